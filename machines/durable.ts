@@ -1,0 +1,71 @@
+// Runs a chart between two reads of storage: no actor lives on, and `after` timers become due times.
+import { isDeepStrictEqual } from 'node:util'
+import {
+  type AnyStateMachine,
+  type ContextFrom,
+  type EmittedFrom,
+  type EventFromLogic,
+  type StateValue,
+  transition,
+} from 'xstate'
+
+/** Running `after` timers: the event that each sends back, and when it is due, in epoch milliseconds. */
+export type Timers = Readonly<Record<string, number>>
+
+export interface ChartState<Context> {
+  value: StateValue
+  context: Context
+  timers: Timers
+}
+
+/** A named delay returns this to leave its timer off. */
+export const NEVER = Number.POSITIVE_INFINITY
+
+export class UnreadableStateError extends Error {}
+
+type Effect =
+  | { type: 'xstate.raise'; params: { id?: string; delay?: number } }
+  | { type: 'xstate.cancel'; params: { sendId: string } }
+  | { type: 'xstate.emit'; params: { event: unknown } }
+
+function resolve(
+  machine: AnyStateMachine,
+  value: StateValue,
+  context: unknown,
+): ReturnType<AnyStateMachine['resolveState']> {
+  try {
+    const snapshot = machine.resolveState({ value, context })
+    // XState would silently start a missing region at its initial state.
+    if (isDeepStrictEqual(snapshot.value, value)) return snapshot
+  } catch {}
+  throw new UnreadableStateError(`${JSON.stringify(value)} is not a state of the ${machine.id} chart`)
+}
+
+/** Sends one event to a stored chart. Pure: the time is passed in, and the outputs are returned. */
+export function advance<Machine extends AnyStateMachine>(
+  machine: Machine,
+  state: ChartState<ContextFrom<Machine>>,
+  event: EventFromLogic<Machine>,
+  nowMs: number,
+): { state: ChartState<ContextFrom<Machine>>; outputs: EmittedFrom<Machine>[] } {
+  const [next, effects] = transition(machine as AnyStateMachine, resolve(machine, state.value, state.context), event)
+  const timers = { ...state.timers }
+  const outputs: EmittedFrom<Machine>[] = []
+  delete timers[event.type]
+  for (const { type, params } of effects as unknown as Effect[]) {
+    if (type === 'xstate.emit') outputs.push(params.event as EmittedFrom<Machine>)
+    else if (type === 'xstate.cancel') delete timers[params.sendId]
+    else if (type === 'xstate.raise' && params.id && params.delay !== undefined && params.delay !== NEVER) {
+      timers[params.id] = nowMs + Math.ceil(params.delay)
+    }
+  }
+  return { state: { value: next.value, context: next.context, timers }, outputs }
+}
+
+export function nextTimer(timers: Timers): { type: string; dueMs: number } | null {
+  let next: { type: string; dueMs: number } | null = null
+  for (const [type, dueMs] of Object.entries(timers)) {
+    if (next === null || dueMs < next.dueMs) next = { type, dueMs }
+  }
+  return next
+}

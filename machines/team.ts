@@ -1,0 +1,46 @@
+// What the dialog chart needs to know of an approved action plan.
+
+export type HumanInteraction = 'none' | 'context' | 'approval' | 'feedback' | 'single'
+
+export interface AgentTool {
+  name: string
+  integration: string | null
+  purpose: string
+  interaction_mode: string
+}
+
+/** The agent in turn, as plans and dialog views show it. */
+export interface Agent {
+  agent_name: string
+  agent_type: string
+  objective: string
+  module_index: number
+  module_name: string
+  human_interaction: HumanInteraction
+  generation_mode: string | null
+  agent_tools: AgentTool[]
+}
+
+/** Whose turn it is: a position in the compiled chart. It is stored with the dialog. */
+export interface Turn {
+  module: number
+  agent: number
+}
+
+/** One approved version of an action plan. Every move is decided by its compiled chart. */
+export interface Team {
+  readonly name: string
+  readonly version: number
+  readonly firstTurn: Turn
+  agentAt(turn: Turn): Agent
+  /** The agent's `max_consecutive_auto_reply`. */
+  replyLimitAt(turn: Turn): number
+  /** The values of `to` that `handOff` accepts from this turn, `operator` included where it applies. */
+  allowedHandoffs(turn: Turn): string[]
+  /** `operator` escalates the dialog. */
+  handOff(turn: Turn, to: string): Turn | 'operator' | 'refused'
+  /** The first turn of the next module, or null after the last. */
+  finishModule(turn: Turn): Turn | null
+  /** The turn once a reply has gone out: the same object unless the agent is `single`, and null after the last. */
+  afterReply(turn: Turn): Turn | null
+}

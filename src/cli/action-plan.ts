@@ -1,0 +1,3 @@
+import type { Command } from 'commander'
+
+export function addActionPlanCommand(_program: Command): void {}

@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander'
+import { VERSION } from '../package-files.js'
+import { addActionPlanCommand } from './action-plan.js'
+import { addEscalationsCommand } from './escalations.js'
+import { UsageError } from './input-files.js'
+
+const program = new Command('dialog-planner')
+  .description('Decides, for every message in a customer chat, whether the bot answers and when a person steps in.')
+  .version(VERSION)
+  .exitOverride()
+
+addEscalationsCommand(program)
+addActionPlanCommand(program)
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2
+  else if (error instanceof UsageError) {
+    console.error(`dialog-planner: ${error.message}`)
+    process.exitCode = 2
+  } else throw error
+}

@@ -1,0 +1,104 @@
+import { randomBytes } from 'node:crypto'
+
+// Node 20 has no JSON.rawJSON, so raw text crosses JSON.parse and JSON.stringify as a marked string.
+const MARK = `raw${randomBytes(12).toString('hex')}:`
+const MARKED = new RegExp(`"${MARK}(\\d+)"`, 'g')
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source
+const STRING_OR_NUMBER = new RegExp(`${STRING}|-?\\d[\\d.eE+-]*`, 'g')
+const STRING_OR_PUNCTUATION = new RegExp(`${STRING}|[{}[\\],:]`, 'g')
+const MAY_ROUND = /(?:^|[:,[])\s*-?(?:\d{16}|[\d.]+[eE]\+?\d{3})/
+
+export const MAX_DEPTH = 64
+
+let rawTexts: string[] | null = null
+
+/** JSON text that `stringifyJson` writes as it is: a number too large for a double, or a stored document. */
+export class RawJson {
+  constructor(readonly text: string) {}
+
+  toJSON(): unknown {
+    return rawTexts ? MARK + (rawTexts.push(this.text) - 1) : JSON.parse(this.text)
+  }
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof RawJson)
+}
+
+/** Reads a key that a user chose, which may be `constructor` or `__proto__`. */
+export function own<T>(record: Readonly<Record<string, T>>, key: string | null | undefined): T | undefined {
+  return key != null && Object.hasOwn(record, key) ? record[key] : undefined
+}
+
+export function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false
+  if (levels === 0) return true
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+    if (nestsDeeperThan(child, levels - 1)) return true
+  }
+  return false
+}
+
+export class TooDeepError extends Error {}
+
+function wouldRound(literal: string): boolean {
+  const value = Number(literal)
+  return /^-?\d+$/.test(literal) ? !Number.isSafeInteger(value) : !Number.isFinite(value)
+}
+
+/** `JSON.parse`, except that a number which a double would round becomes a `RawJson`. */
+export function parseJson(text: string, maxDepth?: number): unknown {
+  const value: unknown = JSON.parse(text)
+  if (maxDepth !== undefined && nestsDeeperThan(value, maxDepth)) {
+    throw new TooDeepError(`nests deeper than ${maxDepth} levels`)
+  }
+  if (!MAY_ROUND.test(text)) return value
+  const marked = text.replace(STRING_OR_NUMBER, (token) =>
+    token[0] !== '"' && wouldRound(token) ? `"${MARK}${token}"` : token,
+  )
+  return JSON.parse(marked, (_key, item: unknown) =>
+    typeof item === 'string' && item.startsWith(MARK) ? new RawJson(item.slice(MARK.length)) : item,
+  )
+}
+
+export function stringifyJson(value: unknown, indent?: number): string {
+  const texts: string[] = []
+  rawTexts = texts
+  try {
+    const json = JSON.stringify(value, null, indent)
+    return texts.length === 0 ? json : json.replace(MARKED, (_match, index: string) => texts[Number(index)] as string)
+  } finally {
+    rawTexts = null
+  }
+}
+
+/** The top-level members of a valid JSON object, each value as its exact text. */
+export function rawMembers(objectText: string): Map<string, string> {
+  const members = new Map<string, string>()
+  let depth = 0
+  let key: string | null = null
+  let valueStart = 0
+  for (const { 0: token, index } of objectText.matchAll(STRING_OR_PUNCTUATION)) {
+    if (depth === 1 && key === null && token[0] === '"') key = JSON.parse(token) as string
+    else if (depth === 1 && token === ':') valueStart = index + 1
+    else if (depth === 1 && key !== null && (token === ',' || token === '}')) {
+      members.set(key, objectText.slice(valueStart, index).trim())
+      key = null
+    }
+    if (token === '{' || token === '[') depth++
+    else if (token === '}' || token === ']') depth--
+  }
+  return members
+}
+
+/** Drops members from a JSON object's text, leaving the other values untouched. */
+export function withoutMembers(objectText: string, keys: readonly string[]): string {
+  const kept = [...rawMembers(objectText)].filter(([key]) => !keys.includes(key))
+  return `{${kept.map(([key, text]) => `${JSON.stringify(key)}:${text}`).join(',')}}`
+}
+
+/** Appends members to a JSON object's text. The object must not have them yet. */
+export function withMembers(objectText: string, members: Record<string, unknown>): string {
+  const head = objectText.slice(0, objectText.lastIndexOf('}')).trimEnd()
+  return `${head}${head.endsWith('{') ? '' : ','}${stringifyJson(members).slice(1)}`
+}
