@@ -15,7 +15,7 @@ export const escalationEntrySchema = z
     recommended_action: z.enum(['operator_review_required', 'trigger_fallback_procedure']),
     operator_alert_flag: z.boolean().describe('True when a person must take over.'),
     fallback_triggered: z.boolean().describe('True when the loop is to be planned again.'),
-    fallback_details: z.string().nullable().describe('What the fallback does, or why there is none.'),
+    fallback_details: z.string().nullable().describe('A sentence about the fallback, or null.'),
     timestamp: z.iso.datetime().describe('When the entry was written, in UTC.'),
   })
   .describe('One set of candidate plans, all of them rejected.')
