@@ -95,6 +95,7 @@ export function checkLoop<Logged extends LoggedSet = EscalationEntry>(
   // The log knows the sets that a caller no longer sends, and the request knows those that were never checked.
   const escalatedEarlier = new Set(env.logged.map((entry) => entry.comparison_set_id))
   for (const [setId, set] of new Map(sets.map((set) => [set.comparison_set_id, set]))) {
+    if (set === current) continue
     // One rejection a plan decides it, and keeps the time linear when many sets share their plans.
     if (detect(set, rejectionsOf(set, index, 1), null)) escalatedEarlier.add(setId)
   }

@@ -33,7 +33,8 @@ function asCheckName(written: string | null | undefined): string {
 }
 
 function describeRejections(planCount: number, rejections: readonly PlanRejection[]): string {
-  const names = new Set(rejections.map(({ metric, reason }) => asCheckName(metric) || asCheckName(reason)))
+  const written = new Set(rejections.map(({ metric, reason }) => metric?.trim() || reason))
+  const names = new Set([...written].map(asCheckName))
   names.delete('')
   const subject = planCount === 1 ? 'The only candidate plan was' : `All ${planCount} candidate plans were`
   if (names.size === 0) return `${subject} rejected, with no check named.`

@@ -38,12 +38,13 @@ function weightsNamedIn(text: string): WeightName[] {
 
 /** The weights behind these rejections: by the metric, or by the reason where there is no metric. */
 export function weightsThatRejected(rejections: readonly PlanRejection[]): WeightName[] {
-  const named = new Set(
+  const metrics = new Set(rejections.map(({ metric }) => metric ?? ''))
+  const reasons = new Set(rejections.map(({ metric, reason }) => (metric ? '' : (reason ?? ''))))
+  const named = new Set([
     // A metric belongs to one weight, so `invariants.min_trust` is an invariant.
-    rejections.flatMap(({ metric, reason }) =>
-      metric ? weightsNamedIn(metric).slice(0, 1) : weightsNamedIn(reason ?? ''),
-    ),
-  )
+    ...[...metrics].map((metric) => weightsNamedIn(metric)[0]),
+    ...[...reasons].flatMap(weightsNamedIn),
+  ])
   return WEIGHT_NAMES.filter((name) => named.has(name))
 }
 

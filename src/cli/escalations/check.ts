@@ -5,7 +5,7 @@ import { describeErrors, fieldErrors, Problem } from '../../contract/problem.js'
 import { checkLoop, type LoopCheckRequest } from '../../governance/check-loop.js'
 import { comparisonSchema, rejectionSchema } from '../../governance/loop-logs.js'
 import { UsageError } from '../input-files.js'
-import { readLogFile, withEntry } from './log-file.js'
+import { type LogFile, readLogFile, withEntry } from './log-file.js'
 import { readEntries } from './read-entries.js'
 import { type Rewrite, rewriteFile } from './rewrite-file.js'
 
@@ -30,8 +30,7 @@ function readRequest(options: CheckOptions): LoopCheckRequest {
   }
 }
 
-function checkAgainstLog(request: LoopCheckRequest, options: CheckOptions): Rewrite<string> {
-  const { text, logged } = readLogFile(options.log, request.loopId)
+function checkAgainstLog(request: LoopCheckRequest, { text, logged }: LogFile, options: CheckOptions): Rewrite<string> {
   const fallback = { enabled: options.fallback ?? false, max_attempts: MAX_FALLBACK_ATTEMPTS }
   const { result, isNew } = checkLoop(request, { logged, fallback, entryId: randomUUID(), nowMs: Date.now() })
   return { text: isNew ? withEntry(text, result.entry) : null, result: stringifyJson(result, 2) }
@@ -42,8 +41,13 @@ export async function checkLoopFiles(options: CheckOptions): Promise<string> {
   const request = readRequest(options)
   try {
     // The log is only ever replaced whole, so a check that adds nothing needs no lock.
-    const { text, result } = checkAgainstLog(request, options)
-    return text === null ? result : await rewriteFile(options.log, () => checkAgainstLog(request, options))
+    const log = readLogFile(options.log, request.loopId)
+    const checked = checkAgainstLog(request, log, options)
+    if (checked.text === null) return checked.result
+    return await rewriteFile(options.log, () => {
+      const lockedLog = readLogFile(options.log, request.loopId)
+      return lockedLog.text === log.text ? checked : checkAgainstLog(request, lockedLog, options)
+    })
   } catch (error) {
     if (error instanceof Problem) throw new UsageError(`${options.comparisons}: ${error.message}`)
     const { code, syscall, message } = error as NodeJS.ErrnoException
