@@ -1,0 +1,103 @@
+// Reads the text of an action plan: JSON, YAML or a stream of YAML documents.
+import { parseJson, TooDeepError } from '../contract/json.js'
+import { Problem } from '../contract/problem.js'
+import { LIMITS, TOO_DEEP } from './limits.js'
+import { parseDocuments, readYaml, TextFault } from './read-yaml.js'
+
+/** Both count from 1. */
+export interface Position {
+  line: number
+  column: number
+}
+
+export interface ActionPlanText {
+  document: unknown
+  /** Where a finding's path is written, or its nearest parent that is. Version 1 keys are found too. */
+  locate(path: string): Position | null
+}
+
+const STARTS_AS_JSON = /^\s*(?:\{\s*["}]|\[)/
+const DOCUMENT_MARKER = /^---(?:\s|$)/m
+
+function positionAt(text: string, offset: number): Position {
+  let line = 1
+  let lineStart = 0
+  for (let end = text.indexOf('\n'); end !== -1 && end < offset; end = text.indexOf('\n', end + 1)) {
+    line++
+    lineStart = end + 1
+  }
+  return { line, column: offset - lineStart + 1 }
+}
+
+/** V8 gives no position for some errors. JSON is YAML, so that parser can find those. */
+function jsonFault(text: string, error: Error): TextFault {
+  if (error instanceof TooDeepError) return new TextFault('limit', 0, TOO_DEEP)
+  const message = `not valid JSON: ${error.message.replace(/(?: in JSON)? at position .*|, (?:\.\.\.)?".*/s, '')}`
+  const position = / at position (\d+)(?: \(.*\))?$/.exec(error.message)?.[1]
+  if (position) return new TextFault('syntax', Number(position), message)
+  try {
+    Array.from(parseDocuments(text, 'json'))
+  } catch (fault) {
+    if (fault instanceof TextFault) return new TextFault('syntax', fault.offset, message)
+  }
+  // YAML allows a trailing comma and a missing value.
+  const gap = text.search(/,\s*\]|:\s*[,}]/)
+  return new TextFault('syntax', gap === -1 ? text.trimEnd().length : gap, message)
+}
+
+function readJson(text: string): unknown {
+  try {
+    return parseJson(text, LIMITS.depth)
+  } catch (error) {
+    throw jsonFault(text, error as Error)
+  }
+}
+
+function jsonOffsets(text: string): Map<string, number> {
+  try {
+    return readYaml(text).offsets
+  } catch (error) {
+    // JSON may repeat a key or pass YAML's limits. Its findings then have no line.
+    if (error instanceof TextFault) return new Map()
+    throw error
+  }
+}
+
+function toProblem(text: string, { kind, offset, message }: TextFault): Problem {
+  const position = positionAt(text, offset)
+  if (kind === 'syntax') {
+    return new Problem(400, 'unreadable', `line ${position.line}, column ${position.column}: ${message}`, {
+      ...position,
+    })
+  }
+  const detail = `the document ${message}`
+  return new Problem(422, 'invalid_input', detail, { errors: [{ path: '', message: detail }], ...position })
+}
+
+/** Throws a `Problem`: 400 with `line` and `column` if the text cannot be read, 413 or 422 if it is past a limit. */
+export function readActionPlanText(raw: string): ActionPlanText {
+  if (Buffer.byteLength(raw) > LIMITS.fileBytes) {
+    throw new Problem(413, 'too_large', `the document is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`)
+  }
+  const text = raw.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+  let document: unknown
+  // For JSON, positions cost a second parse, which waits until one is asked for.
+  let offsets: Map<string, number> | undefined
+  try {
+    if (STARTS_AS_JSON.test(text) && !DOCUMENT_MARKER.test(text)) document = readJson(text)
+    else ({ document, offsets } = readYaml(text))
+  } catch (error) {
+    throw error instanceof TextFault ? toProblem(text, error) : error
+  }
+  return {
+    document,
+    locate(path: string): Position | null {
+      offsets ??= jsonOffsets(text)
+      for (let end = path.length; end > 0; end = path.lastIndexOf('.', end - 1)) {
+        const offset = offsets.get(path.slice(0, end))
+        if (offset !== undefined) return positionAt(text, offset)
+      }
+      return null
+    },
+  }
+}
