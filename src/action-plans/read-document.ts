@@ -16,8 +16,15 @@ export interface ActionPlanText {
   locate(path: string): Position | null
 }
 
-const STARTS_AS_JSON = /^\s*(?:\{\s*["}]|\[)/
+const STARTS_AS_JSON = /^\s*(?:\{\s*["}]|\[|\/[/*])/
 const DOCUMENT_MARKER = /^---(?:\s|$)/m
+
+/** A model often wraps its answer in a Markdown code fence. The lines stay where they are. */
+function withoutFence(text: string): string {
+  const trimmed = text.trimEnd()
+  const opening = /^(\s*)```[a-z]*(?=\n)/i
+  return opening.test(trimmed) && trimmed.endsWith('\n```') ? trimmed.slice(0, -3).replace(opening, '$1') : text
+}
 
 function positionAt(text: string, offset: number): Position {
   let line = 1
@@ -36,7 +43,7 @@ function jsonFault(text: string, error: Error): TextFault {
   const position = / at position (\d+)(?: \(.*\))?$/.exec(error.message)?.[1]
   if (position) return new TextFault('syntax', Number(position), message)
   try {
-    Array.from(parseDocuments(text, 'json'))
+    parseDocuments(text, 'json')
   } catch (fault) {
     if (fault instanceof TextFault) return new TextFault('syntax', fault.offset, message)
   }
@@ -66,9 +73,10 @@ function jsonOffsets(text: string): Map<string, number> {
 function toProblem(text: string, { kind, offset, message }: TextFault): Problem {
   const position = positionAt(text, offset)
   if (kind === 'syntax') {
-    return new Problem(400, 'unreadable', `line ${position.line}, column ${position.column}: ${message}`, {
-      ...position,
-    })
+    const spaced = text.search(/(?:^ *|:)\u00A0/m)
+    const hint = spaced === -1 ? '' : ` (line ${positionAt(text, spaced).line} has a no-break space: use a plain one)`
+    const place = `line ${position.line}, column ${position.column}`
+    return new Problem(400, 'unreadable', `${place}: ${message}${hint}`, { ...position })
   }
   const detail = `the document ${message}`
   return new Problem(422, 'invalid_input', detail, { errors: [{ path: '', message: detail }], ...position })
@@ -79,7 +87,7 @@ export function readActionPlanText(raw: string): ActionPlanText {
   if (Buffer.byteLength(raw) > LIMITS.fileBytes) {
     throw new Problem(413, 'too_large', `the document is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`)
   }
-  const text = raw.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+  const text = withoutFence(raw.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
   let document: unknown
   // For JSON, positions cost a second parse, which waits until one is asked for.
   let offsets: Map<string, number> | undefined

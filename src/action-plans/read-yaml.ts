@@ -57,22 +57,25 @@ function* boundedTokens(text: string): Generator<CST.Token> {
 }
 
 /** Throws at the first syntax error. Duplicate keys are left to `readYaml`: the library's own check is quadratic. */
-export function* parseDocuments(text: string, schema: 'core' | 'json'): Generator<Document.Parsed> {
-  let count = 0
-  for (const document of new Composer({ schema, uniqueKeys: false, merge: false, resolveKnownTags: false }).compose(
-    boundedTokens(text),
-  )) {
-    const [error] = document.errors
-    if (error) throw new TextFault('syntax', error.pos[0], error.message)
-    if (++count > LIMITS.yamlDocuments) {
-      throw new TextFault(
-        'limit',
-        document.range[0],
-        `has more than the limit of ${LIMITS.yamlDocuments} YAML documents`,
-      )
+export function parseDocuments(text: string, schema: 'core' | 'json'): Document.Parsed[] {
+  const composer = new Composer({ schema, uniqueKeys: false, merge: false, resolveKnownTags: false })
+  const documents: Document.Parsed[] = []
+  // The library makes an Error for every bad token, and their stack traces took seconds for a text full of them.
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = 0
+  try {
+    for (const document of composer.compose(boundedTokens(text))) {
+      const [error] = document.errors
+      if (error) throw new TextFault('syntax', error.pos[0], error.message)
+      if (documents.push(document) > LIMITS.yamlDocuments) {
+        const message = `has more than the limit of ${LIMITS.yamlDocuments} YAML documents`
+        throw new TextFault('limit', document.range[0], message)
+      }
     }
-    yield document
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit
   }
+  return documents
 }
 
 function aliasTargets(document: Document): Map<Alias, Node | undefined> {

@@ -19,6 +19,7 @@ test.each([
       .map((entry) => JSON.stringify(Object.fromEntries([entry])))
       .join('\n---\n'),
   ],
+  ['a Markdown fence', `\`\`\`yaml\n${yaml}\`\`\`\n`],
   ['yes and no', yaml.replace(': true', ': yes').replace(': false', ': No')],
 ])('%s reads as the plain file', (_name, text) => {
   expect(read(text)).toEqual(example())
@@ -63,6 +64,8 @@ test('a path that is not in the text has no place', () => {
 test.each([
   ['# only a comment', 1, /empty/],
   ['a: 1\nb: c: d', 2, /mapping/i],
+  ['a: 1\nb:\u00A02\nc: 3', 2, /line 2 has a no-break space/],
+  ['// note\n{"a": 1}', 1, /not valid JSON/],
   ['a: 1\na: 2', 2, /"a" is repeated/],
   ['a: 1\n---\na: 2', 3, /earlier document/],
   ['a: 1\n---\n- b', 3, /must be a mapping/],
