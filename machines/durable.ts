@@ -1,6 +1,7 @@
 // Runs a chart between two reads of storage: no actor lives on, and `after` timers become due times.
 import { isDeepStrictEqual } from 'node:util'
 import {
+  type AnyMachineSnapshot,
   type AnyStateMachine,
   type ContextFrom,
   type EmittedFrom,
@@ -28,17 +29,27 @@ type Effect =
   | { type: 'xstate.cancel'; params: { sendId: string } }
   | { type: 'xstate.emit'; params: { event: unknown } }
 
-function resolve(
-  machine: AnyStateMachine,
-  value: StateValue,
-  context: unknown,
-): ReturnType<AnyStateMachine['resolveState']> {
+const resolvedValues = new WeakMap<AnyStateMachine, Map<string, AnyMachineSnapshot>>()
+
+/** A chart has few state values, and resolving one costs more than a transition, so each is resolved once. */
+function resolve(machine: AnyStateMachine, value: StateValue): AnyMachineSnapshot {
+  const known = resolvedValues.get(machine) ?? new Map<string, AnyMachineSnapshot>()
+  const key = JSON.stringify(value)
+  const found = known.get(key)
+  if (found) return found
   try {
-    const snapshot = machine.resolveState({ value, context })
+    const snapshot = machine.resolveState({ value, context: {} })
     // XState would silently start a missing region at its initial state.
-    if (isDeepStrictEqual(snapshot.value, value)) return snapshot
+    if (isDeepStrictEqual(snapshot.value, value)) {
+      resolvedValues.set(machine, known.set(key, snapshot))
+      return snapshot
+    }
   } catch {}
-  throw new UnreadableStateError(`${JSON.stringify(value)} is not a state of the ${machine.id} chart`)
+  throw new UnreadableStateError(`${key?.slice(0, 200)} is not a state of the ${machine.id} chart`)
+}
+
+export function assertStateOf(machine: AnyStateMachine, value: StateValue): void {
+  resolve(machine, value)
 }
 
 /** Sends one event to a stored chart. Pure: the time is passed in, and the outputs are returned. */
@@ -48,7 +59,8 @@ export function advance<Machine extends AnyStateMachine>(
   event: EventFromLogic<Machine>,
   nowMs: number,
 ): { state: ChartState<ContextFrom<Machine>>; outputs: EmittedFrom<Machine>[] } {
-  const [next, effects] = transition(machine as AnyStateMachine, resolve(machine, state.value, state.context), event)
+  const snapshot = { ...resolve(machine, state.value), context: state.context }
+  const [next, effects] = transition(machine as AnyStateMachine, snapshot, event)
   const timers = { ...state.timers }
   const outputs: EmittedFrom<Machine>[] = []
   delete timers[event.type]

@@ -4,12 +4,14 @@ import { VERSION } from '../package-files.js'
 import { addActionPlanCommand } from './action-plan.js'
 import { addEscalationsCommand } from './escalations.js'
 import { UsageError } from './input-files.js'
+import { addServeCommand } from './serve.js'
 
 const program = new Command('dialog-planner')
   .description('Decides, for every message in a customer chat, whether the bot answers and when a person steps in.')
   .version(VERSION)
   .exitOverride()
 
+addServeCommand(program)
 addEscalationsCommand(program)
 addActionPlanCommand(program)
 

@@ -1,10 +1,11 @@
 // Field types that take what n8n and hand-written clients really send, and refuse what would need a guess.
 import { z } from 'zod'
+import { enumForm } from '../../machines/vocabulary.js'
 import { isRecord, MAX_DEPTH, parseJson, RawJson } from './json.js'
 
 const UUID_SHAPE = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 const ID_SHAPE = /^[^\p{Cc}\p{Cs}]{1,128}$/u
-const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
 const BOOLEANS = new Map<unknown, boolean>([
   ['true', true],
   ['false', false],
@@ -75,10 +76,7 @@ export function number(
   }, schema)
 }
 
-/** The form in which enum values are compared: lower case, trimmed, `_` for `-`. */
-export function enumForm(value: string): string {
-  return value.trim().toLowerCase().replaceAll('-', '_')
-}
+export { enumForm }
 
 export function oneOf<const Values extends readonly [string, ...string[]]>(values: Values): z.ZodType<Values[number]> {
   return z.preprocess(

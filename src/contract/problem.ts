@@ -55,3 +55,7 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   if (!result.success) throw invalidInput(fieldErrors(result.error))
   return result.data
 }
+
+export function overloaded(): Problem {
+  return new Problem(503, 'overloaded', 'Too many requests are waiting. Nothing was stored; send this one again.')
+}

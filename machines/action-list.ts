@@ -1,0 +1,73 @@
+import { type Action, enumForm } from './vocabulary.js'
+
+export type Notice = 'new_message' | 'escalation' | 'action_required'
+
+const PRIORITIES = new Map([
+  ['notify_operator', 1],
+  ['notify_operator_with_draft', 1],
+  ['send_template', 2],
+  ['update_context', 3],
+  ['write_to_graph', 4],
+  ['call_http', 5],
+  ['schedule_reminder', 6],
+  ['close_dialog', 7],
+])
+const UNKNOWN_PRIORITY = 5
+
+export function makeAction(type: string, config: Record<string, unknown> = {}, priority?: number): Action {
+  return { action_type: type, action_config: config, priority: priority ?? PRIORITIES.get(type) ?? UNKNOWN_PRIORITY }
+}
+
+/** Types that the planner acts on have one spelling. Any other passes through as it was written. */
+export function canonicalActionType(written: string): string {
+  const type = enumForm(written)
+  return PRIORITIES.has(type) || type === 'notify_client' || type.startsWith('send_') ? type : written.trim()
+}
+
+export function isSend({ action_type: type }: Action): boolean {
+  return type.startsWith('send_')
+}
+
+export function isClose({ action_type: type }: Action): boolean {
+  return type === 'close_dialog'
+}
+
+/** Whether the client would notice it. Such actions go out, wait or are withheld together with the reply. */
+export function isClientFacing(action: Action): boolean {
+  const type = action.action_type
+  return isSend(action) || isClose(action) || type === 'notify_client' || type === 'schedule_reminder'
+}
+
+export function isInternal(action: Action): boolean {
+  return !isClientFacing(action)
+}
+
+/** Equal for values that differ only in the order of their keys. */
+export function fingerprint(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null'
+  if (Array.isArray(value)) return `[${value.map(fingerprint).join()}]`
+  const members = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}:${fingerprint(item)}`)
+  return `{${members.sort().join()}}`
+}
+
+function withOneNotice(actions: readonly Action[], notice: Notice | undefined): Action[] {
+  const notices = actions.filter((action) => action.action_type === 'notify_operator')
+  if (notices.length === 0) return notice ? [...actions, makeAction('notify_operator', { type: notice })] : [...actions]
+  const config = Object.fromEntries(notices.toReversed().flatMap((action) => Object.entries(action.action_config)))
+  const priority = notices.reduce((first, action) => Math.min(first, action.priority), notice ? 1 : Infinity)
+  const merged = makeAction('notify_operator', { ...config, type: notice ?? 'action_required' }, priority)
+  return actions
+    .toSpliced(actions.indexOf(notices[0] as Action), 1, merged)
+    .filter((action) => action === merged || action.action_type !== 'notify_operator')
+}
+
+function withoutRepeats(actions: Action[]): Action[] {
+  if (new Set(actions.map((action) => action.action_type)).size === actions.length) return actions
+  const seen = new Set<string>()
+  return actions.filter((action) => seen.size < seen.add(fingerprint([action.action_type, action.action_config])).size)
+}
+
+/** Sorts by priority, drops repeats, and leaves one `notify_operator`. Given a notice, there always is one. */
+export function tidyActions(actions: readonly Action[], notice?: Notice): Action[] {
+  return withoutRepeats(withOneNotice(actions, notice).sort((a, b) => a.priority - b.priority))
+}

@@ -1,0 +1,38 @@
+import { type Action, enumForm, type Mode, type Tone } from '../vocabulary.js'
+
+/** The part of a tenant's settings that the chart reads. A null duration turns its timer off. */
+export interface Policy {
+  operator_mode: Mode
+  tone: Tone
+  channel_accounts: Readonly<Record<string, { operator_mode?: Mode | null }>>
+  prompts: Readonly<Record<string, string>>
+  approval: { timeout_seconds: number | null; on_timeout: 'escalate' | 'approve' | 'drop'; max_redrafts: number }
+  escalation: { remind_after_seconds: number | null; max_reminders: number; release_after_idle_seconds: number | null }
+  payment: { timeout_seconds: number | null }
+  callback: { timeout_seconds: number | null }
+  governance: { enabled: boolean; invariants: { forbidden_actions: readonly string[] } }
+}
+
+export const DEFAULT_POLICY: Policy = {
+  operator_mode: 'auto',
+  tone: 'friendly',
+  channel_accounts: {},
+  prompts: {},
+  approval: { timeout_seconds: 300, on_timeout: 'escalate', max_redrafts: 2 },
+  escalation: { remind_after_seconds: 600, max_reminders: 8, release_after_idle_seconds: 86_400 },
+  payment: { timeout_seconds: 3600 },
+  callback: { timeout_seconds: 3600 },
+  governance: { enabled: false, invariants: { forbidden_actions: [] } },
+}
+
+/** The tenant's prompt for the first of these keys that has one. */
+export function promptFor({ prompts }: Policy, ...keys: (string | null)[]): string | null {
+  for (const key of keys) {
+    if (key !== null && Object.hasOwn(prompts, key)) return prompts[key] ?? null
+  }
+  return null
+}
+
+export function isForbidden({ governance }: Policy, action: Action): boolean {
+  return governance.enabled && governance.invariants.forbidden_actions.includes(enumForm(action.action_type))
+}

@@ -1,0 +1,7 @@
+import { chmodSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { ROOT, run } from './ready.mjs'
+
+rmSync(join(ROOT, 'dist'), { recursive: true, force: true })
+run(process.execPath, ['node_modules/typescript/bin/tsc'])
+chmodSync(join(ROOT, 'dist/src/cli/main.js'), 0o755)

@@ -1,0 +1,20 @@
+// Writes the files that are made from the source. With --check it only says which are stale.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { publishedSchemas } from '../src/http/json-schemas.js'
+import { packageFile } from '../src/package-files.js'
+
+const files = new Map<string, string>()
+for (const [name, schema] of publishedSchemas()) files.set(`schemas/${name}`, `${JSON.stringify(schema, null, 2)}\n`)
+
+for (const [name, text] of files) {
+  const path = packageFile(name)
+  if (existsSync(path) && readFileSync(path, 'utf8') === text) continue
+  if (process.argv.includes('--check')) {
+    console.error(`${name} is stale: run npm run generate`)
+    process.exitCode = 1
+  } else {
+    mkdirSync(dirname(path), { recursive: true })
+    writeFileSync(path, text)
+  }
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod'
+import { canonicalActionType, makeAction } from '../../machines/action-list.js'
+import type { Action } from '../../machines/vocabulary.js'
+import { isRecord } from './json.js'
+import { fromJsonString, isBlank } from './lenient.js'
+
+const FORMS = 'a name, {type, …config} or {action_type, action_config, priority}'
+
+function integerOf(value: unknown): number | undefined {
+  const number = typeof value === 'string' && /^\s*-?\d+\s*$/.test(value) ? Number(value) : value
+  return Number.isSafeInteger(number) ? (number as number) : undefined
+}
+
+function tryReadAction(written: unknown): Action | null {
+  const value = fromJsonString(written)
+  if (typeof value === 'string') return /^\s*(?:$|[{[])/.test(value) ? null : makeAction(canonicalActionType(value))
+  if (!isRecord(value)) return null
+  const { action_type: nestedType, action_config: writtenConfig, priority, ...flat } = value
+  const type = isBlank(nestedType) ? flat.type : nestedType
+  const config = isBlank(writtenConfig) ? {} : fromJsonString(writtenConfig)
+  if (typeof type !== 'string' || isBlank(type) || !isRecord(config)) return null
+  if (isBlank(nestedType)) delete flat.type
+  const rank = integerOf(priority)
+  if (rank === undefined && !isBlank(priority)) flat.priority = priority
+  return makeAction(canonicalActionType(type), { ...flat, ...config }, rank)
+}
+
+/** An action in any of its written forms. Settings keep it as it was written. */
+export const writtenAction = z
+  .unknown()
+  .refine((value) => tryReadAction(value) !== null, `must be an action: ${FORMS}`)
+  .meta({ type: ['string', 'object'], description: `An action: ${FORMS}` })
+  .brand<'WrittenAction'>()
+
+export type WrittenAction = z.output<typeof writtenAction>
+
+export function readAction(written: WrittenAction): Action {
+  return tryReadAction(written) as Action
+}
+
+/** A list of actions. Absent is none, and one action alone is a list of one. */
+export const writtenActions = z
+  .preprocess((written) => {
+    const value = fromJsonString(written)
+    return isBlank(value) ? [] : Array.isArray(value) ? value : [value]
+  }, z.array(writtenAction))
+  .prefault([])

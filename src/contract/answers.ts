@@ -1,0 +1,223 @@
+// The shapes that the service answers with. They document the API and type its client; nothing is parsed with them.
+import { z } from 'zod'
+import type { Agent } from '../../machines/team.js'
+import { GOAL_TYPES, type Goal, MODES, type Plan, TONES, WAITS } from '../../machines/vocabulary.js'
+
+const time = z.iso.datetime()
+const object = z.record(z.string(), z.unknown())
+const stateValue = z.union([z.string(), object]).meta({ description: 'An XState state value' })
+
+export const goalSchema = z.object({
+  type: z.enum(GOAL_TYPES),
+  field_to_ask: z.string().nullable(),
+  template_id: z.string().nullable(),
+  prompt_override: z.string().nullable(),
+  tone: z.enum(TONES),
+  include_price: z.boolean(),
+  include_cta: z.boolean(),
+}) satisfies z.ZodType<Goal>
+
+export const actionSchema = z.object({ action_type: z.string(), action_config: object, priority: z.int() })
+
+const agentSchema = z.object({
+  agent_name: z.string(),
+  agent_type: z.string(),
+  objective: z.string(),
+  module_index: z.int(),
+  module_name: z.string(),
+  human_interaction: z.enum(['none', 'context', 'approval', 'feedback', 'single']),
+  generation_mode: z.string().nullable(),
+  agent_tools: z.array(
+    z.object({
+      name: z.string(),
+      integration: z.string().nullable(),
+      purpose: z.string(),
+      interaction_mode: z.string(),
+    }),
+  ),
+}) satisfies z.ZodType<Agent>
+
+export const planSchema = z.object({
+  plan_id: z.string(),
+  should_respond: z.boolean(),
+  response_goal: goalSchema.nullable(),
+  actions_to_execute: z.array(actionSchema),
+  operator_mode: z.enum(MODES),
+  wait_for_event: z.enum(WAITS).nullable(),
+  skip_response: z.boolean(),
+  approved_text: z.string().nullable(),
+  also_answers: z.array(z.object({ seq: z.int(), type: z.string(), text: z.string().nullable() })),
+  feedback: z.string().nullable(),
+  reason: z.string(),
+  agent: agentSchema.nullable(),
+}) satisfies z.ZodType<Plan>
+
+/** `unanswered` is a client in manual mode whom no operator has answered. */
+export const WAITING_KINDS = [...WAITS, 'unanswered'] as const
+export type WaitingKind = (typeof WAITING_KINDS)[number]
+
+export const dialogViewSchema = z.object({
+  tenant_id: z.string(),
+  dialog_id: z.string(),
+  status: z.enum(['open', 'closed']),
+  operator_mode: z.enum(MODES),
+  mode_override: z.enum(MODES).nullable(),
+  is_vip: z.boolean(),
+  wait_for_event: z.enum(WAITS).nullable(),
+  waiting: z
+    .object({ for: z.enum(WAITING_KINDS), since: time, deadline: time.nullable() })
+    .nullable()
+    .meta({ description: 'Why the dialog is in the inbox, and when the timer of that wait fires' }),
+  unanswered_since: time.nullable(),
+  assignee: z.string().nullable(),
+  pending: z
+    .object({
+      plan_id: z.string(),
+      should_respond: z.boolean(),
+      draft: z.string().nullable(),
+      response_goal: goalSchema.nullable(),
+      held_actions: z.array(actionSchema),
+      also_answers: planSchema.shape.also_answers,
+      deadline: time.nullable(),
+    })
+    .nullable(),
+  payment: z
+    .object({ payment_id: z.string().nullable(), amount: z.string().nullable(), currency: z.string().nullable() })
+    .nullable(),
+  last_message: z.object({ text: z.string().nullable(), at: time }).nullable(),
+  agent: agentSchema.nullable(),
+  state: stateValue,
+  version: z.int(),
+})
+
+export const historyEntrySchema = z.object({
+  seq: z.int(),
+  type: z.string(),
+  at: time,
+  actor: z.string(),
+  trace_id: z.string(),
+  input: object.nullable(),
+  plan: planSchema.nullable(),
+  rules: z.array(z.string()),
+  state_before: stateValue,
+  state_after: stateValue,
+  withheld_actions: z.array(actionSchema).optional(),
+  governance: z
+    .object({
+      candidates: z.array(
+        z.object({ plan_id: z.string(), strategy: z.string(), response_goal: goalSchema.optional() }),
+      ),
+      rejections: z.array(
+        z.object({ plan_id: z.string(), metric: z.string(), value: z.number(), threshold: z.number() }),
+      ),
+      chosen: z.string().nullable(),
+      removed_actions: z.array(actionSchema).optional(),
+    })
+    .optional(),
+  action_plan: z.object({ name: z.string(), version: z.int() }).optional(),
+  kept_event: object.optional(),
+})
+
+export const messageAnswerSchema = z.looseObject({
+  plan: planSchema,
+  planner: z.object({
+    status: z.enum(['planned', 'duplicate', 'dry_run']),
+    rules: z.array(z.string()),
+    dialog: dialogViewSchema,
+  }),
+  trace_id: z.string(),
+  block3_duration_ms: z.int(),
+})
+
+export const eventAnswerSchema = z.object({
+  status: z.enum(['applied', 'duplicate']),
+  plan: planSchema.nullable(),
+  dialog: dialogViewSchema,
+})
+
+export const planStatusSchema = z.object({ plan: planSchema, may_send: z.boolean() })
+
+export const inboxSchema = z.object({
+  counts: z.record(z.enum(WAITING_KINDS), z.int()),
+  count_limit: z.int().meta({ description: 'Each count stops here' }),
+})
+
+export const deliverySchema = z.object({
+  plan_id: z.string(),
+  dialog_id: z.string(),
+  seq: z.int(),
+  status: z.enum(['pending', 'dead']),
+  attempts: z.int(),
+  last_error: z.string().nullable(),
+  queued_at: time,
+})
+
+export const statsSchema = z.object({
+  since: time,
+  drafts: z.array(
+    z.object({
+      goal: z.enum(GOAL_TYPES).nullable(),
+      approved: z.int(),
+      edited: z.int(),
+      rejected: z.int(),
+      timed_out: z.int(),
+    }),
+  ),
+  messages: z.object({ total: z.int(), answered_alone: z.int(), answered_alone_share: z.number().nullable() }),
+  escalations: z.array(z.object({ cause: z.string(), count: z.int() })),
+  operator_wait: z.object({
+    count: z.int(),
+    median_seconds: z.number().nullable(),
+    p90_seconds: z.number().nullable(),
+  }),
+})
+
+export const replayReportSchema = z.object({
+  dialogs: z.int(),
+  inputs: z.int(),
+  changed: z.int(),
+  skipped: z.int(),
+  truncated: z
+    .boolean()
+    .meta({ description: 'More dialogs were active than max_dialogs, or more plans changed than are listed' }),
+  changes: z.array(
+    z.object({
+      dialog_id: z.string(),
+      seq: z.int(),
+      type: z.string(),
+      before: planSchema.nullable(),
+      after: planSchema.nullable(),
+    }),
+  ),
+})
+
+export const problemSchema = z.looseObject({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.string(),
+  detail: z.string(),
+  errors: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
+  dialog: dialogViewSchema.optional(),
+  allowed: z.array(z.string()).optional(),
+})
+
+export function pageSchema(item: z.ZodType): z.ZodType {
+  return z.object({ items: z.array(item), next_cursor: z.string().nullable() })
+}
+
+export interface Page<Item> {
+  items: Item[]
+  next_cursor: string | null
+}
+
+export type DialogView = z.output<typeof dialogViewSchema>
+export type HistoryEntry = z.output<typeof historyEntrySchema>
+export type MessageAnswer = z.output<typeof messageAnswerSchema>
+export type EventAnswer = z.output<typeof eventAnswerSchema>
+export type PlanStatus = z.output<typeof planStatusSchema>
+export type Inbox = z.output<typeof inboxSchema>
+export type Delivery = z.output<typeof deliverySchema>
+export type Stats = z.output<typeof statsSchema>
+export type ReplayReport = z.output<typeof replayReportSchema>
+export type ProblemDocument = z.output<typeof problemSchema>

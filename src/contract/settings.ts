@@ -1,0 +1,126 @@
+import { z } from 'zod'
+import { DEFAULT_POLICY } from '../../machines/dialog/policy.js'
+import { EXTERNAL_WAITS, GOAL_TYPES, MODES, TONES } from '../../machines/vocabulary.js'
+import { writtenAction, writtenActions } from './action.js'
+import { isRecord } from './json.js'
+import {
+  boolean,
+  canonicalId,
+  fromJsonString,
+  id,
+  isBlank,
+  number,
+  oneOf,
+  openEnum,
+  structured,
+  text,
+  withDefault,
+} from './lenient.js'
+
+const TEN_YEARS_SECONDS = 10 * 365 * 86_400
+
+/** Null turns the setting off, while absent or empty takes the default. */
+function switchable<Schema extends z.ZodType>(
+  schema: Schema,
+  fallback: unknown = null,
+): z.ZodType<z.output<Schema> | null> {
+  return z
+    .preprocess((value) => (value !== null && isBlank(value) ? fallback : value), schema.nullable())
+    .prefault(fallback)
+}
+
+function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  return withDefault(structured(z.strictObject(shape)), {}) as never
+}
+
+/** A map whose keys the tenant chooses. They become primary keys, so they follow the rules for ids. */
+function named<Schema extends z.ZodType>(schema: Schema): z.ZodType<Record<string, z.output<Schema>>> {
+  const checkKeys = (written: unknown, context: z.RefinementCtx): unknown => {
+    const value = fromJsonString(written)
+    const seen = new Set<string>()
+    for (const key of isRecord(value) ? Object.keys(value) : []) {
+      // Either would otherwise be dropped without a word.
+      if (key === '__proto__') context.addIssue({ code: 'custom', path: [key], message: 'cannot be used as a name' })
+      else if (seen.size === seen.add(canonicalId(key)).size) {
+        context.addIssue({ code: 'custom', path: [key], message: 'is given twice, in different letter case' })
+      }
+    }
+    return value
+  }
+  return withDefault(z.preprocess(checkKeys, z.record(id as z.ZodType<string, string>, schema)), {})
+}
+
+const seconds = (fallback: number | null): z.ZodType<number | null> =>
+  switchable(number({ above: 0, max: TEN_YEARS_SECONDS }), fallback)
+const count = (fallback: number): z.ZodType<number> =>
+  withDefault(number({ integer: true, min: 0, max: 100 }), fallback)
+const limit = (fallback: number | null): z.ZodType<number | null> =>
+  switchable(number({ integer: true, min: 1 }), fallback)
+const threshold = (min: number, fallback: number): z.ZodType<number | null> =>
+  switchable(number({ min, max: 1 }), fallback)
+const waitFor = switchable(oneOf(EXTERNAL_WAITS))
+const forbiddenAction = openEnum.refine(
+  (type) => type !== 'notify_operator' && type !== 'notify_operator_with_draft',
+  "an operator's notification cannot be forbidden",
+)
+
+const { approval, escalation, payment, callback } = DEFAULT_POLICY
+
+export const settingsSchema = z.strictObject({
+  operator_mode: withDefault(oneOf(MODES), DEFAULT_POLICY.operator_mode),
+  tone: withDefault(oneOf(TONES), DEFAULT_POLICY.tone),
+  graph_enabled: withDefault(boolean, false),
+  pricing_action: switchable(writtenAction),
+  action_plan: switchable(id),
+  channel_accounts: named(section({ operator_mode: switchable(oneOf(MODES)), action_plan: switchable(id) })),
+  stages: named(
+    section({
+      on_enter_actions: writtenActions,
+      on_exit_actions: writtenActions,
+      template_id: switchable(text),
+      wait_for: waitFor,
+    }),
+  ),
+  ctas: named(section({ goal: withDefault(oneOf([...GOAL_TYPES, 'none']), 'confirm'), wait_for: waitFor })),
+  prompts: named(text),
+  approval: section({
+    timeout_seconds: seconds(approval.timeout_seconds),
+    on_timeout: withDefault(oneOf(['escalate', 'approve', 'drop']), approval.on_timeout),
+    max_redrafts: count(approval.max_redrafts),
+  }),
+  escalation: section({
+    remind_after_seconds: seconds(escalation.remind_after_seconds),
+    max_reminders: count(escalation.max_reminders),
+    release_after_idle_seconds: seconds(escalation.release_after_idle_seconds),
+  }),
+  payment: section({ timeout_seconds: seconds(payment.timeout_seconds) }),
+  callback: section({ timeout_seconds: seconds(callback.timeout_seconds) }),
+  governance: section({
+    enabled: withDefault(boolean, false),
+    emotion: section({
+      min_valence: threshold(-1, -0.7),
+      max_arousal_if_negative: threshold(0, 0.8),
+      min_valence_to_sell: threshold(-1, -0.3),
+    }),
+    trust: section({ min_score: threshold(0, 0.5) }),
+    invariants: section({
+      max_field_attempts: limit(3),
+      max_consecutive_auto_reply: limit(null),
+      forbidden_actions: withDefault(structured(z.array(forbiddenAction)), []),
+    }),
+  }),
+  fallback: section({ enabled: withDefault(boolean, false), max_attempts: count(1) }),
+})
+
+export type Settings = z.output<typeof settingsSchema>
+
+export const DEFAULT_SETTINGS: Settings = settingsSchema.parse({})
+
+/** Where the settings name an action plan, by dotted path. */
+export function namedActionPlans(settings: Settings): { path: string; name: string }[] {
+  const accounts = Object.entries(settings.channel_accounts)
+  return [
+    { path: 'action_plan', name: settings.action_plan },
+    ...accounts.map(([key, account]) => ({ path: `channel_accounts.${key}.action_plan`, name: account.action_plan })),
+  ].filter((use): use is { path: string; name: string } => use.name !== null)
+}

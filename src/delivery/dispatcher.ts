@@ -1,0 +1,172 @@
+import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { UnreadableStateError } from '../../machines/durable.js'
+import type { Plan } from '../../machines/vocabulary.js'
+import { parseJson } from '../contract/json.js'
+import { Problem } from '../contract/problem.js'
+import type { EntryRecord } from '../dialogs/entry.js'
+import { OUTBOX_ACTOR } from '../dialogs/input.js'
+import type { Runner } from '../dialogs/runner/runner.js'
+import type { DialogKey } from '../dialogs/state.js'
+import type { Log } from '../service/log.js'
+import type { Metrics } from '../service/metrics.js'
+import type { TenantCache } from '../service/tenant-cache.js'
+import { describeError } from '../store/errors.js'
+import { claimLanes } from '../store/outbox/claim-lanes.js'
+import { type Head, readHeads } from '../store/outbox/read-heads.js'
+import { type Settlement, settleLanes } from '../store/outbox/settle-lanes.js'
+import type { Db } from '../store/store.js'
+import { ATTEMPT_TIMEOUT_MS, type Executor } from './executor.js'
+import { buildPayload } from './payload.js'
+import { type Failure, nextAttemptMs } from './retry-policy.js'
+
+/** Outlasts the longest attempt, so a live instance never loses a lane that it is delivering. */
+const LEASE_MS = ATTEMPT_TIMEOUT_MS + 10_000
+const MAX_HEALTHY_ATTEMPTS = 256
+const MAX_FAILING_ATTEMPTS = 64
+const STOP_GRACE_MS = 5000
+
+export interface DispatcherOptions {
+  db: Db
+  executor: Executor
+  runner: Runner
+  cache: TenantCache
+  metrics: Metrics
+  log: Log
+  now(): number
+  /** Called when an attempt has ended, so another round has work to do. */
+  onAttemptEnd(): void
+}
+
+type Lane = DialogKey & { isFailing: boolean }
+type Result = Omit<Settlement, 'tenant_id' | 'dialog_id' | 'lease'>
+
+/** Delivers each dialog's plans one at a time and in order, and many dialogs side by side. */
+export class Dispatcher {
+  readonly #attempts = new Set<Promise<void>>()
+  #failingAttempts = 0
+  #unsettled: Settlement[] = []
+  #isStopping = false
+
+  constructor(private readonly options: DispatcherOptions) {}
+
+  /** Records the attempts that have ended and starts new ones. True if it started any. */
+  async round(): Promise<boolean> {
+    await this.#settle()
+    const { db, now } = this.options
+    const failing = MAX_FAILING_ATTEMPTS - this.#failingAttempts
+    const healthy = MAX_HEALTHY_ATTEMPTS - (this.#attempts.size - this.#failingAttempts)
+    const lease = randomUUID()
+    const nowMs = now()
+    const claimed = await claimLanes(db, { nowMs, untilMs: nowMs + LEASE_MS, lease, healthy, failing })
+    if (claimed.length === 0) return false
+    let heads: Map<number, Head>
+    try {
+      heads = new Map((await readHeads(db, claimed)).map((head) => [head.n, head]))
+    } catch (error) {
+      for (const lane of claimed) this.#end(lane, lease, { seq: 0, outcome: 'released', due_ms: nowMs })
+      throw error
+    }
+    for (const [n, lane] of claimed.entries()) {
+      const head = heads.get(n)
+      if (head) this.#start(lane, lease, head)
+      // Its plans were deleted by hand; counting one off ends the lane.
+      else this.#end(lane, lease, { seq: 0, outcome: 'delivered', due_ms: nowMs })
+    }
+    return true
+  }
+
+  /** Delivers all that is due now, and records it. */
+  async drain(): Promise<void> {
+    while (await this.round()) await Promise.all(this.#attempts)
+  }
+
+  /** Lets attempts finish for a moment, then hands their lanes back for another instance to take at once. */
+  async stop(): Promise<void> {
+    await Promise.race([Promise.all(this.#attempts), sleep(STOP_GRACE_MS, undefined, { ref: false })])
+    this.#isStopping = true
+    this.options.executor.close()
+    await Promise.all(this.#attempts)
+    await this.#settle().catch((error) =>
+      this.options.log.warn(describeError(error), 'some plans will be delivered again'),
+    )
+  }
+
+  async #settle(): Promise<void> {
+    const settlements = this.#unsettled.slice()
+    if (settlements.length === 0) return
+    await settleLanes(this.options.db, settlements)
+    this.#unsettled = this.#unsettled.slice(settlements.length)
+  }
+
+  #end(lane: Lane, lease: string, result: Result): void {
+    this.#unsettled.push({ tenant_id: lane.tenantId, dialog_id: lane.dialogId, lease, ...result })
+  }
+
+  #start(lane: Lane, lease: string, head: Head): void {
+    const { log, metrics, now, onAttemptEnd } = this.options
+    if (lane.isFailing) this.#failingAttempts++
+    const attempt: Promise<void> = this.#attempt(lane, head)
+      .catch((error): Result => {
+        log.error({ trace_id: head.trace_id, ...describeError(error) }, 'a delivery could not be attempted')
+        const dueMs = nextAttemptMs({ error: '' }, { attempts: head.attempts, queuedMs: now() }, now(), Math.random())
+        return {
+          seq: head.seq,
+          outcome: 'failed',
+          due_ms: dueMs as number,
+          error: 'the planner could not prepare or record it',
+        }
+      })
+      .then((result) => {
+        metrics.deliveries.inc({ outcome: result.outcome })
+        this.#end(lane, lease, result)
+        this.#attempts.delete(attempt)
+        if (lane.isFailing) this.#failingAttempts--
+        onAttemptEnd()
+      })
+    this.#attempts.add(attempt)
+  }
+
+  async #attempt(lane: Lane, head: Head): Promise<Result> {
+    const { cache, executor, log, now } = this.options
+    const { seq } = head
+    const record = parseJson(head.record) as EntryRecord
+    const planId = (record.plan as Plan).plan_id
+    const { settings } = await cache.tenant(lane.tenantId, head.revision)
+    const failure = await executor.post(planId, buildPayload(lane, head, record, settings), now())
+    if (!failure) return { seq, outcome: 'delivered', due_ms: now() }
+    if (this.#isStopping) return { seq, outcome: 'released', due_ms: now() }
+
+    const { error } = failure
+    const dueMs = nextAttemptMs(failure, { attempts: head.attempts, queuedMs: head.queued_ms }, now(), Math.random())
+    log.warn(
+      { trace_id: head.trace_id, plan_id: planId, attempt: head.attempts + 1, error },
+      dueMs === null ? 'a plan is dead' : 'a delivery failed',
+    )
+    if (dueMs !== null) return { seq, outcome: 'failed', due_ms: dueMs, error }
+    // Before the plan is marked dead: a crash in between repeats the attempt, and cannot lose the alarm.
+    await this.#raiseFailure(lane, planId, failure)
+    return { seq, outcome: 'dead', due_ms: now(), error }
+  }
+
+  async #raiseFailure({ tenantId, dialogId }: DialogKey, planId: string, { error }: Failure): Promise<void> {
+    const posted = {
+      type: 'delivery.failed',
+      plan_id: planId,
+      reason: `the executor did not take it (${error})`,
+    } as const
+    const input = {
+      kind: 'event',
+      event: { ...posted, dead: true },
+      json: JSON.stringify(posted),
+      actor: OUTBOX_ACTOR,
+    } as const
+    try {
+      await this.options.runner.submit({ key: { tenantId, dialogId }, input })
+    } catch (refusal) {
+      // A dialog that was closed or erased meanwhile needs no alarm.
+      const isFinal = refusal instanceof UnreadableStateError || (refusal instanceof Problem && refusal.status < 500)
+      if (!isFinal) throw refusal
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import type { Plan } from '../../machines/vocabulary.js'
+import { readEvent } from '../contract/events.js'
+import { parseJson, RawJson, withMembers, withoutMembers } from '../contract/json.js'
+import type { Settings } from '../contract/settings.js'
+import type { EntryRecord } from '../dialogs/entry.js'
+import { maySend, muted, reachesClient } from '../dialogs/may-send.js'
+import { type DialogKey, readDialogState } from '../dialogs/state.js'
+import { withoutForbidden } from '../planning/action-planner.js'
+import type { Head } from '../store/outbox/read-heads.js'
+
+function operatorResponse({ type, input }: Head, record: EntryRecord): object | undefined {
+  if (record.rules.includes('approval.timeout.approve'))
+    return { approved: true, modified_text: null, operator_id: null }
+  const event = type === 'operator.approve' ? readEvent(parseJson(input as string) as Record<string, unknown>) : null
+  if (event?.type !== 'operator.approve') return undefined
+  return { approved: true, modified_text: event.text ?? null, operator_id: event.operator_id }
+}
+
+function addressed(key: DialogKey, { type, input, message, trace_id: traceId }: Head): string {
+  // A message is stored with its trace_id.
+  if (type === 'message') return input as string
+  const fields = message
+    ? withoutMembers(message, ['trace_id'])
+    : JSON.stringify({ tenant_id: key.tenantId, dialog_id: key.dialogId })
+  return withMembers(fields, { trace_id: traceId })
+}
+
+/** What the executor gets, as of this attempt: a plan that may no longer be sent is muted. */
+export function buildPayload(key: DialogKey, head: Head, record: EntryRecord, settings: Settings): string {
+  const stored = { seq: head.seq, plan: record.plan as Plan, author: head.author, isOvertaken: head.is_overtaken }
+  const isMuted = reachesClient(stored) && !maySend(stored, readDialogState(head.state), settings)
+  const plan = isMuted ? muted(stored.plan) : stored.plan
+  const cause = head.input === null ? { type: head.type } : new RawJson(head.input)
+  return withMembers(addressed(key, head), {
+    plan: { ...plan, actions_to_execute: withoutForbidden(plan.actions_to_execute, settings).actions },
+    event: head.type === 'message' ? undefined : (record.kept_event ?? cause),
+    operator_response: isMuted ? undefined : operatorResponse(head, record),
+    block3_duration_ms: head.duration_ms,
+  })
+}

@@ -1,0 +1,46 @@
+import type { StateValue } from 'xstate'
+import type { Decision } from '../../machines/dialog/events.js'
+import type { Action, GoalType, Plan } from '../../machines/vocabulary.js'
+import type { GovernanceRecord } from '../governance/govern.js'
+
+/** What the history shows of a step, beside its input. */
+export interface EntryRecord {
+  plan: Plan | null
+  rules: string[]
+  state_before: StateValue
+  state_after: StateValue
+  /** Client-facing actions that were left out, or dropped with their draft. */
+  withheld_actions?: Action[]
+  governance?: GovernanceRecord
+  /** On the message that started it. */
+  action_plan?: { name: string; version: number }
+  /** The early confirmation that this request consumed. */
+  kept_event?: unknown
+}
+
+export const DRAFT_OUTCOMES = ['approved', 'edited', 'rejected', 'timed_out'] as const
+
+/** What the stats count. */
+export interface Measures {
+  draft: { goal: GoalType | null; outcome: (typeof DRAFT_OUTCOMES)[number] } | null
+  escalationCause: string | null
+  /** How long the client had waited when an operator first acted. */
+  waitedMs: number | null
+}
+
+export interface Entry {
+  seq: number
+  type: string
+  atMs: number
+  actor: string
+  traceId: string
+  /** JSON text. A timer has none. */
+  input: string | null
+  record: EntryRecord
+  author: Decision['author'] | null
+  /** A reply was let out to the client. */
+  replied: boolean
+  /** The message whose fields go with this entry's delivery. */
+  messageSeq: number | null
+  measures: Measures
+}

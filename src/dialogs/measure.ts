@@ -1,0 +1,52 @@
+import type { DialogEvent } from '../../machines/dialog/events.js'
+import type { Measures } from './entry.js'
+import { type DialogState, isEscalated, isUnclaimed } from './state.js'
+
+/** The rules that can begin an escalation, most specific first, each with the cause that the stats report. */
+const CAUSES: [rule: string, cause: string][] = [
+  ['governance.all_rejected', 'governance'],
+  ['approval.max_redrafts', 'redraft_limit'],
+  ['approval.timeout.escalate', 'approval_timeout'],
+  ['agent.max_consecutive_auto_reply', 'agent_limit'],
+  ['agent.max_handoffs', 'agent_limit'],
+  ['agent.to_operator', 'agent_handoff'],
+  ['payment.mismatch', 'payment_mismatch'],
+  ['delivery.failed', 'delivery_failed'],
+  ['escalation.requested', 'requested'],
+  ['operator.claims', 'takeover'],
+]
+
+function draftOutcome({ memory: { draft } }: DialogState, event: DialogEvent, type: string): Measures['draft'] {
+  if (!draft) return null
+  const goal = draft.goal?.type ?? null
+  if (event.type === 'operator.approve') {
+    const isUnchanged = event.text === undefined || event.text.trim() === draft.text?.trim()
+    return { goal, outcome: isUnchanged ? 'approved' : 'edited' }
+  }
+  if (event.type === 'operator.reject') return { goal, outcome: 'rejected' }
+  return type === 'timer.approval' ? { goal, outcome: 'timed_out' } : null
+}
+
+function waitingForPersonSinceMs(state: DialogState): number | null {
+  const { draft, escalatedSinceMs, unansweredSinceMs } = state.memory
+  if (isEscalated(state)) return isUnclaimed(state) ? escalatedSinceMs : null
+  // A redraft's wait was counted when an operator sent the first draft back.
+  if (draft) return draft.rejectedPlanIds.length === 0 ? draft.sinceMs : null
+  return unansweredSinceMs
+}
+
+export function measure(
+  before: DialogState,
+  after: DialogState,
+  event: DialogEvent,
+  type: string,
+  rules: string[],
+): Measures {
+  const sinceMs = type.startsWith('operator.') ? waitingForPersonSinceMs(before) : null
+  const escalates = isEscalated(after) && !isEscalated(before)
+  return {
+    draft: draftOutcome(before, event, type),
+    escalationCause: escalates ? (CAUSES.find(([rule]) => rules.includes(rule))?.[1] ?? 'message') : null,
+    waitedMs: sinceMs === null ? null : after.atMs - sinceMs,
+  }
+}

@@ -1,0 +1,66 @@
+// All that happens to a message before the chart sees it: planning, then governance.
+import type { DialogContext, LatestMessage } from '../../machines/dialog/context.js'
+import type { MessageEvent } from '../../machines/dialog/events.js'
+import { ownMode } from '../../machines/dialog/mode.js'
+import type { Action } from '../../machines/vocabulary.js'
+import type { Settings } from '../contract/settings.js'
+import { readSignals } from '../contract/signals.js'
+import { govern, type Verdict } from '../governance/govern.js'
+import { propose, type Stopwatch, waitsStartedBy } from '../planning/propose.js'
+import type { MessageInput } from './input.js'
+
+/** The longest message that Telegram or WhatsApp carries. The chart keeps this much, and the history all. */
+const REMEMBERED_TEXT_LENGTH = 4096
+
+export interface PreparedMessage {
+  event: MessageEvent
+  rules: string[]
+  forbidden: Action[]
+  verdict: Verdict | null
+}
+
+export function prepareMessage(
+  { message, proposal: given }: MessageInput,
+  { memory, moment }: DialogContext,
+  settings: Settings,
+  time: Stopwatch,
+): PreparedMessage {
+  // The mode router is asked about a message that it does not see, so what it is not told stays as it was.
+  const known = given ? memory.message : null
+  const latest: LatestMessage = {
+    seq: moment.seq,
+    atMs: moment.nowMs,
+    text: message.text?.slice(0, REMEMBERED_TEXT_LENGTH) ?? null,
+    traceId: moment.traceId,
+    channelAccountId: message.channel_account_id ?? known?.channelAccountId ?? null,
+    requestedMode: message.operator_mode ?? known?.requestedMode ?? null,
+    isHighPriority: message.context?.priority ?? known?.isHighPriority ?? false,
+  }
+  const { proposal, forbidden, rules } = given
+    ? { proposal: given, forbidden: [], rules: [] }
+    : propose(message, settings, time)
+  const { goal } = proposal
+  const isGoverned =
+    settings.governance.enabled &&
+    !given &&
+    proposal.reply &&
+    memory.escalatedSinceMs === null &&
+    ownMode({ ...memory, message: latest }, settings) !== 'manual'
+  const verdict =
+    isGoverned && goal
+      ? time('governance', () =>
+          govern({ ...proposal, goal }, { planId: moment.planId, signals: readSignals(message), settings, memory }),
+        )
+      : null
+  return {
+    event: {
+      type: 'message',
+      message: latest,
+      proposal: verdict?.proposal ?? proposal,
+      waits: waitsStartedBy(message, settings),
+    },
+    rules: verdict ? [...rules, ...verdict.rules] : rules,
+    forbidden,
+    verdict,
+  }
+}

@@ -1,0 +1,135 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Team } from '../../../machines/team.js'
+import type { Plan } from '../../../machines/vocabulary.js'
+import type { ReplayReport } from '../../contract/answers.js'
+import { readEvent } from '../../contract/events.js'
+import { parseJson } from '../../contract/json.js'
+import { type Message, messageSchema } from '../../contract/message.js'
+import { Problem, validate } from '../../contract/problem.js'
+import type { Settings } from '../../contract/settings.js'
+import type { HistoryRow } from '../../store/dialogs/list-history.js'
+import type { Entry, EntryRecord } from '../entry.js'
+import { type Input, OUTBOX_ACTOR, receiptKeyOf, type StoredReceipt } from '../input.js'
+import type { StoredPlan } from '../may-send.js'
+import { type DialogState, NEW_DIALOG } from '../state.js'
+import { type Applied, hasDueTimer, type StepEnvironment, step } from '../step.js'
+
+const MAX_LISTED_CHANGES = 200
+/** An event that names a plan further back than this is skipped, which keeps memory bounded. */
+const MAX_REMEMBERED_PLANS = 20_000
+const NONCE = '00000000-0000-4000-8000-000000000000'
+
+export interface ReplayScope {
+  settings: Settings
+  report: ReplayReport
+  /** The action plan that a message starts, given the one that it started at the time. */
+  teamFor(message: Message, recorded: EntryRecord['action_plan']): Promise<Team> | null
+}
+
+function withoutIds(plan: Plan | null): unknown {
+  return plan && { ...plan, plan_id: null, also_answers: plan.also_answers.map(({ type, text }) => [type, text]) }
+}
+
+/** Runs one dialog's recorded inputs again, under other settings, and adds what differs to the report. */
+export class DialogReplay {
+  #state: DialogState = NEW_DIALOG
+  #team: Team | null = null
+  #lastSeq = 0
+  #isWhole = true
+  /** Those since the last input. They are paired with the replay's own timers at the next one. */
+  #recordedTimers: HistoryRow[] = []
+  readonly #counterparts = new Map<string, StoredPlan>()
+  readonly #receipts = new Map<string, StoredReceipt>()
+
+  constructor(
+    private readonly dialogId: string,
+    private readonly scope: ReplayScope,
+  ) {}
+
+  async feed(row: HistoryRow): Promise<void> {
+    const { report } = this.scope
+    this.#isWhole &&= row.seq === this.#lastSeq + 1
+    if (row.input === null) this.#recordedTimers.push(row)
+    else {
+      report.inputs++
+      this.runTimersUntil(row.atMs)
+      if (!this.#isWhole || !(await this.#apply(row, row.input))) report.skipped++
+    }
+    this.#lastSeq = row.seq
+  }
+
+  runTimersUntil(untilMs: number): void {
+    const recorded = this.#recordedTimers
+    this.#recordedTimers = []
+    if (!this.#isWhole) return
+    while (hasDueTimer(this.#state, untilMs)) {
+      const { state, entry } = step(this.#state, { kind: 'timer' }, this.#environment(untilMs)) as Applied
+      this.#state = state
+      const row = recorded.shift()
+      this.#compare(row?.seq ?? this.#lastSeq, entry.type, row ? planOf(row) : null, entry)
+    }
+    for (const row of recorded) this.#compare(row.seq, row.type, planOf(row), null)
+  }
+
+  #environment(nowMs: number): StepEnvironment {
+    return { dialogId: this.dialogId, settings: this.scope.settings, nowMs, nonce: NONCE, team: this.#team }
+  }
+
+  /** False if the input no longer fits. */
+  async #apply(row: HistoryRow, json: string): Promise<boolean> {
+    const record = parseJson(row.record) as EntryRecord
+    const value = parseJson(json) as Record<string, unknown>
+    try {
+      let input: Input
+      let namedPlan: StoredPlan | undefined
+      if (!this.#state.memory.team) this.#team = null
+      if (row.type === 'message') {
+        input = { kind: 'message', message: validate(messageSchema, value), json }
+        const starting = this.#team ? null : this.scope.teamFor(input.message, record.action_plan)
+        if (starting) this.#team = await starting
+      } else {
+        const event = readEvent(value)
+        if ('plan_id' in event) {
+          namedPlan = this.#counterparts.get(event.plan_id)
+          if (!namedPlan) return false
+          event.plan_id = namedPlan.plan.plan_id
+        }
+        if (event.type === 'delivery.failed') event.dead = row.actor === OUTBOX_ACTOR
+        input = { kind: 'event', event, json, actor: row.actor }
+      }
+      const receiptKey = receiptKeyOf(input) ?? ''
+      const result = step(this.#state, input, {
+        ...this.#environment(row.atMs),
+        namedPlan,
+        receipt: this.#receipts.get(receiptKey),
+      })
+      if (result.status !== 'applied') return false
+      if (result.receipt) this.#receipts.set(receiptKey, result.receipt)
+      this.#state = result.state
+      this.#compare(row.seq, row.type, record.plan, result.entry)
+      return true
+    } catch (error) {
+      // Under these settings the input would have been a 422.
+      if (error instanceof Problem) return false
+      throw error
+    }
+  }
+
+  #compare(seq: number, type: string, before: Plan | null, replayed: Entry | null): void {
+    const after = replayed?.record.plan ?? null
+    if (before && after && replayed?.author) {
+      this.#counterparts.set(before.plan_id, { seq: replayed.seq, plan: after, author: replayed.author })
+      if (this.#counterparts.size > MAX_REMEMBERED_PLANS)
+        this.#counterparts.delete(this.#counterparts.keys().next().value as string)
+    }
+    if (isDeepStrictEqual(withoutIds(before), withoutIds(after))) return
+    const { report } = this.scope
+    if (++report.changed <= MAX_LISTED_CHANGES)
+      report.changes.push({ dialog_id: this.dialogId, seq, type, before, after })
+    else report.truncated = true
+  }
+}
+
+function planOf(row: HistoryRow): Plan | null {
+  return (parseJson(row.record) as EntryRecord).plan
+}

@@ -1,0 +1,106 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import { nextTimer } from '../../../machines/durable.js'
+import type { ReplayReport } from '../../contract/answers.js'
+import { actionPlanFor, type TenantCache } from '../../service/tenant-cache.js'
+import {
+  type ActiveDialog,
+  type HistoryRange,
+  listActiveDialogs,
+  readHistoryRanges,
+} from '../../store/dialogs/scan-history.js'
+import type { Db } from '../../store/store.js'
+import type { Tenant } from '../../store/tenants/read-tenant.js'
+import { readDialogState } from '../state.js'
+import { DialogReplay, type ReplayScope } from './dialog-replay.js'
+
+const DIALOGS_PER_READ = 200
+const ENTRIES_PER_READ = 200
+/** How long the replay may keep live requests waiting. */
+const SLICE_MS = 1
+
+export interface ReplayRequest {
+  tenantId: string
+  /** With the settings to try. */
+  tenant: Tenant
+  sinceMs: number
+  nowMs: number
+  maxDialogs: number
+  signal: AbortSignal
+  onProgress(report: ReplayReport): void
+}
+
+/** Cuts the dialogs' histories into reads of a bounded size. */
+function* reads(dialogs: ActiveDialog[]): Generator<HistoryRange[]> {
+  let ranges: HistoryRange[] = []
+  let room = ENTRIES_PER_READ
+  for (const { dialogId, version } of dialogs) {
+    for (let firstSeq = 1; firstSeq <= version; ) {
+      const count = Math.min(room, version - firstSeq + 1)
+      ranges.push({ dialogId, firstSeq, lastSeq: firstSeq + count - 1 })
+      firstSeq += count
+      room -= count
+      if (room > 0) continue
+      yield ranges
+      ranges = []
+      room = ENTRIES_PER_READ
+    }
+  }
+  if (ranges.length > 0) yield ranges
+}
+
+/** The recorded clock stops short of a timer that the real dialog has yet to fire. */
+function recordedUntilMs({ state }: ActiveDialog, nowMs: number): number {
+  try {
+    const { timers, atMs } = readDialogState(state)
+    return Math.max(atMs, Math.min(nowMs, (nextTimer(timers)?.dueMs ?? Infinity) - 1))
+  } catch {
+    return nowMs
+  }
+}
+
+async function replayDialogs(
+  db: Db,
+  dialogs: ActiveDialog[],
+  scope: ReplayScope,
+  request: ReplayRequest,
+): Promise<void> {
+  const byId = new Map(dialogs.map((dialog) => [dialog.dialogId, dialog]))
+  let current: { dialog: ActiveDialog; replay: DialogReplay } | undefined
+  for (const ranges of reads(dialogs)) {
+    request.signal.throwIfAborted()
+    const rows = await readHistoryRanges(db, request.tenantId, ranges)
+    let sliceEndMs = 0
+    for (const row of rows) {
+      if (performance.now() > sliceEndMs) sliceEndMs = await nextTurn().then(() => performance.now() + SLICE_MS)
+      if (current?.dialog.dialogId !== row.dialogId) {
+        current = { dialog: byId.get(row.dialogId) as ActiveDialog, replay: new DialogReplay(row.dialogId, scope) }
+      }
+      await current.replay.feed(row)
+      if (row.seq !== current.dialog.version) continue
+      current.replay.runTimersUntil(recordedUntilMs(current.dialog, request.nowMs))
+      scope.report.dialogs++
+    }
+    request.onProgress(scope.report)
+  }
+}
+
+/** Reads only. Memory is bounded by one read and one dialog, however long the history is. */
+export async function replay(db: Db, cache: TenantCache, request: ReplayRequest): Promise<ReplayReport> {
+  const { tenantId, tenant, sinceMs } = request
+  const scope: ReplayScope = {
+    settings: tenant.settings,
+    report: { dialogs: 0, inputs: 0, changed: 0, skipped: 0, truncated: false, changes: [] },
+    teamFor: (message, recorded) =>
+      recorded?.name === actionPlanFor(message, tenant.settings)
+        ? cache.team(tenantId, recorded.name, recorded.version)
+        : cache.teamToStart(tenantId, tenant, message),
+  }
+  for (let afterId = '', room = request.maxDialogs; ; ) {
+    const dialogs = await listActiveDialogs(db, tenantId, sinceMs, afterId, Math.min(room + 1, DIALOGS_PER_READ))
+    await replayDialogs(db, dialogs.slice(0, room), scope, request)
+    room -= dialogs.length
+    if (room < 0) scope.report.truncated = true
+    if (room < 0 || dialogs.length === 0) return scope.report
+    afterId = (dialogs.at(-1) as ActiveDialog).dialogId
+  }
+}

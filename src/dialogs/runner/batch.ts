@@ -1,0 +1,123 @@
+// One read, every step, one commit. A dialog that fails does so alone.
+import type { Metrics } from '../../service/metrics.js'
+import type { TenantCache } from '../../service/tenant-cache.js'
+import { commitBatch, type DialogWrite } from '../../store/dialogs/commit-batch.js'
+import { type Found, readBatch } from '../../store/dialogs/read-batch.js'
+import { isUnavailable } from '../../store/errors.js'
+import type { Db } from '../../store/store.js'
+import type { Entry } from '../entry.js'
+import { type DialogKey, NEW_DIALOG, readDialogState } from '../state.js'
+import type { Job, Outcome } from './job.js'
+import { WorkingCopy } from './working-copy.js'
+
+export interface BatchOptions {
+  db: Db
+  cache: TenantCache
+  metrics: Metrics
+  now(): number
+  queuesPlans: boolean
+  onCommit(key: DialogKey, entries: Entry[]): void
+}
+
+/** One dialog's jobs, in the order they came. */
+export type Group = [Job, ...Job[]]
+
+interface Worked {
+  group: Group
+  answers: ({ outcome: Outcome } | { error: unknown })[]
+  entries: Entry[]
+  write: DialogWrite | null
+}
+
+function fail(group: Group, error: unknown): void {
+  for (const job of group) job.reject(error)
+}
+
+async function work(group: Group, found: Found[], options: BatchOptions): Promise<Worked> {
+  const { cache, metrics, queuesPlans } = options
+  const [{ key }] = group
+  const { state: stored, revision } = found[0] as Found
+  const state = stored === null ? NEW_DIALOG : readDialogState(stored)
+  const tenant = await cache.tenant(key.tenantId, revision)
+  const team = state.memory.team && (await cache.teamOf(key.tenantId, state))
+  const copy = new WorkingCopy(key, state, team, {
+    tenant,
+    cache,
+    nowMs: options.now(),
+    time: metrics.time,
+    queuesPlans,
+  })
+  const answers: Worked['answers'] = []
+  for (const [index, job] of group.entries()) {
+    try {
+      answers.push({ outcome: await copy.run(job, found[index] as Found) })
+    } catch (error) {
+      answers.push({ error })
+    }
+  }
+  const write = group.every((job) => job.isDryRun) ? null : copy.toWrite()
+  return { group, answers, entries: copy.entries, write }
+}
+
+function answer({ group, answers }: Worked): void {
+  for (const [index, result] of answers.entries()) {
+    if ('outcome' in result) group[index]?.resolve(result.outcome)
+    else group[index]?.reject(result.error)
+  }
+}
+
+async function commit(all: Worked[], options: BatchOptions): Promise<Group[]> {
+  const startMs = performance.now()
+  let won: Set<DialogWrite>
+  try {
+    won = await commitBatch(
+      options.db,
+      all.map(({ write }) => write as DialogWrite),
+      options.now(),
+    )
+  } catch (error) {
+    if (all.length === 1 || isUnavailable(error)) {
+      for (const { group } of all) fail(group, error)
+      return []
+    }
+    // The database refused some row, and the whole statement with it. Halving finds that row.
+    const half = all.length >> 1
+    return [...(await commit(all.slice(0, half), options)), ...(await commit(all.slice(half), options))]
+  }
+  options.metrics.observeStep('commit', startMs)
+  const conflicts: Group[] = []
+  for (const worked of all) {
+    if (won.has(worked.write as DialogWrite)) {
+      answer(worked)
+      options.onCommit(worked.group[0].key, worked.entries)
+    } else conflicts.push(worked.group)
+  }
+  return conflicts
+}
+
+/** Answers every job, except those of the groups it returns: they met a newer version, and must run again. */
+export async function runBatch(groups: Group[], options: BatchOptions): Promise<Group[]> {
+  const startMs = performance.now()
+  let found: Found[]
+  try {
+    found = await readBatch(
+      options.db,
+      groups.flatMap((group) => group.map((job) => job.lookup)),
+    )
+  } catch (error) {
+    for (const group of groups) fail(group, error)
+    return []
+  }
+  options.metrics.observeStep('read', startMs)
+  const changed: Worked[] = []
+  for (const group of groups) {
+    try {
+      const worked = await work(group, found.splice(0, group.length), options)
+      if (worked.write) changed.push(worked)
+      else answer(worked)
+    } catch (error) {
+      fail(group, error)
+    }
+  }
+  return changed.length === 0 ? [] : commit(changed, options)
+}

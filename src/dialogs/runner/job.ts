@@ -1,0 +1,57 @@
+import { hash } from 'node:crypto'
+import { fingerprint } from '../../../machines/action-list.js'
+import type { Plan } from '../../../machines/vocabulary.js'
+import type { DialogView } from '../../contract/answers.js'
+import type { Lookup } from '../../store/dialogs/read-batch.js'
+import { type Input, namedPlanIdOf, receiptKeyOf } from '../input.js'
+import { seqOfPlan } from '../plan-id.js'
+import type { DialogKey } from '../state.js'
+
+export interface Submission {
+  key: DialogKey
+  /** A timer input fires whatever is due, which may be nothing. */
+  input: Input
+  isDryRun?: boolean
+  idempotency?: { key: string; body: unknown } | undefined
+}
+
+export interface Outcome {
+  status: 'applied' | 'duplicate'
+  plan: Plan | null
+  rules: string[]
+  dialog: DialogView
+}
+
+export interface Job extends Submission {
+  lookup: Lookup
+  requestHash: string | undefined
+  /** On the monotonic clock. */
+  receivedMs: number
+  resolve(outcome: Outcome): void
+  reject(error: unknown): void
+}
+
+/** 128 bits, which a uuid column holds in 16 bytes. */
+export function digest(...parts: unknown[]): string {
+  return hash('sha256', fingerprint(parts)).slice(0, 32)
+}
+
+function messageKeyOf({ key, input }: Submission): string | undefined {
+  if (input.kind !== 'message') return undefined
+  const { message_id: messageId, trace_id: traceId, text, media } = input.message
+  if (messageId !== undefined) return digest(key.dialogId, messageId)
+  return traceId === undefined ? undefined : digest(key.dialogId, traceId, text ?? '', media)
+}
+
+export function lookupFor(submission: Submission): Lookup {
+  const { key, input, isDryRun, idempotency } = submission
+  const planId = namedPlanIdOf(input)
+  return {
+    tenant_id: key.tenantId,
+    dialog_id: key.dialogId,
+    message_key: isDryRun ? undefined : messageKeyOf(submission),
+    request_key: isDryRun || !idempotency ? undefined : digest(key.dialogId, idempotency.key),
+    receipt_key: receiptKeyOf(input) ?? undefined,
+    plan_seq: (planId && seqOfPlan(planId)) || undefined,
+  }
+}

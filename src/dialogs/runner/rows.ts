@@ -1,0 +1,55 @@
+// The rows that a step's result is stored as.
+import { nextTimer } from '../../../machines/durable.js'
+import { stringifyJson } from '../../contract/json.js'
+import type { DialogRow, EventRow } from '../../store/dialogs/commit-batch.js'
+import { type DialogKey, type DialogState, waitingOf } from '../state.js'
+import type { Applied } from '../step.js'
+import type { Job } from './job.js'
+
+export function dialogRow(key: DialogKey, expected: number, state: DialogState, queued: number): DialogRow {
+  const waiting = waitingOf(state)
+  return {
+    tenant_id: key.tenantId,
+    dialog_id: key.dialogId,
+    expected,
+    version: state.version,
+    state: stringifyJson(state),
+    status: state.value === 'closed' ? 'closed' : 'open',
+    operator_mode: state.mode,
+    assignee: state.memory.assignee,
+    waiting_for: waiting?.kind,
+    waiting_ms: waiting?.sinceMs,
+    due_ms: nextTimer(state.timers)?.dueMs,
+    at_ms: state.atMs,
+    message_seq: state.memory.message?.seq,
+    queued,
+  }
+}
+
+/** `job` is null for a timer. */
+export function eventRow({ entry, escalation }: Applied, job: Job | null, queuesPlans: boolean): EventRow {
+  const { draft, escalationCause, waitedMs } = entry.measures
+  return {
+    seq: entry.seq,
+    type: entry.type,
+    at_ms: entry.atMs,
+    actor: entry.actor,
+    trace_id: entry.traceId,
+    author: entry.author,
+    replied: entry.replied,
+    message_key: job?.lookup.message_key,
+    request_key: job?.lookup.request_key,
+    request_hash: job?.requestHash,
+    draft_goal: draft?.goal ?? undefined,
+    draft_outcome: draft?.outcome,
+    escalation_cause: escalationCause ?? undefined,
+    waited_ms: waitedMs ?? undefined,
+    input: entry.input,
+    record: stringifyJson(entry.record),
+    plan_id: queuesPlans ? entry.record.plan?.plan_id : undefined,
+    message_seq: entry.messageSeq,
+    duration_ms: job ? Math.round(performance.now() - job.receivedMs) : 0,
+    loop_id: escalation?.loop_id,
+    escalation: escalation ? JSON.stringify(escalation) : undefined,
+  }
+}

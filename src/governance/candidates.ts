@@ -1,0 +1,46 @@
+import { fingerprint, isInternal, isSend } from '../../machines/action-list.js'
+import { type Action, type Goal, makeGoal } from '../../machines/vocabulary.js'
+import { readAction } from '../contract/action.js'
+import type { Settings } from '../contract/settings.js'
+import type { Signals } from '../contract/signals.js'
+import { withPrompt } from '../planning/response-planner.js'
+import { commits, sells } from './checks.js'
+
+export interface Candidate {
+  strategy: 'proposal' | 'without_selling' | 'check_first' | 'fallback'
+  goal: Goal
+  actions: Action[]
+  reason: string
+}
+
+export function withoutPricing(actions: Action[], { pricing_action: written }: Settings): Action[] {
+  if (!written) return actions
+  const { action_type: type, action_config: config } = readAction(written)
+  return actions.filter(
+    (action) => action.action_type !== type || fingerprint(action.action_config) !== fingerprint(config),
+  )
+}
+
+/** The proposal and its safer forms, in order of preference. */
+export function candidatesFor(proposed: Candidate, signals: Signals, settings: Settings): Candidate[] {
+  const { goal, actions } = proposed
+  const candidates = [proposed]
+  if (sells(goal)) {
+    candidates.push({
+      strategy: 'without_selling',
+      goal: withPrompt(makeGoal(goal.type, 'formal', { field_to_ask: goal.field_to_ask }), settings),
+      actions: withoutPricing(actions, settings).filter((action) => !isSend(action)),
+      reason: 'The client is unhappy, so the reply does not sell',
+    })
+  }
+  const doubtful = signals.leastConfident
+  if (commits(goal) && doubtful && doubtful.confidence < (settings.governance.trust.min_score ?? 0)) {
+    candidates.push({
+      strategy: 'check_first',
+      goal: withPrompt(makeGoal('ask_field', settings.tone, { field_to_ask: doubtful.type }), settings),
+      actions: withoutPricing(actions, settings).filter(isInternal),
+      reason: `The value of ${doubtful.type} is doubtful, so it is checked first`,
+    })
+  }
+  return candidates
+}

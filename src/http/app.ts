@@ -1,0 +1,111 @@
+import type { IncomingMessage } from 'node:http'
+import { type Context, Hono } from 'hono'
+import { decodeText, readBody } from '../contract/body.js'
+import { id } from '../contract/lenient.js'
+import { invalidInput, notFound, Problem, validate } from '../contract/problem.js'
+import type { Planner } from '../service/planner.js'
+import { describeError } from '../store/errors.js'
+import { Authenticator, assertLocal, assertRole, assertTenant, type Caller, type HeaderReader } from './access.js'
+import { Admission, DEFAULT_LIMITS, type Limits, type Ticket } from './admission.js'
+import { problemResponse, toProblem, unavailable } from './problems.js'
+import type { Call, Route } from './route.js'
+import { ROUTES } from './routes/index.js'
+
+/** Collectors give up at 10 s, and need time left to try again. */
+const DEADLINE_MS = 4000
+const NOBODY: Caller = { name: null, role: 'operator', tenantId: '' }
+
+export interface AppOptions {
+  adminKey?: string | undefined
+  limits?: Limits
+}
+
+function incomingOf(hono: Context): IncomingMessage | undefined {
+  return (hono.env as { incoming?: IncomingMessage } | undefined)?.incoming
+}
+
+function headerReader(hono: Context): HeaderReader {
+  const headers = incomingOf(hono)?.headers
+  return headers ? (name) => headers[name] as string | undefined : (name) => hono.req.header(name)
+}
+
+function readParam(hono: Context, name: string): string {
+  const result = id.safeParse(hono.req.param(name))
+  if (!result.success) throw invalidInput([{ path: name, message: result.error.issues[0]?.message ?? '' }])
+  return result.data
+}
+
+function withinDeadline(answer: Response | Promise<Response>): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(unavailable()), DEADLINE_MS)
+    Promise.resolve(answer)
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer))
+  })
+}
+
+/** Every route passes through the same gate: origin, load, key, role, tenant, then input. */
+export function createApp(planner: Planner, { adminKey, limits = DEFAULT_LIMITS }: AppOptions = {}): Hono {
+  const app = new Hono()
+  const keys = new Authenticator(planner.store.db, adminKey)
+  const admission = new Admission(limits)
+
+  function fail(error: unknown, route: Route, traceId: string | undefined): Response {
+    const problem = toProblem(error)
+    const { status, code } = problem
+    const line = { trace_id: traceId, method: route.method, route: route.path, status, code }
+    planner.metrics.problems.inc({ code })
+    if (error instanceof Problem) planner.log[status === 503 ? 'warn' : 'info'](line, 'request refused')
+    else planner.log.error({ ...line, cause: describeError(error) }, 'request failed')
+    return problemResponse(problem)
+  }
+
+  async function serve(route: Route, hono: Context): Promise<Response> {
+    const header = headerReader(hono)
+    let ticket: Ticket | undefined
+    let call: Call | undefined
+    try {
+      if (!keys.usesKeys) assertLocal(header, header('host') ?? new URL(hono.req.url).host)
+      // Health checks must not fail just because the service is busy.
+      if (route.access !== 'public') ticket = admission.admit()
+      const recheckKey = (): Promise<Caller> => keys.identify(header('authorization'))
+      const caller = route.access === 'public' ? NOBODY : await recheckKey()
+      if (route.access !== 'public') assertRole(caller, route.access)
+      if (route.path.includes(':tenant_id')) assertTenant(caller, readParam(hono, 'tenant_id'))
+      const query = route.query && validate(route.query, hono.req.query())
+      const bytes =
+        route.body && (await ticket?.readBytes(incomingOf(hono) ?? hono.req.raw, Number(header('content-length'))))
+      const text = bytes ? decodeText(bytes) : ''
+      call = {
+        planner,
+        caller,
+        query,
+        header,
+        hono,
+        text,
+        recheckKey,
+        param: (name) => readParam(hono, name),
+        body: () => readBody(text),
+      }
+      return await (route.isSlow ? route.handle(call) : withinDeadline(route.handle(call)))
+    } catch (error) {
+      return fail(error, route, call?.traceId)
+    } finally {
+      ticket?.release()
+    }
+  }
+
+  for (const route of ROUTES) app.on(route.method, route.path, (hono) => serve(route, hono))
+
+  app.notFound(async (hono) => {
+    const allowed = ['GET', 'POST', 'PUT', 'DELETE']
+      .filter((method) => app.router.match(method, hono.req.path)[0].length > 0)
+      .join(', ')
+    const handle = (): Response =>
+      allowed
+        ? problemResponse(new Problem(405, 'wrong_method', `This route takes ${allowed}.`), { allow: allowed })
+        : problemResponse(notFound('route'))
+    return serve({ method: 'GET', path: '*', access: ['pipeline', 'operator'], handle }, hono)
+  })
+  return app
+}

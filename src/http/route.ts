@@ -1,0 +1,63 @@
+import type { Context } from 'hono'
+import type { z } from 'zod'
+import type { Body } from '../contract/body.js'
+import { stringifyJson } from '../contract/json.js'
+import type { Planner } from '../service/planner.js'
+import type { Caller, HeaderReader, Role } from './access.js'
+
+export interface Call<Query = unknown> {
+  planner: Planner
+  caller: Caller
+  query: Query
+  header: HeaderReader
+  hono: Context
+  /** A path parameter, read as an id. The tenant's has been checked against the key. */
+  param(name: string): string
+  /** The body as text. Only for a route that declares one. */
+  text: string
+  /** The body as a JSON object, out of any wrapper. */
+  body(): Body
+  /** Throws once the key is revoked. For answers that go on. */
+  recheckKey(): Promise<unknown>
+  /** For the log. */
+  traceId?: string
+}
+
+export interface Route<Query = unknown> {
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE'
+  /** With `:name` for parameters. */
+  path: string
+  /** Who may call it beside admins. There is no default, so no route can leave it out. */
+  access: 'public' | readonly Role[]
+  /** A route with no summary is not part of the API reference. */
+  summary?: string
+  query?: z.ZodType<Query>
+  body?: z.ZodType
+  /** The schema of a JSON answer, or the media type of another. */
+  answer?: z.ZodType | string
+  status?: 201 | 204
+  requestHeaders?: Record<string, string>
+  /** Exempt from the deadline within which every other route answers. */
+  isSlow?: boolean
+  handle(call: Call<Query>): Response | Promise<Response>
+}
+
+export const ANY_KEY: readonly Role[] = ['pipeline', 'operator']
+export const ADMINS: readonly Role[] = []
+export const TENANT = '/v1/tenants/:tenant_id'
+
+export function route<Query = unknown>(definition: Route<Query>): Route {
+  return definition as Route
+}
+
+export function jsonText(text: string, status = 200, headers?: Record<string, string>): Response {
+  return new Response(text, { status, headers: { 'content-type': 'application/json', ...headers } })
+}
+
+export function json(value: unknown, status?: number, headers?: Record<string, string>): Response {
+  return jsonText(stringifyJson(value), status, headers)
+}
+
+export function noContent(): Response {
+  return new Response(null, { status: 204 })
+}

@@ -1,0 +1,36 @@
+import { z } from 'zod'
+import { deliverySchema, pageSchema } from '../../contract/answers.js'
+import { id, oneOf, optional } from '../../contract/lenient.js'
+import { notFound } from '../../contract/problem.js'
+import { listDeliveries } from '../../store/outbox/list-deliveries.js'
+import { retryDelivery } from '../../store/outbox/retry-delivery.js'
+import { int4, page, paging } from '../paging.js'
+import { ADMINS, ANY_KEY, json, type Route, route, TENANT } from '../route.js'
+
+export const deliveryRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: `${TENANT}/deliveries`,
+    access: ANY_KEY,
+    summary: 'List the plans that the executor has not taken',
+    query: z.object({ status: optional(oneOf(['pending', 'dead'])), ...paging(z.tuple([id, int4])) }),
+    answer: pageSchema(deliverySchema),
+    async handle({ planner, param, query: { status, cursor, limit } }) {
+      const rows = await listDeliveries(planner.store.db, param('tenant_id'), status, cursor, limit + 1)
+      return json(page(rows, limit, (row) => [row.dialog_id, row.seq]))
+    },
+  }),
+  route({
+    method: 'POST',
+    path: `${TENANT}/deliveries/:plan_id/retry`,
+    access: ADMINS,
+    summary: 'Try a dead or pending plan again now',
+    answer: deliverySchema,
+    async handle({ planner, param }) {
+      const delivery = await retryDelivery(planner.store.db, param('tenant_id'), param('plan_id'), planner.now())
+      if (!delivery) throw notFound('undelivered plan')
+      planner.wakeDelivery()
+      return json(delivery)
+    },
+  }),
+]

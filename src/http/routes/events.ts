@@ -1,0 +1,37 @@
+import { eventAnswerSchema } from '../../contract/answers.js'
+import { eventSchema, isOperatorsEvent, readEvent } from '../../contract/events.js'
+import { stringifyJson } from '../../contract/json.js'
+import { assertRole } from '../access.js'
+import { ANY_KEY, json, type Route, route } from '../route.js'
+import { DIALOG, dialogKey } from './dialogs.js'
+import { IDEMPOTENCY_HEADER, idempotencyOf } from './messages.js'
+
+export const eventRoutes: Route[] = [
+  route({
+    method: 'POST',
+    path: `${DIALOG}/events`,
+    access: ANY_KEY,
+    summary: 'Send an event: operators the operator, mode and vip ones, and the pipeline the rest',
+    requestHeaders: IDEMPOTENCY_HEADER,
+    body: eventSchema,
+    answer: eventAnswerSchema,
+    async handle(call) {
+      const { caller, planner } = call
+      const body = call.body()
+      const event = readEvent(body.value)
+      call.traceId = event.trace_id
+      assertRole(caller, [isOperatorsEvent(event.type) ? 'operator' : 'pipeline'])
+      if ('operator_id' in event) event.operator_id = caller.name ?? event.operator_id
+      const operator = 'operator_id' in event ? event.operator_id : undefined
+      // As it was sent, but with the operator who really acted.
+      const recorded = stringifyJson({ ...body.value, type: event.type, ...(operator && { operator_id: operator }) })
+      const input = { kind: 'event', event, json: recorded, actor: operator ?? caller.name ?? 'pipeline' } as const
+      const { status, plan, dialog } = await planner.runner.submit({
+        key: dialogKey(call),
+        input,
+        idempotency: idempotencyOf(call, body),
+      })
+      return json({ status, plan, dialog })
+    },
+  }),
+]

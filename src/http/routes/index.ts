@@ -1,0 +1,34 @@
+import type { Route } from '../route.js'
+import { actionPlanRoutes } from './action-plans.js'
+import { chartRoutes } from './charts.js'
+import { deliveryRoutes } from './deliveries.js'
+import { dialogRoutes } from './dialogs.js'
+import { escalationRoutes } from './escalations.js'
+import { eventRoutes } from './events.js'
+import { insightRoutes } from './insights.js'
+import { keyRoutes } from './keys.js'
+import { messageRoutes } from './messages.js'
+import { operationRoutes } from './operations.js'
+import { pageRoutes } from './pages.js'
+import { referenceRoutes } from './reference.js'
+import { settingsRoutes } from './settings.js'
+import { streamRoutes } from './stream.js'
+import { workerRoutes } from './workers.js'
+
+export const ROUTES: readonly Route[] = [
+  ...messageRoutes,
+  ...workerRoutes,
+  ...dialogRoutes,
+  ...eventRoutes,
+  ...streamRoutes,
+  ...deliveryRoutes,
+  ...settingsRoutes,
+  ...insightRoutes,
+  ...escalationRoutes,
+  ...actionPlanRoutes,
+  ...chartRoutes,
+  ...keyRoutes,
+  ...operationRoutes,
+  ...referenceRoutes(() => ROUTES),
+  ...pageRoutes,
+]

@@ -1,0 +1,80 @@
+import { randomBytes, randomUUID } from 'node:crypto'
+import { z } from 'zod'
+import { pageSchema } from '../../contract/answers.js'
+import { id, oneOf, optional } from '../../contract/lenient.js'
+import { notFound, validate } from '../../contract/problem.js'
+import { deleteKey, insertKey, type KeyRow, listKeys } from '../../store/tenants/keys.js'
+import { assertTenant, hashKey, ROLES } from '../access.js'
+import { mapItems, page, paging } from '../paging.js'
+import { ADMINS, ANY_KEY, json, noContent, type Route, route } from '../route.js'
+
+// Strict, because a misspelt tenant_id would make a key for every tenant.
+const newKeySchema = z.strictObject({ name: id, role: oneOf(ROLES), tenant_id: optional(id) })
+const callerSchema = z.object({ name: z.string().nullable(), role: z.enum(ROLES), tenant_id: z.string().nullable() })
+const keySchema = callerSchema.extend({ id: z.string(), name: z.string(), created_at: z.iso.datetime() })
+
+function describeKey(row: KeyRow): object {
+  return {
+    id: row.id,
+    name: row.name,
+    role: row.role,
+    tenant_id: row.tenantId,
+    created_at: row.createdAt.toISOString(),
+  }
+}
+
+export const keyRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: '/v1/me',
+    access: ANY_KEY,
+    summary: 'Describe the key in use; its name is null when keys are off',
+    answer: callerSchema,
+    handle: ({ caller }) => json({ name: caller.name, role: caller.role, tenant_id: caller.tenantId }),
+  }),
+  route({
+    method: 'POST',
+    path: '/v1/keys',
+    access: ADMINS,
+    summary: 'Make a key, which is shown this once',
+    body: newKeySchema,
+    answer: keySchema.extend({ key: z.string() }),
+    status: 201,
+    async handle({ planner, caller, body }) {
+      const { name, role, tenant_id: tenantId = caller.tenantId } = validate(newKeySchema, body().value)
+      assertTenant(caller, tenantId)
+      const key = `dpk_${randomBytes(32).toString('base64url')}`
+      const row = { id: randomUUID(), name, role, tenantId, hash: hashKey(key), createdAt: new Date(planner.now()) }
+      await insertKey(planner.store.db, row)
+      return json({ ...describeKey(row), key }, 201, { 'cache-control': 'no-store' })
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/v1/keys',
+    access: ADMINS,
+    summary: 'List keys',
+    query: z.object(paging(id)),
+    answer: pageSchema(keySchema),
+    async handle({ planner, caller, query: { cursor, limit } }) {
+      const rows = await listKeys(planner.store.db, caller.tenantId, cursor, limit + 1)
+      return json(
+        mapItems(
+          page(rows, limit, (row) => row.id),
+          describeKey,
+        ),
+      )
+    },
+  }),
+  route({
+    method: 'DELETE',
+    path: '/v1/keys/:id',
+    access: ADMINS,
+    summary: 'Revoke a key',
+    status: 204,
+    async handle({ planner, caller, param }) {
+      if (!(await deleteKey(planner.store.db, caller.tenantId, param('id')))) throw notFound('key')
+      return noContent()
+    },
+  }),
+]

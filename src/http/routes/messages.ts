@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto'
+import { z } from 'zod'
+import { messageAnswerSchema } from '../../contract/answers.js'
+import type { Body } from '../../contract/body.js'
+import { withMembers } from '../../contract/json.js'
+import { boolean, optional } from '../../contract/lenient.js'
+import { type Message, messageSchema, readMessage } from '../../contract/message.js'
+import type { Submission } from '../../dialogs/runner/job.js'
+import type { DialogKey } from '../../dialogs/state.js'
+import { assertTenant, type Caller } from '../access.js'
+import { type Call, jsonText, type Route, route } from '../route.js'
+
+export const IDEMPOTENCY_HEADER = { 'Idempotency-Key': 'A repeat with the same key and body gets the first plan' }
+
+export function idempotencyOf({ header }: Call, body: Body): Submission['idempotency'] {
+  const key = header('idempotency-key')?.replace(/^"(.*)"$/, '$1')
+  return key ? { key, body: body.value } : undefined
+}
+
+/** A dry run may leave its ids out. No stored id is empty, so it then meets a new dialog under default settings. */
+export function keyOfMessage(caller: Caller, message: Message): DialogKey {
+  if (message.tenant_id !== undefined) assertTenant(caller, message.tenant_id)
+  return { tenantId: message.tenant_id ?? '', dialogId: message.dialog_id ?? '' }
+}
+
+/** A collector written for n8n calls the same route under `/webhook/`. */
+export function withWebhookAlias(original: Route): Route[] {
+  return [original, { ...original, path: `/webhook${original.path}` }]
+}
+
+export const messageRoutes: Route[] = withWebhookAlias(
+  route({
+    method: 'POST',
+    path: '/elo-block3-planner',
+    access: ['pipeline'],
+    summary: "Plan a client's message",
+    query: z.object({ dry_run: optional(boolean) }),
+    requestHeaders: IDEMPOTENCY_HEADER,
+    body: messageSchema,
+    answer: messageAnswerSchema,
+    async handle(call) {
+      const startMs = performance.now()
+      const body = call.body()
+      // A bare `?dry_run` must not plan for real.
+      const dryRunAsked = call.query.dry_run ?? call.hono.req.query('dry_run') !== undefined
+      const { message, passthrough, isDryRun } = readMessage(body, dryRunAsked)
+      const key = keyOfMessage(call.caller, message)
+      const hadTraceId = message.trace_id !== undefined
+      message.trace_id ??= randomUUID()
+      call.traceId = message.trace_id
+      const json = hadTraceId ? passthrough : withMembers(passthrough, { trace_id: message.trace_id })
+      const input = { kind: 'message', message, json } as const
+      const { status, plan, rules, dialog } = await call.planner.runner.submit({
+        key,
+        input,
+        isDryRun,
+        idempotency: idempotencyOf(call, body),
+      })
+      return jsonText(
+        withMembers(json, {
+          plan,
+          planner: { status: isDryRun ? 'dry_run' : status === 'applied' ? 'planned' : status, rules, dialog },
+          block3_duration_ms: Math.round(performance.now() - startMs),
+        }),
+      )
+    },
+  }),
+)

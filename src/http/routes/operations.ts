@@ -1,0 +1,42 @@
+import { sql } from 'drizzle-orm'
+import { z } from 'zod'
+import { Problem } from '../../contract/problem.js'
+import { assertTenant } from '../access.js'
+import { ANY_KEY, json, type Route, route } from '../route.js'
+
+const ok = z.object({ status: z.literal('ok') })
+
+export const operationRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: '/healthz',
+    access: 'public',
+    summary: 'The process is up',
+    answer: ok,
+    handle: () => json({ status: 'ok' }),
+  }),
+  route({
+    method: 'GET',
+    path: '/readyz',
+    access: 'public',
+    summary: 'The database answers, and the service is not stopping',
+    answer: ok,
+    async handle({ planner }) {
+      if (planner.stopping.aborted) throw new Problem(503, 'stopping', 'The service is stopping.')
+      await planner.store.db.execute(sql`select 1`)
+      return json({ status: 'ok' })
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/metrics',
+    access: ANY_KEY,
+    summary: 'Prometheus metrics. They cover all tenants, so the key must too',
+    answer: 'text/plain',
+    async handle({ planner, caller }) {
+      assertTenant(caller, null)
+      const text = await planner.metrics.scrape(planner.store.db, planner.now())
+      return new Response(text, { headers: { 'content-type': 'text/plain; version=0.0.4; charset=utf-8' } })
+    },
+  }),
+]

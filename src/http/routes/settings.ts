@@ -1,0 +1,55 @@
+import { z } from 'zod'
+import { pageSchema } from '../../contract/answers.js'
+import { id } from '../../contract/lenient.js'
+import { validate } from '../../contract/problem.js'
+import { settingsSchema } from '../../contract/settings.js'
+import { etagOf, saveSettings } from '../../service/settings.js'
+import { listTenants } from '../../store/tenants/list-tenants.js'
+import { readTenant } from '../../store/tenants/read-tenant.js'
+import { mapItems, page, paging } from '../paging.js'
+import { ADMINS, ANY_KEY, json, type Route, route, TENANT } from '../route.js'
+
+export const settingsRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: '/v1/tenants',
+    access: ANY_KEY,
+    summary: 'List the tenants that the key reaches',
+    query: z.object(paging(id)),
+    answer: pageSchema(z.object({ tenant_id: z.string() })),
+    async handle({ planner, caller, query: { cursor = '', limit } }) {
+      const ids = caller.tenantId === null ? await listTenants(planner.store.db, cursor, limit + 1) : [caller.tenantId]
+      return json(
+        mapItems(
+          page(ids, limit, (last) => last),
+          (tenantId) => ({ tenant_id: tenantId }),
+        ),
+      )
+    },
+  }),
+  route({
+    method: 'GET',
+    path: `${TENANT}/settings`,
+    access: ADMINS,
+    summary: 'Read the settings',
+    answer: settingsSchema,
+    async handle({ planner, param }) {
+      const { settings } = await readTenant(planner.store.db, param('tenant_id'))
+      return json(settings, 200, { etag: etagOf(settings) })
+    },
+  }),
+  route({
+    method: 'PUT',
+    path: `${TENANT}/settings`,
+    access: ADMINS,
+    summary: 'Replace the settings',
+    requestHeaders: { 'If-Match': 'The ETag that was read; 412 if the settings have changed since' },
+    body: settingsSchema,
+    answer: settingsSchema,
+    async handle({ planner, param, body, header }) {
+      const settings = validate(settingsSchema, body().value)
+      await saveSettings(planner.store.db, param('tenant_id'), settings, header('if-match'))
+      return json(settings, 200, { etag: etagOf(settings) })
+    },
+  }),
+]

@@ -1,0 +1,110 @@
+// The three planners, each on its own. They run the orchestrator's code, and change nothing.
+import { z } from 'zod'
+import { isClientFacing, isInternal, tidyActions } from '../../../machines/action-list.js'
+import { MODES, type Plan, WAITS } from '../../../machines/vocabulary.js'
+import { readAction } from '../../contract/action.js'
+import { actionSchema, goalSchema } from '../../contract/answers.js'
+import type { Message } from '../../contract/message.js'
+import { validate } from '../../contract/problem.js'
+import type { Settings } from '../../contract/settings.js'
+import { actionPlannerSchema, modeRouterSchema, readGoal, responsePlannerSchema } from '../../contract/workers.js'
+import { planActions, withoutForbidden } from '../../planning/action-planner.js'
+import { planResponse } from '../../planning/response-planner.js'
+import { NEW_TENANT, readTenant } from '../../store/tenants/read-tenant.js'
+import { type Call, json, type Route, route } from '../route.js'
+import { keyOfMessage, withWebhookAlias } from './messages.js'
+
+const actions = z.array(actionSchema)
+
+async function settingsFor({ planner, caller }: Call, message: Message): Promise<Settings> {
+  const { tenantId } = keyOfMessage(caller, message)
+  return (tenantId ? await readTenant(planner.store.db, tenantId) : NEW_TENANT).settings
+}
+
+const responsePlanner = route({
+  method: 'POST',
+  path: '/elo-response-planner',
+  access: ['pipeline'],
+  summary: 'Decide the goal of a reply',
+  body: responsePlannerSchema,
+  answer: z.object({ should_respond: z.boolean(), response_goal: goalSchema.nullable(), reason: z.string() }),
+  async handle(call) {
+    const message = validate(responsePlannerSchema, call.body().value)
+    const { reply, goal, reason } = planResponse(message, await settingsFor(call, message))
+    return json({ should_respond: reply, response_goal: goal, reason })
+  },
+})
+
+const actionPlanner = route({
+  method: 'POST',
+  path: '/elo-action-planner',
+  access: ['pipeline'],
+  summary: 'Decide the actions for a goal',
+  body: actionPlannerSchema,
+  answer: z.object({ actions_to_execute: actions, reason: z.string() }),
+  async handle(call) {
+    const request = validate(actionPlannerSchema, call.body().value)
+    const settings = await settingsFor(call, request)
+    const { actions: planned, rules } = planActions(request, readGoal(request.response_goal, settings.tone), settings)
+    return json({
+      actions_to_execute: planned,
+      reason: rules.length > 0 ? `From ${rules.join(', ')}` : 'No action is due',
+    })
+  },
+})
+
+const modeRouter = route({
+  method: 'POST',
+  path: '/elo-mode-router',
+  access: ['pipeline'],
+  summary: "Route a proposal by the dialog's mode and state",
+  body: modeRouterSchema,
+  answer: z.object({
+    operator_mode: z.enum(MODES),
+    wait_for_event: z.enum(WAITS).nullable(),
+    modifications: z.object({
+      should_respond: z.boolean(),
+      skip_response: z.boolean(),
+      add_actions: actions,
+      remove_actions: actions,
+    }),
+    reason: z.string(),
+  }),
+  async handle(call) {
+    const message = validate(modeRouterSchema, call.body().value)
+    const settings = await settingsFor(call, message)
+    const goal = readGoal(message.response_goal, settings.tone)
+    const given = message.actions_to_execute.map(readAction)
+    const { actions: allowed, forbidden } = withoutForbidden(given, settings)
+    const reply = goal?.type !== 'escalate' && (message.should_respond ?? goal !== null)
+    const reason =
+      goal?.type === 'escalate'
+        ? 'The dialog needs an operator'
+        : reply
+          ? 'Auto mode: send response directly'
+          : 'No reply is proposed'
+    const input = {
+      kind: 'message',
+      message,
+      json: '{}',
+      proposal: { reply, goal, actions: tidyActions(allowed), reason },
+    } as const
+    const plan = (await call.planner.runner.submit({ key: keyOfMessage(call.caller, message), input, isDryRun: true }))
+      .plan as Plan
+    const givenTypes = new Set(given.map((action) => action.action_type))
+    const isHeldBack = plan.actions_to_execute.every(isInternal)
+    return json({
+      operator_mode: plan.operator_mode,
+      wait_for_event: plan.wait_for_event,
+      modifications: {
+        should_respond: plan.should_respond,
+        skip_response: plan.skip_response,
+        add_actions: plan.actions_to_execute.filter((action) => !givenTypes.has(action.action_type)),
+        remove_actions: [...(isHeldBack ? allowed.filter(isClientFacing) : []), ...forbidden],
+      },
+      reason: plan.reason,
+    })
+  },
+})
+
+export const workerRoutes: Route[] = [responsePlanner, actionPlanner, modeRouter].flatMap(withWebhookAlias)

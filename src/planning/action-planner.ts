@@ -1,0 +1,54 @@
+import { makeAction, tidyActions } from '../../machines/action-list.js'
+import { isForbidden } from '../../machines/dialog/policy.js'
+import type { Action, Goal } from '../../machines/vocabulary.js'
+import { readAction } from '../contract/action.js'
+import { isRecord } from '../contract/json.js'
+import type { Entity, Message } from '../contract/message.js'
+import type { Settings } from '../contract/settings.js'
+import { byCode } from './lookup.js'
+
+export interface ActionPlanning {
+  actions: Action[]
+  /** What the tenant's governance never lets out. */
+  forbidden: Action[]
+  rules: string[]
+}
+
+function contextUpdate(entities: Entity[]): Action[] {
+  const fields = Object.fromEntries(entities.map(({ type, value = null }) => [type, value]))
+  return entities.length > 0 ? [makeAction('update_context', { fields })] : []
+}
+
+function graphWrite({ type, value = null }: Entity): Action {
+  return makeAction('write_to_graph', { node_type: type, properties: isRecord(value) ? value : { value } })
+}
+
+export function withoutForbidden(actions: Action[], settings: Settings): Omit<ActionPlanning, 'rules'> {
+  const forbidden = actions.filter((action) => isForbidden(settings, action))
+  return {
+    actions: forbidden.length > 0 ? actions.filter((action) => !isForbidden(settings, action)) : actions,
+    forbidden,
+  }
+}
+
+export function planActions({ funnel, extracted }: Message, goal: Goal | null, settings: Settings): ActionPlanning {
+  const entities = extracted?.entities ?? []
+  const left = funnel?.changed ? byCode(settings.stages, funnel.previous_stage) : undefined
+  const entered = funnel?.changed ? byCode(settings.stages, funnel.current_stage) : undefined
+  const escalates = goal?.type === 'escalate'
+  const sources: [rule: string, actions: Action[] | undefined][] = [
+    ['actions.funnel', funnel?.actions.map(readAction)],
+    ['actions.stage_exit', left?.on_exit_actions.map(readAction)],
+    ['actions.stage_enter', entered?.on_enter_actions.map(readAction)],
+    ['actions.escalation', escalates ? [makeAction('notify_operator')] : []],
+    ['actions.pricing', goal?.include_price && settings.pricing_action ? [readAction(settings.pricing_action)] : []],
+    ['actions.update_context', contextUpdate(entities)],
+    ['actions.graph', settings.graph_enabled ? entities.map(graphWrite) : []],
+  ]
+  const used = sources.filter(([, actions]) => actions?.length)
+  const all = tidyActions(
+    used.flatMap(([, actions]) => actions ?? []),
+    escalates ? 'escalation' : undefined,
+  )
+  return { ...withoutForbidden(all, settings), rules: used.map(([rule]) => rule) }
+}

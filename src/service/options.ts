@@ -1,0 +1,46 @@
+import { z } from 'zod'
+import { number, oneOf, optional, withDefault } from '../contract/lenient.js'
+import { isLoopback } from '../http/access.js'
+import { LOG_LEVELS } from './log.js'
+
+const trimmed = z.string().trim()
+
+function url(schemes: string[]): z.ZodType<string> {
+  const hasScheme = (value: string): boolean => schemes.some((scheme) => value.toLowerCase().startsWith(`${scheme}://`))
+  // A PostgreSQL URL may list several hosts, or none, which is no URL by the web's rules.
+  const parses = (value: string): boolean => value.startsWith('postgres') || URL.canParse(value)
+  return trimmed.refine(
+    (value) => hasScheme(value) && parses(value),
+    `must be a URL that starts with ${schemes.join(':// or ')}://`,
+  )
+}
+
+/** No message here repeats a value, since some are secrets. */
+export const serviceOptionsSchema = z
+  .object({
+    host: withDefault(trimmed, '127.0.0.1'),
+    port: withDefault(number({ integer: true, min: 0, max: 65_535 }), 3000),
+    databaseUrl: optional(url(['postgres', 'postgresql'])),
+    dataDir: withDefault(z.string(), './.data'),
+    executorUrl: optional(url(['http', 'https'])),
+    executorSecret: optional(
+      trimmed.regex(
+        /^whsec_[A-Za-z0-9+/]{22,}={0,2}$/,
+        'must be whsec_ and at least 16 bytes in base64, as from: echo whsec_$(openssl rand -base64 32)',
+      ),
+    ),
+    adminKey: optional(
+      trimmed.regex(
+        /^[!-~]{16,}$/,
+        'must be at least 16 ASCII characters with no spaces, as from: openssl rand -hex 24',
+      ),
+    ),
+    retentionDays: withDefault(number({ above: 0 }), 90),
+    logLevel: withDefault(oneOf(LOG_LEVELS), 'info'),
+  })
+  .refine(({ host, adminKey }) => adminKey !== undefined || isLoopback(host), {
+    path: ['host'],
+    message: 'must be a loopback address unless ADMIN_KEY is set',
+  })
+
+export type ServiceOptions = z.output<typeof serviceOptionsSchema>

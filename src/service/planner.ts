@@ -1,0 +1,133 @@
+// Puts the parts together around an open store.
+import { Dispatcher } from '../delivery/dispatcher.js'
+import { Executor, type ExecutorOptions } from '../delivery/executor.js'
+import type { Entry } from '../dialogs/entry.js'
+import { Runner } from '../dialogs/runner/runner.js'
+import type { DialogKey } from '../dialogs/state.js'
+import { fireDueTimers } from '../dialogs/timers.js'
+import { releaseLeases } from '../store/outbox/release-leases.js'
+import type { Store } from '../store/store.js'
+import { vacuum } from '../store/upkeep/vacuum.js'
+import { Changes } from './changes.js'
+import type { Log } from './log.js'
+import { Loop } from './loop.js'
+import { Metrics } from './metrics.js'
+import { TenantCache } from './tenant-cache.js'
+import { pruneAll } from './upkeep.js'
+
+const DAY_MS = 86_400_000
+
+export interface PlannerOptions {
+  store: Store
+  log: Log
+  executor?: ExecutorOptions | undefined
+  retentionDays: number
+  now?: () => number
+}
+
+export class Planner {
+  readonly store: Store
+  readonly log: Log
+  readonly now: () => number
+  readonly metrics = new Metrics()
+  readonly cache: TenantCache
+  readonly changes: Changes
+  readonly runner: Runner
+  readonly dispatcher: Dispatcher | null
+  readonly #retentionMs: number
+  readonly #deliveryLoop: Loop
+  readonly #loops: Loop[]
+  readonly #stopping = new AbortController()
+
+  constructor({ store, log, executor, retentionDays, now = Date.now }: PlannerOptions) {
+    const { db } = store
+    const { metrics } = this
+    const cache = new TenantCache(db)
+    const onCommit = (key: DialogKey, entries: Entry[]): void => this.#committed(key, entries)
+    const runner = new Runner(
+      { db, cache, metrics, now, queuesPlans: !!executor, onCommit },
+      store.kind === 'embedded' ? 1 : 2,
+    )
+    const onAttemptEnd = (): void => this.#deliveryLoop.wake()
+    this.store = store
+    this.log = log
+    this.now = now
+    this.cache = cache
+    this.runner = runner
+    this.changes = new Changes(store)
+    this.dispatcher = executor
+      ? new Dispatcher({ db, executor: new Executor(executor), runner, cache, metrics, log, now, onAttemptEnd })
+      : null
+    this.#retentionMs = retentionDays * DAY_MS
+
+    const every = (name: string, idleMs: number, work: () => Promise<unknown>, restMs?: number): Loop =>
+      new Loop({ name, idleMs, restMs, log }, async () => (await work()) === true)
+    // The rest lets plans gather, so that a round's three statements serve many.
+    this.#deliveryLoop = every('delivery', 200, async () => this.dispatcher?.round(), 4)
+    this.#loops = [
+      every('timers', 100, () => this.fireTimers()),
+      every('publishing changes', 100, () => this.changes.publish()),
+      every('retention', Math.min(Math.max(this.#retentionMs / 10, 1000), 3_600_000), () => this.prune()),
+      ...(executor ? [this.#deliveryLoop] : []),
+      ...(store.kind === 'embedded' ? [every('vacuum', 30_000, () => vacuum(db))] : []),
+    ]
+  }
+
+  /** Aborted when the service begins to stop. */
+  get stopping(): AbortSignal {
+    return this.#stopping.signal
+  }
+
+  /** True if more may be due. */
+  fireTimers(): Promise<boolean> {
+    return fireDueTimers({ db: this.store.db, runner: this.runner, log: this.log, now: this.now })
+  }
+
+  prune(): Promise<void> {
+    return pruneAll(this.store.db, Math.max(0, this.now() - this.#retentionMs), () => this.stopping.aborted)
+  }
+
+  wakeDelivery(): void {
+    this.#deliveryLoop.wake()
+  }
+
+  /** Starts the background work: timers, delivery, change notices and upkeep. */
+  async start(): Promise<void> {
+    if (this.store.kind === 'embedded') await releaseLeases(this.store.db, this.now())
+    await this.changes.listen()
+    for (const loop of this.#loops) loop.start()
+  }
+
+  /** Ends streams and long reads, so that the requests in progress can finish. */
+  beginStop(): void {
+    this.#stopping.abort()
+  }
+
+  /** Finishes what was accepted. The store stays open. */
+  async stop(): Promise<void> {
+    this.beginStop()
+    await Promise.all(this.#loops.map((loop) => loop.stop()))
+    await this.dispatcher?.stop()
+    await this.runner.idle()
+    await this.changes.publish().catch(() => {})
+  }
+
+  #committed(key: DialogKey, entries: Entry[]): void {
+    this.changes.add(key)
+    for (const { type, seq, atMs, traceId, record } of entries) {
+      const { plan } = record
+      if (type.startsWith('timer.')) this.metrics.timerLag.observe((this.now() - atMs) / 1000)
+      if (plan) this.metrics.countPlan(plan)
+      const line = {
+        trace_id: traceId,
+        tenant_id: key.tenantId,
+        dialog_id: key.dialogId,
+        seq,
+        plan_id: plan?.plan_id,
+        rule: record.rules.at(-1),
+      }
+      this.log.info(line, type)
+    }
+    this.#deliveryLoop.wake()
+  }
+}

@@ -1,0 +1,71 @@
+import type { Team } from '../../machines/team.js'
+import { createTeam } from '../action-plans/compile.js'
+import type { ActionPlan } from '../action-plans/schemas.js'
+import { own, parseJson } from '../contract/json.js'
+import type { Message } from '../contract/message.js'
+import type { Settings } from '../contract/settings.js'
+import type { DialogState } from '../dialogs/state.js'
+import type { Db } from '../store/store.js'
+import { readApprovedDocument } from '../store/tenants/action-plans.js'
+import { NEW_TENANT, readTenant, type Tenant } from '../store/tenants/read-tenant.js'
+
+const MAX_TENANTS = 2000
+const MAX_TEAMS = 200
+
+/** Keeps the latest loads, and forgets one that failed. */
+function remember<Entry extends { loading: Promise<unknown> }>(
+  cache: Map<string, Entry>,
+  max: number,
+  key: string,
+  entry: Entry,
+): Entry {
+  cache.delete(key)
+  cache.set(key, entry)
+  if (cache.size > max) cache.delete(cache.keys().next().value as string)
+  entry.loading.catch(() => cache.get(key) === entry && cache.delete(key))
+  return entry
+}
+
+export function actionPlanFor(message: Message, settings: Settings): string | null {
+  return own(settings.channel_accounts, message.channel_account_id)?.action_plan ?? settings.action_plan
+}
+
+/** Parsed settings and compiled action plans. Never stale: each use names the revision or version it has just read. */
+export class TenantCache {
+  readonly #tenants = new Map<string, { revision: string; loading: Promise<Tenant> }>()
+  readonly #teams = new Map<string, { loading: Promise<Team> }>()
+
+  constructor(private readonly db: Db) {}
+
+  tenant(tenantId: string, revision: string | null): Tenant | Promise<Tenant> {
+    if (revision === null) return NEW_TENANT
+    const cached = this.#tenants.get(tenantId)
+    if (cached?.revision === revision) return cached.loading
+    return remember(this.#tenants, MAX_TENANTS, tenantId, { revision, loading: readTenant(this.db, tenantId) }).loading
+  }
+
+  team(tenantId: string, name: string, version: number): Promise<Team> {
+    const key = `${tenantId}\n${name}\n${version}`
+    return (
+      this.#teams.get(key) ?? remember(this.#teams, MAX_TEAMS, key, { loading: this.#compile(tenantId, name, version) })
+    ).loading
+  }
+
+  /** The action plan that a dialog is on. */
+  teamOf(tenantId: string, { memory: { team } }: DialogState): Promise<Team> | null {
+    return team && this.team(tenantId, team.name, team.version)
+  }
+
+  /** The action plan that a message would start. */
+  teamToStart(tenantId: string, { settings, approved }: Tenant, message: Message): Promise<Team> | null {
+    const name = actionPlanFor(message, settings)
+    const version = name === null ? undefined : approved.get(name)
+    return name === null || version === undefined ? null : this.team(tenantId, name, version)
+  }
+
+  async #compile(tenantId: string, name: string, version: number): Promise<Team> {
+    const document = await readApprovedDocument(this.db, { tenantId, name }, version)
+    if (document === undefined) throw new Error(`Version ${version} of the action plan ${name} is missing`)
+    return createTeam(name, version, parseJson(document) as ActionPlan)
+  }
+}

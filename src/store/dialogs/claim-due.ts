@@ -1,0 +1,28 @@
+import { sql } from 'drizzle-orm'
+import type { DialogKey } from '../../dialogs/state.js'
+import { dialogs } from '../schema.js'
+import { type Db, fromMs, statement } from '../store.js'
+import { ofDialog } from './of-dialog.js'
+
+/**
+ * Leases dialogs whose timer is due, by moving the due time on; the step that follows writes the real one.
+ * The lease only spares other instances the work. It is the version that makes a timer fire once.
+ */
+export const claimDueDialogs = statement<{ nowMs: number; untilMs: number; limit: number }, DialogKey>(
+  'claim_due_dialogs',
+  sql`
+    with due as materialized (
+      select tenant_id, dialog_id from ${dialogs} where due_at <= ${fromMs(sql.placeholder('nowMs'))}
+      order by due_at limit ${sql.placeholder('limit')}::int for update skip locked
+    )
+    update ${dialogs} d set due_at = ${fromMs(sql.placeholder('untilMs'))}
+    from due where d.tenant_id = due.tenant_id and d.dialog_id = due.dialog_id
+    returning d.tenant_id as "tenantId", d.dialog_id as "dialogId"`,
+)
+
+export async function postponeDialog(db: Db, key: DialogKey, untilMs: number): Promise<void> {
+  await db
+    .update(dialogs)
+    .set({ dueAt: new Date(untilMs) })
+    .where(ofDialog(dialogs, key))
+}

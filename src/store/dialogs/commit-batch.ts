@@ -1,0 +1,152 @@
+import { sql } from 'drizzle-orm'
+import { dialogs, escalations, events, lanes, outbox, receipts } from '../schema.js'
+import { type Db, fromMs, jsonParam, statement } from '../store.js'
+
+export interface DialogRow {
+  tenant_id: string
+  dialog_id: string
+  /** The version that was read: 0 for a new dialog. */
+  expected: number
+  version: number
+  state: string
+  status: string
+  operator_mode: string
+  assignee: string | null
+  waiting_for: string | undefined
+  waiting_ms: number | undefined
+  due_ms: number | undefined
+  at_ms: number
+  message_seq: number | undefined
+  /** How many of its entries go to the outbox. */
+  queued: number
+}
+
+export interface EventRow {
+  seq: number
+  type: string
+  at_ms: number
+  actor: string
+  trace_id: string
+  author: string | null
+  replied: boolean
+  message_key: string | undefined
+  request_key: string | undefined
+  request_hash: string | undefined
+  draft_goal: string | undefined
+  draft_outcome: string | undefined
+  escalation_cause: string | undefined
+  waited_ms: number | undefined
+  input: string | null
+  record: string
+  /** Set to queue the entry's plan for delivery. */
+  plan_id: string | undefined
+  message_seq: number | null
+  duration_ms: number
+  loop_id: string | undefined
+  escalation: string | undefined
+}
+
+export interface ReceiptRow {
+  key: string
+  is_kept: boolean
+  receipt: string
+}
+
+export interface DialogWrite {
+  dialog: DialogRow
+  events: EventRow[]
+  receipts: ReceiptRow[]
+}
+
+const waitingSince = fromMs(sql`i.waiting_ms`)
+const dueAt = fromMs(sql`i.due_ms`)
+const at = fromMs(sql`i.at_ms`)
+const now = fromMs(sql.placeholder('nowMs'))
+
+// A row that another instance has locked is about to change, so it counts as a conflict and nobody waits.
+// Inserts, which do wait, go in key order so that two batches cannot deadlock.
+const commit = statement<{ dialogs: string; events: string; receipts: string; nowMs: number }, { n: number }>(
+  'commit_batch',
+  sql`
+    with input as materialized (
+      select * from json_to_recordset(${jsonParam('dialogs')}) as i(
+        n int, tenant_id text collate "C", dialog_id text collate "C", expected int, version int, state text, status text,
+        operator_mode text, assignee text, waiting_for text, waiting_ms float8, due_ms float8, at_ms float8,
+        message_seq int, queued int)
+    ), locked as materialized (
+      select i.* from input i, lateral (
+        select from ${dialogs} d
+        where d.tenant_id = i.tenant_id and d.dialog_id = i.dialog_id and d.version = i.expected
+        for update skip locked
+      ) row where i.expected > 0
+    ), updated as (
+      update ${dialogs} d set
+        version = i.version, state = i.state, status = i.status, operator_mode = i.operator_mode, assignee = i.assignee,
+        waiting_for = i.waiting_for, waiting_since = ${waitingSince}, due_at = ${dueAt}, updated_at = ${at},
+        message_seq = i.message_seq
+      from locked i where d.tenant_id = i.tenant_id and d.dialog_id = i.dialog_id
+      returning i.n
+    ), created as (
+      insert into ${dialogs} (tenant_id, dialog_id, version, state, status, operator_mode, assignee, waiting_for,
+        waiting_since, due_at, updated_at, message_seq)
+      select tenant_id, dialog_id, version, state, status, operator_mode, assignee, waiting_for,
+        ${waitingSince}, ${dueAt}, ${at}, message_seq
+      from input i where expected = 0 order by tenant_id, dialog_id
+      on conflict do nothing returning tenant_id, dialog_id
+    ), won as materialized (
+      select array(select n from updated) || array(select n from created join input using (tenant_id, dialog_id)) as ns
+    ), entries as materialized (
+      select i.* from won, json_to_recordset(${jsonParam('events')}) as i(
+        n int, tenant_id text, dialog_id text, seq int, type text, at_ms float8, actor text, trace_id text, author text,
+        replied boolean, message_key uuid, request_key uuid, request_hash uuid, draft_goal text, draft_outcome text,
+        escalation_cause text, waited_ms float8, input text, record text, plan_id uuid, message_seq int, duration_ms int,
+        loop_id text, escalation text)
+      where n = any(ns)
+    ), history as (
+      insert into ${events} (tenant_id, dialog_id, seq, type, at, actor, trace_id, author, replied, message_key,
+        request_key, request_hash, draft_goal, draft_outcome, escalation_cause, waited_ms, input, record)
+      select tenant_id, dialog_id, seq, type, ${at}, actor, trace_id, author, replied, message_key,
+        request_key, request_hash, draft_goal, draft_outcome, escalation_cause, waited_ms, input, record
+      from entries i
+    ), logged as (
+      insert into ${escalations} (tenant_id, loop_id, dialog_id, entry)
+      select tenant_id, loop_id, dialog_id, escalation from entries where escalation is not null
+    ), recorded as (
+      insert into ${receipts} (tenant_id, dialog_id, key, is_kept, at, receipt)
+      select tenant_id, dialog_id, key, is_kept, ${now}, receipt
+      from won, json_to_recordset(${jsonParam('receipts')})
+        as i(n int, tenant_id text, dialog_id text, key text, is_kept boolean, receipt text)
+      where n = any(ns)
+      on conflict (tenant_id, dialog_id, key) do update set is_kept = excluded.is_kept, at = excluded.at, receipt = excluded.receipt
+    ), queued as (
+      insert into ${outbox} (tenant_id, dialog_id, seq, plan_id, message_seq, duration_ms, queued_at)
+      select tenant_id, dialog_id, seq, plan_id, message_seq, duration_ms, ${now} from entries where plan_id is not null
+    ), opened as (
+      insert into ${lanes} as lane (tenant_id, dialog_id, queued, due_at)
+      select tenant_id, dialog_id, queued, ${now} from won, input where queued > 0 and n = any(ns)
+      order by tenant_id, dialog_id
+      on conflict (tenant_id, dialog_id) do update set queued = lane.queued + excluded.queued
+    )
+    select unnest(ns) as n from won`,
+)
+
+/**
+ * Commits each dialog's state, history, timer, receipts, log entries and outbox rows in one statement.
+ * Answers with the writes that won: the others met a newer version, and left nothing behind.
+ */
+export async function commitBatch(db: Db, writes: DialogWrite[], nowMs: number): Promise<Set<DialogWrite>> {
+  const rows = (pick: (write: DialogWrite) => object[]): string =>
+    JSON.stringify(
+      writes.flatMap((write, n) => {
+        const { tenant_id, dialog_id } = write.dialog
+        return pick(write).map((row) => Object.assign(row, { n, tenant_id, dialog_id }))
+      }),
+    )
+  const won = await commit(db, {
+    dialogs: rows((write) => [write.dialog]),
+    events: rows((write) => write.events),
+    receipts: rows((write) => write.receipts),
+    nowMs,
+  })
+  return new Set(won.map(({ n }) => writes[n] as DialogWrite))
+}

@@ -1,0 +1,27 @@
+import { sql } from 'drizzle-orm'
+import { readMigrationFiles } from 'drizzle-orm/migrator'
+import { packageFile } from '../package-files.js'
+import { type Db, query, StoreError } from './store.js'
+
+/** Drizzle's own migrator takes no lock, so instances that start together would collide. */
+export async function migrate(db: Db): Promise<void> {
+  const migrations = readMigrationFiles({ migrationsFolder: packageFile('drizzle') })
+  await db.transaction(async (tx) => {
+    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('dialog-planner:migrate'))`)
+    // `if not exists` would still need the right to create schemas, which a shared database may not grant.
+    const schemas = await query(tx, sql`select 1 from pg_namespace where nspname = 'planner'`)
+    if (schemas.length === 0) await tx.execute(sql`create schema planner`)
+    await tx.execute(sql`create table if not exists planner.migrations (
+      position integer primary key, hash text not null, applied_at timestamptz not null default now())`)
+    const applied = await query(tx, sql`select position from planner.migrations`)
+    if (applied.length > migrations.length) {
+      throw new StoreError(
+        `the database is from a newer release: it has ${applied.length} migrations, and this release knows ${migrations.length}`,
+      )
+    }
+    for (const [position, migration] of [...migrations.entries()].slice(applied.length)) {
+      for (const text of migration.sql) await tx.execute(sql.raw(text))
+      await tx.execute(sql`insert into planner.migrations (position, hash) values (${position}, ${migration.hash})`)
+    }
+  })
+}

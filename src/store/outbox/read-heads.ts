@@ -1,0 +1,43 @@
+import { sql } from 'drizzle-orm'
+import type { DialogKey } from '../../dialogs/state.js'
+import { isOvertaken, type PlanRow } from '../dialogs/read-plan.js'
+import { dialogs, events, outbox, tenants } from '../schema.js'
+import { type Db, jsonParam, statement, toMs } from '../store.js'
+
+export interface Head extends PlanRow {
+  /** The lane's place in the list that was asked for. */
+  n: number
+  seq: number
+  type: string
+  trace_id: string
+  input: string | null
+  /** The latest message as of this entry, unless the entry is that message. */
+  message: string | null
+  attempts: number
+  duration_ms: number
+  queued_ms: number
+}
+
+const read = statement<{ keys: string }, Head>(
+  'read_heads',
+  sql`
+    select (i.ordinality - 1)::int as n, o.seq, o.attempts, o.duration_ms, ${toMs(sql`o.queued_at`)} as queued_ms,
+      e.type, e.trace_id, e.input, e.record, e.author, d.state, ${isOvertaken} as is_overtaken,
+      (select revision::text from ${tenants} t where t.tenant_id = o.tenant_id) as revision,
+      case when o.message_seq <> o.seq then coalesce(
+        (select input from ${events} m where m.tenant_id = o.tenant_id and m.dialog_id = o.dialog_id and m.seq = o.message_seq),
+        d.pruned_message)
+      end as message
+    from rows from (json_to_recordset(${jsonParam('keys')}) as ("tenantId" text, "dialogId" text)) with ordinality as i,
+    lateral (
+      select * from ${outbox} o where o.tenant_id = i."tenantId" and o.dialog_id = i."dialogId" and not is_dead
+      order by seq limit 1
+    ) o,
+    lateral (select * from ${events} e where e.tenant_id = o.tenant_id and e.dialog_id = o.dialog_id and e.seq = o.seq limit 1) e,
+    lateral (select * from ${dialogs} d where d.tenant_id = o.tenant_id and d.dialog_id = o.dialog_id limit 1) d`,
+)
+
+/** Each lane's first plan. Read after the claim, not with it: the claim's snapshot may predate the last delivery. */
+export function readHeads(db: Db, keys: DialogKey[]): Promise<Head[]> {
+  return read(db, { keys: JSON.stringify(keys) })
+}

@@ -1,0 +1,50 @@
+import { sql } from 'drizzle-orm'
+import { lanes, outbox } from '../schema.js'
+import { type Db, fromMs, jsonParam, statement } from '../store.js'
+
+export interface Settlement {
+  tenant_id: string
+  dialog_id: string
+  lease: string
+  seq: number
+  /** `released` gives the lane back with no attempt counted. */
+  outcome: 'delivered' | 'failed' | 'dead' | 'released'
+  /** When the lane is next due. */
+  due_ms: number
+  error?: string
+}
+
+// The lane's own count says whether it is empty: locking it shows plans that this statement's snapshot does not.
+const settle = statement<{ settlements: string }, never>(
+  'settle_lanes',
+  sql`
+    with held as materialized (
+      select i.*, lane.queued - (i.outcome in ('delivered', 'dead'))::int as remaining
+      from (
+        select * from json_to_recordset(${jsonParam('settlements')}) as i(
+          tenant_id text collate "C", dialog_id text collate "C", lease uuid, seq int, outcome text, due_ms float8, error text)
+        order by tenant_id, dialog_id
+      ) i, lateral (
+        select queued from ${lanes} lane
+        where lane.tenant_id = i.tenant_id and lane.dialog_id = i.dialog_id and lane.lease = i.lease for update
+      ) lane
+    ), delivered as (
+      delete from ${outbox} o using held i
+      where i.outcome = 'delivered' and o.tenant_id = i.tenant_id and o.dialog_id = i.dialog_id and o.seq = i.seq
+    ), failed as (
+      update ${outbox} o set attempts = attempts + 1, last_error = i.error,
+        is_dead = i.outcome = 'dead', was_dead = was_dead or i.outcome = 'dead'
+      from held i
+      where i.outcome in ('failed', 'dead') and o.tenant_id = i.tenant_id and o.dialog_id = i.dialog_id and o.seq = i.seq
+    ), emptied as (
+      delete from ${lanes} lane using held i
+      where i.remaining <= 0 and lane.tenant_id = i.tenant_id and lane.dialog_id = i.dialog_id
+    )
+    update ${lanes} lane set queued = i.remaining, lease = null, is_failing = i.outcome = 'failed', due_at = ${fromMs(sql`i.due_ms`)}
+    from held i where i.remaining > 0 and lane.tenant_id = i.tenant_id and lane.dialog_id = i.dialog_id`,
+)
+
+/** Records attempts and frees their lanes. One whose lease has passed to another instance changes nothing. */
+export async function settleLanes(db: Db, settlements: Settlement[]): Promise<void> {
+  await settle(db, { settlements: JSON.stringify(settlements) })
+}

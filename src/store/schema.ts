@@ -1,0 +1,216 @@
+// JSON is kept in text columns: jsonb would refuse \u0000 and lone surrogates, and round big integers.
+import { sql } from 'drizzle-orm'
+import {
+  bigserial,
+  boolean,
+  customType,
+  doublePrecision,
+  index,
+  integer,
+  pgSchema,
+  primaryKey,
+  text,
+  timestamp,
+  uniqueIndex,
+  uuid,
+} from 'drizzle-orm/pg-core'
+
+// Not exported, so that no migration creates it: the migrator needs it first, for its own table.
+const planner = pgSchema('planner')
+
+/** Ids are opaque, so they compare by bytes: faster, and the same on every database. */
+const id = customType<{ data: string }>({ dataType: () => 'text COLLATE "C"' })
+const TIME = { withTimezone: true, precision: 3 } as const
+
+const tenantKey = { tenantId: id('tenant_id').notNull() }
+const dialogKey = { ...tenantKey, dialogId: id('dialog_id').notNull() }
+
+export const tenants = planner.table('tenants', {
+  tenantId: id('tenant_id').primaryKey(),
+  /** Changes with the settings and with each approved action plan, so instances know when their copy is stale. */
+  revision: uuid('revision').notNull(),
+  /** The settings, less the three maps that have tables of their own. */
+  settings: text('settings').notNull(),
+})
+
+export const channelAccounts = planner.table(
+  'elo_t_channel_accounts',
+  {
+    ...tenantKey,
+    channelAccountId: id('channel_account_id').notNull(),
+    operatorMode: text('operator_mode'),
+    actionPlan: id('action_plan'),
+  },
+  (t) => [primaryKey({ name: 'channel_accounts_pk', columns: [t.tenantId, t.channelAccountId] })],
+)
+
+export const funnelStages = planner.table(
+  'elo_funnel_stages',
+  { ...tenantKey, code: id('code').notNull(), settings: text('settings').notNull() },
+  (t) => [primaryKey({ name: 'funnel_stages_pk', columns: [t.tenantId, t.code] })],
+)
+
+export const prompts = planner.table(
+  'elo_prompts',
+  { ...tenantKey, code: id('code').notNull(), textJson: text('text_json').notNull() },
+  (t) => [primaryKey({ name: 'prompts_pk', columns: [t.tenantId, t.code] })],
+)
+
+export const dialogs = planner.table(
+  'elo_t_dialogs',
+  {
+    ...dialogKey,
+    version: integer('version').notNull(),
+    state: text('state').notNull(),
+    // The rest is derived from the state, for lists and timers.
+    status: text('status').notNull(),
+    operatorMode: text('operator_mode').notNull(),
+    assignee: id('assignee'),
+    waitingFor: text('waiting_for'),
+    waitingSince: timestamp('waiting_since', TIME),
+    dueAt: timestamp('due_at', TIME),
+    updatedAt: timestamp('updated_at', TIME).notNull(),
+    messageSeq: integer('message_seq'),
+    /** The latest message once retention has taken it from the history: deliveries are still addressed by it. */
+    prunedMessage: text('pruned_message'),
+  },
+  // Every other index is partial and leaves out what an ordinary message changes, so its update stays in its page.
+  (t) => [
+    primaryKey({ name: 'dialogs_pk', columns: [t.tenantId, t.dialogId] }),
+    index('dialogs_waiting').on(t.tenantId, t.waitingSince, t.dialogId).where(sql`waiting_since is not null`),
+    index('dialogs_waiting_for')
+      .on(t.tenantId, t.waitingFor, t.waitingSince, t.dialogId)
+      .where(sql`waiting_since is not null`),
+    index('dialogs_assignee').on(t.tenantId, t.assignee, t.waitingSince, t.dialogId).where(sql`assignee is not null`),
+    index('dialogs_due').on(t.dueAt).where(sql`due_at is not null`),
+  ],
+)
+
+export const events = planner.table(
+  'elo_t_events',
+  {
+    ...dialogKey,
+    seq: integer('seq').notNull(),
+    type: text('type').notNull(),
+    at: timestamp('at', TIME).notNull(),
+    actor: text('actor').notNull(),
+    traceId: text('trace_id').notNull(),
+    author: text('author'),
+    replied: boolean('replied').notNull(),
+    // Hashes, each of which covers the dialog's id.
+    messageKey: uuid('message_key'),
+    requestKey: uuid('request_key'),
+    requestHash: uuid('request_hash'),
+    draftGoal: text('draft_goal'),
+    draftOutcome: text('draft_outcome'),
+    escalationCause: text('escalation_cause'),
+    waitedMs: doublePrecision('waited_ms'),
+    input: text('input'),
+    record: text('record').notNull(),
+  },
+  (t) => [
+    primaryKey({ name: 'events_pk', columns: [t.tenantId, t.dialogId, t.seq] }),
+    index('events_message_key').on(t.tenantId, t.messageKey).where(sql`message_key is not null`),
+    index('events_request_key').on(t.tenantId, t.requestKey).where(sql`request_key is not null`),
+    index('events_at').on(t.tenantId, t.at),
+  ],
+)
+
+export const receipts = planner.table(
+  'receipts',
+  {
+    ...dialogKey,
+    key: id('key').notNull(),
+    isKept: boolean('is_kept').notNull(),
+    at: timestamp('at', TIME).notNull(),
+    receipt: text('receipt').notNull(),
+  },
+  (t) => [primaryKey({ name: 'receipts_pk', columns: [t.tenantId, t.dialogId, t.key] })],
+)
+
+/** Plans not yet delivered. The bodies are read from the history. */
+export const outbox = planner.table(
+  'outbox',
+  {
+    ...dialogKey,
+    seq: integer('seq').notNull(),
+    planId: uuid('plan_id').notNull(),
+    messageSeq: integer('message_seq'),
+    durationMs: integer('duration_ms').notNull(),
+    queuedAt: timestamp('queued_at', TIME).notNull(),
+    attempts: integer('attempts').notNull().default(0),
+    lastError: text('last_error'),
+    isDead: boolean('is_dead').notNull().default(false),
+    wasDead: boolean('was_dead').notNull().default(false),
+  },
+  (t) => [
+    primaryKey({ name: 'outbox_pk', columns: [t.tenantId, t.dialogId, t.seq] }),
+    index('outbox_dead').on(t.tenantId, t.dialogId, t.seq).where(sql`is_dead`),
+  ],
+)
+
+/** One row for each dialog with plans to deliver. Claiming lanes, not plans, keeps order and never scans a backlog. */
+export const lanes = planner.table(
+  'outbox_lanes',
+  {
+    ...dialogKey,
+    queued: integer('queued').notNull(),
+    isFailing: boolean('is_failing').notNull().default(false),
+    /** The next attempt or, while leased, the end of the lease. */
+    dueAt: timestamp('due_at', TIME).notNull(),
+    lease: uuid('lease'),
+  },
+  (t) => [
+    primaryKey({ name: 'lanes_pk', columns: [t.tenantId, t.dialogId] }),
+    index('lanes_due').on(t.isFailing, t.dueAt),
+  ],
+)
+
+export const escalations = planner.table(
+  'escalations',
+  {
+    ...tenantKey,
+    position: bigserial('position', { mode: 'number' }).notNull(),
+    loopId: id('loop_id').notNull(),
+    dialogId: id('dialog_id'),
+    entry: text('entry').notNull(),
+  },
+  (t) => [
+    primaryKey({ name: 'escalations_pk', columns: [t.tenantId, t.position] }),
+    index('escalations_loop').on(t.tenantId, t.loopId, t.position),
+    index('escalations_dialog').on(t.tenantId, t.dialogId, t.position),
+  ],
+)
+
+/** The authoring chart of each action plan. */
+export const actionPlans = planner.table(
+  'action_plans',
+  { ...tenantKey, name: id('name').notNull(), revision: integer('revision').notNull(), state: text('state').notNull() },
+  (t) => [primaryKey({ name: 'action_plans_pk', columns: [t.tenantId, t.name] })],
+)
+
+/** Approved versions, which never change. */
+export const actionPlanVersions = planner.table(
+  'action_plan_versions',
+  {
+    ...tenantKey,
+    name: id('name').notNull(),
+    version: integer('version').notNull(),
+    document: text('document').notNull(),
+  },
+  (t) => [primaryKey({ name: 'action_plan_versions_pk', columns: [t.tenantId, t.name, t.version] })],
+)
+
+export const apiKeys = planner.table(
+  'api_keys',
+  {
+    id: uuid('id').primaryKey(),
+    /** Null for a key that reaches every tenant. */
+    tenantId: id('tenant_id'),
+    name: text('name').notNull(),
+    role: text('role').notNull(),
+    hash: id('hash').notNull(),
+    createdAt: timestamp('created_at', TIME).notNull(),
+  },
+  (t) => [uniqueIndex('api_keys_hash').on(t.hash)],
+)

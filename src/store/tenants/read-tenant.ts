@@ -1,0 +1,54 @@
+import { sql } from 'drizzle-orm'
+import { parseJson } from '../../contract/json.js'
+import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../contract/settings.js'
+import { actionPlanVersions, channelAccounts, funnelStages, prompts, tenants } from '../schema.js'
+import { type Db, query } from '../store.js'
+
+export interface Tenant {
+  /** Null until something is stored for the tenant. */
+  revision: string | null
+  settings: Settings
+  /** Each action plan's latest approved version. */
+  approved: ReadonlyMap<string, number>
+}
+
+export const NEW_TENANT: Tenant = { revision: null, settings: DEFAULT_SETTINGS, approved: new Map() }
+
+type Row = Record<'revision' | 'settings', string> &
+  Record<'accounts' | 'stages' | 'prompts' | 'approved', string | null>
+
+function pairs<Value>(json: string | null): [string, Value][] {
+  return JSON.parse(json ?? '[]')
+}
+
+function parsedValues(json: string | null): Record<string, unknown> {
+  return Object.fromEntries(pairs<string>(json).map(([key, text]) => [key, parseJson(text)]))
+}
+
+/** One statement, so that the parts are from one PUT. */
+export async function readTenant(db: Db, tenantId: string): Promise<Tenant> {
+  const [row] = await query<Row>(
+    db,
+    sql`
+      select revision::text, settings,
+        (select json_agg(json_build_array(channel_account_id,
+            json_build_object('operator_mode', operator_mode, 'action_plan', action_plan)) order by channel_account_id)::text
+          from ${channelAccounts} where tenant_id = t.tenant_id) as accounts,
+        (select json_agg(json_build_array(code, settings) order by code)::text
+          from ${funnelStages} where tenant_id = t.tenant_id) as stages,
+        (select json_agg(json_build_array(code, text_json) order by code)::text
+          from ${prompts} where tenant_id = t.tenant_id) as prompts,
+        (select json_agg(json_build_array(name, version) order by version)::text
+          from ${actionPlanVersions} where tenant_id = t.tenant_id) as approved
+      from ${tenants} t where tenant_id = ${tenantId}`,
+  )
+  if (!row) return NEW_TENANT
+  // Parsing fills in any setting that the release which stored these did not have.
+  const settings = settingsSchema.parse({
+    ...(parseJson(row.settings) as object),
+    channel_accounts: Object.fromEntries(pairs(row.accounts)),
+    stages: parsedValues(row.stages),
+    prompts: parsedValues(row.prompts),
+  })
+  return { revision: row.revision, settings, approved: new Map(pairs<number>(row.approved)) }
+}

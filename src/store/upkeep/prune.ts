@@ -1,0 +1,67 @@
+import { sql } from 'drizzle-orm'
+import { dialogs, events, outbox, receipts } from '../schema.js'
+import { type Db, fromMs, query, toMs } from '../store.js'
+
+/** Where a pass over a tenant's old entries has got to. Spared entries stay, so it cannot just start over. */
+export interface PrunePosition {
+  atMs: number
+  dialogId: string
+  seq: number
+}
+
+export async function pruneDeadDeliveries(db: Db, tenantId: string, cutoffMs: number, limit: number): Promise<number> {
+  const rows = await query(
+    db,
+    sql`
+      delete from ${outbox} where is_dead and (tenant_id, dialog_id, seq) in (
+        select tenant_id, dialog_id, seq from ${outbox}
+        where tenant_id = ${tenantId} and is_dead and queued_at < ${fromMs(cutoffMs)} limit ${limit} for update skip locked)
+      returning seq`,
+  )
+  return rows.length
+}
+
+/**
+ * Deletes one batch of entries older than the cutoff, with their dialogs' completed receipts.
+ * A dialog that waits for something, or has plans in the outbox, is spared. Null when the pass is over.
+ */
+export async function pruneHistory(
+  db: Db,
+  tenantId: string,
+  cutoffMs: number,
+  after: PrunePosition,
+  limit: number,
+): Promise<PrunePosition | null> {
+  const cutoff = fromMs(cutoffMs)
+  const afterAt = sql`${fromMs(after.atMs)}::timestamptz(3)`
+  const [last] = await query<PrunePosition>(
+    db,
+    sql`
+      with old as materialized (
+        select at, dialog_id, seq from ${events}
+        where tenant_id = ${tenantId} and at < ${cutoff} and at >= ${afterAt}
+          and (at, dialog_id, seq) > (${afterAt}, ${after.dialogId}, ${after.seq})
+        order by at, dialog_id, seq limit ${limit}
+      ), quiet as materialized (
+        select d.dialog_id, d.message_seq from (select distinct dialog_id from old) o, lateral (
+          select dialog_id, message_seq from ${dialogs} d
+          where d.tenant_id = ${tenantId} and d.dialog_id = o.dialog_id and waiting_for is null
+            and not exists (select from ${outbox} q where q.tenant_id = d.tenant_id and q.dialog_id = d.dialog_id)
+          for update skip locked
+        ) d
+      ), gone as (
+        delete from ${events} e using old join quiet using (dialog_id)
+        where e.tenant_id = ${tenantId} and e.dialog_id = old.dialog_id and e.seq = old.seq
+        returning e.dialog_id, e.type, case when e.seq = quiet.message_seq then e.input end as latest
+      ), moved as (
+        update ${dialogs} d set pruned_message = m.latest
+        from (select dialog_id, max(latest) as latest from gone where type = 'message' group by dialog_id) m
+        where d.tenant_id = ${tenantId} and d.dialog_id = m.dialog_id and d.pruned_message is distinct from m.latest
+      ), forgotten as (
+        delete from ${receipts} r using quiet
+        where r.tenant_id = ${tenantId} and r.dialog_id = quiet.dialog_id and not is_kept and r.at < ${cutoff}
+      )
+      select ${toMs(sql`at`)} as "atMs", dialog_id as "dialogId", seq from old order by at desc, dialog_id desc, seq desc limit 1`,
+  )
+  return last ?? null
+}
