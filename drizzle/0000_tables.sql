@@ -67,6 +67,7 @@ CREATE TABLE "planner"."elo_t_events" (
 	"trace_id" text NOT NULL,
 	"author" text,
 	"replied" boolean NOT NULL,
+	"was_dead" boolean DEFAULT false NOT NULL,
 	"message_key" uuid,
 	"request_key" uuid,
 	"request_hash" uuid,
@@ -107,7 +108,6 @@ CREATE TABLE "planner"."outbox" (
 	"attempts" integer DEFAULT 0 NOT NULL,
 	"last_error" text,
 	"is_dead" boolean DEFAULT false NOT NULL,
-	"was_dead" boolean DEFAULT false NOT NULL,
 	CONSTRAINT "outbox_pk" PRIMARY KEY("tenant_id","dialog_id","seq")
 );
 --> statement-breakpoint

@@ -21,11 +21,11 @@ import type { Findings } from './read-sections.js'
 import { type ActionPlan, isSectionName, SECTION_NAMES } from './schemas.js'
 import { upgradedKey } from './upgrade.js'
 
-const FORMAT = 1
+export const AUTHORING_FORMAT = 1
 const MAX_TEXT_CHARACTERS = 20_000
 
 export interface AuthoringState extends ChartState<AuthoringContext> {
-  format: typeof FORMAT
+  format: typeof AUTHORING_FORMAT
 }
 
 export interface AuthoringView {
@@ -66,7 +66,7 @@ export const authoringEventSchema = z.preprocess(
 
 export type AuthoringInput = z.output<typeof authoringEventSchema> | { type: 'document.put'; document: unknown }
 
-const UNSTARTED: AuthoringState = { format: FORMAT, value: 'interview', context: INITIAL_CONTEXT, timers: {} }
+const UNSTARTED: AuthoringState = { format: AUTHORING_FORMAT, value: 'interview', context: INITIAL_CONTEXT, timers: {} }
 
 /** Only documents that passed `checkActionPlan` enter the chart. */
 function planOf(state: AuthoringState): ActionPlan {
@@ -147,7 +147,7 @@ export function stepAuthoring(
   const { state: after, outputs } = advance(authoringMachine, before, event, 0)
   const [output] = outputs
   if (output?.type === 'refused') throw output.reason === 'invalid' ? invalid : conflict(output.reason, before)
-  const state: AuthoringState = { format: FORMAT, ...after }
+  const state: AuthoringState = { format: AUTHORING_FORMAT, ...after }
   return { state, approved: output ? { version: output.version, actionPlan: planOf(state) } : null }
 }
 
@@ -178,9 +178,11 @@ export function readAuthoringState(text: string): AuthoringState {
   } catch {
     throw new UnreadableStateError('The stored action plan is not JSON')
   }
-  if (!isRecord(state) || state.format !== FORMAT) {
+  if (!isRecord(state) || state.format !== AUTHORING_FORMAT) {
     const found = isRecord(state) ? JSON.stringify(state.format) : undefined
-    throw new UnreadableStateError(`The stored action plan has format ${found}, and this release reads ${FORMAT}`)
+    throw new UnreadableStateError(
+      `The stored action plan has format ${found}, and this release reads ${AUTHORING_FORMAT}`,
+    )
   }
   if (!state.value || !isRecord(state.timers) || !isRecord(state.context) || !isRecord(state.context.document)) {
     throw new UnreadableStateError('The stored action plan is incomplete')

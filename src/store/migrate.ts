@@ -1,11 +1,14 @@
 import { sql } from 'drizzle-orm'
-import { readMigrationFiles } from 'drizzle-orm/migrator'
+import { type MigrationMeta, readMigrationFiles } from 'drizzle-orm/migrator'
 import { packageFile } from '../package-files.js'
 import { type Db, query, StoreError } from './store.js'
 
+export function shippedMigrations(): MigrationMeta[] {
+  return readMigrationFiles({ migrationsFolder: packageFile('drizzle') })
+}
+
 /** Drizzle's own migrator takes no lock, so instances that start together would collide. */
-export async function migrate(db: Db): Promise<void> {
-  const migrations = readMigrationFiles({ migrationsFolder: packageFile('drizzle') })
+export async function migrate(db: Db, migrations: MigrationMeta[] = shippedMigrations()): Promise<void> {
   await db.transaction(async (tx) => {
     await tx.execute(sql`select pg_advisory_xact_lock(hashtext('dialog-planner:migrate'))`)
     // `if not exists` would still need the right to create schemas, which a shared database may not grant.

@@ -97,6 +97,8 @@ export const events = planner.table(
     traceId: text('trace_id').notNull(),
     author: text('author'),
     replied: boolean('replied').notNull(),
+    /** The outbox once gave up on this entry's plan. */
+    wasDead: boolean('was_dead').notNull().default(false),
     // Hashes, each of which covers the dialog's id.
     messageKey: uuid('message_key'),
     requestKey: uuid('request_key'),
@@ -141,7 +143,6 @@ export const outbox = planner.table(
     attempts: integer('attempts').notNull().default(0),
     lastError: text('last_error'),
     isDead: boolean('is_dead').notNull().default(false),
-    wasDead: boolean('was_dead').notNull().default(false),
   },
   (t) => [
     primaryKey({ name: 'outbox_pk', columns: [t.tenantId, t.dialogId, t.seq] }),

@@ -11,11 +11,11 @@ export interface PlanRow {
   is_overtaken: boolean
 }
 
-/** For the outbox row `o`: it has been dead, and a later reply has left the outbox. */
+/** For the entry `e`: its plan has been dead, and a later reply has left the outbox. */
 export const isOvertaken = sql`
-  case when o.was_dead then exists (
+  case when e.was_dead then exists (
     select from ${events} later
-    where later.tenant_id = o.tenant_id and later.dialog_id = o.dialog_id and later.seq > o.seq and later.replied
+    where later.tenant_id = e.tenant_id and later.dialog_id = e.dialog_id and later.seq > e.seq and later.replied
       and not exists (
         select from ${outbox} q where q.tenant_id = later.tenant_id and q.dialog_id = later.dialog_id and q.seq = later.seq)
   ) else false end`
@@ -26,7 +26,6 @@ export const readPlan = statement<{ tenantId: string; dialogId: string; seq: num
     select d.state, t.revision::text, e.record, e.author, ${isOvertaken} as is_overtaken
     from ${events} e
     join ${dialogs} d using (tenant_id, dialog_id)
-    left join ${outbox} o using (tenant_id, dialog_id, seq)
     left join ${tenants} t using (tenant_id)
     where e.tenant_id = ${sql.placeholder('tenantId')} and e.dialog_id = ${sql.placeholder('dialogId')}
       and e.seq = ${sql.placeholder('seq')}`,

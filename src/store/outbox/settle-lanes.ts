@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm'
-import { lanes, outbox } from '../schema.js'
+import { events, lanes, outbox } from '../schema.js'
 import { type Db, fromMs, jsonParam, statement } from '../store.js'
 
 export interface Settlement {
@@ -32,10 +32,12 @@ const settle = statement<{ settlements: string }, never>(
       delete from ${outbox} o using held i
       where i.outcome = 'delivered' and o.tenant_id = i.tenant_id and o.dialog_id = i.dialog_id and o.seq = i.seq
     ), failed as (
-      update ${outbox} o set attempts = attempts + 1, last_error = i.error,
-        is_dead = i.outcome = 'dead', was_dead = was_dead or i.outcome = 'dead'
+      update ${outbox} o set attempts = attempts + 1, last_error = i.error, is_dead = i.outcome = 'dead'
       from held i
       where i.outcome in ('failed', 'dead') and o.tenant_id = i.tenant_id and o.dialog_id = i.dialog_id and o.seq = i.seq
+    ), died as (
+      update ${events} e set was_dead = true from held i
+      where i.outcome = 'dead' and e.tenant_id = i.tenant_id and e.dialog_id = i.dialog_id and e.seq = i.seq
     ), emptied as (
       delete from ${lanes} lane using held i
       where i.remaining <= 0 and lane.tenant_id = i.tenant_id and lane.dialog_id = i.dialog_id
