@@ -1,0 +1,45 @@
+import { type Arrow, type Outline, type OutlineState, triggerText } from './outline.js'
+
+function idOf(path: string): string {
+  return path.replaceAll('.', '__')
+}
+
+function anyChildId(path: string): string {
+  return `any__${idOf(path)}`
+}
+
+function indent(lines: string[]): string[] {
+  return lines.map((line) => `  ${line}`)
+}
+
+function contents(state: OutlineState, arrows: Arrow[]): string[] {
+  const hasAnyChild = arrows.some((arrow) => arrow.isFromAnyChild && arrow.from === state.path)
+  const children = state.children.map((child) => declare(child, arrows))
+  if (state.type === 'parallel') return children.flatMap((lines, index) => (index === 0 ? lines : ['--', ...lines]))
+  return [
+    ...children.flat(),
+    ...(hasAnyChild ? [`state "any state" as ${anyChildId(state.path)}`] : []),
+    ...(state.initial === null ? [] : [`[*] --> ${idOf(state.initial)}`]),
+    ...state.children.filter(({ type }) => type === 'final').map(({ path }) => `${idOf(path)} --> [*]`),
+  ]
+}
+
+function declare(state: OutlineState, arrows: Arrow[]): string[] {
+  const heading = `state "${state.name}" as ${idOf(state.path)}`
+  return state.children.length === 0 ? [heading] : [`${heading} {`, ...indent(contents(state, arrows)), '}']
+}
+
+function restartsOf(state: OutlineState): Arrow[] {
+  const { path, restarts: triggers } = state
+  const own = triggers.length > 0 ? [{ from: path, to: path, isFromAnyChild: false, triggers }] : []
+  return [...own, ...state.children.flatMap(restartsOf)]
+}
+
+/** A state diagram of every transition that has a target. */
+export function toMermaid({ root, arrows }: Outline): string {
+  const transitions = [...arrows, ...restartsOf(root)].map(({ from, to, isFromAnyChild, triggers }) => {
+    const source = isFromAnyChild ? anyChildId(from) : idOf(from)
+    return `${source} --> ${idOf(to)} : ${triggers.map(triggerText).join('<br>')}`
+  })
+  return ['stateDiagram-v2', ...indent([...contents(root, arrows), ...transitions])].join('\n')
+}
