@@ -2,6 +2,8 @@
 import { Command, CommanderError } from 'commander'
 import { VERSION } from '../package-files.js'
 import { addActionPlanCommand } from './action-plan.js'
+import { addChartCommand } from './chart.js'
+import { addDemoCommand } from './demo.js'
 import { addEscalationsCommand } from './escalations.js'
 import { UsageError } from './input-files.js'
 import { addServeCommand } from './serve.js'
@@ -12,8 +14,10 @@ const program = new Command('dialog-planner')
   .exitOverride()
 
 addServeCommand(program)
+addDemoCommand(program)
 addEscalationsCommand(program)
 addActionPlanCommand(program)
+addChartCommand(program)
 
 try {
   await program.parseAsync()

@@ -1,0 +1,80 @@
+// Takes each plan from dialog-planner and carries it out. docs/executor.md explains the contract.
+import { PlannerClient, PlannerError } from 'dialog-planner/client'
+import { Webhook } from 'standardwebhooks'
+import { writeReply } from './replies.js'
+
+const MAX_BODY_BYTES = 8 * 1024 * 1024
+const REMEMBERED_PLANS = 10_000
+
+const isClientFacing = ({ action_type }) => /^(send_.*|notify_client|schedule_reminder|close_dialog)$/.test(action_type)
+
+/** A 409 or 404 is normal here: the dialog moved on, or was erased, while the reply was being written. */
+function ignoreOutdated(error) {
+  if (!(error instanceof PlannerError && [404, 409].includes(error.status))) throw error
+}
+
+/** Gives a listener for `http.createServer`. `channel` has `send(delivery, text)` and `run(delivery, action)`. */
+export function createExecutor({ plannerUrl, plannerKey, secret, channel, model }) {
+  // The planner waits 15 s for an answer. The model may take 8 of them, and each of two calls back 3.
+  const planner = new PlannerClient({ url: plannerUrl, key: plannerKey, timeoutMs: 3000 })
+  const webhook = new Webhook(secret)
+  // Keep these in your database, so that a restart does not forget them.
+  const taken = new Map()
+
+  const report = (delivery, event) =>
+    planner.sendEvent(delivery, { ...event, plan_id: delivery.plan.plan_id }).catch(ignoreOutdated)
+
+  async function sendToClient(delivery, actions) {
+    const { plan } = delivery
+    const text = plan.should_respond ? (plan.approved_text ?? (await writeReply(delivery, model))) : null
+    // Writing takes seconds, in which an operator may have stepped in.
+    const status = await planner.getPlan(delivery, plan.plan_id).catch(ignoreOutdated)
+    if (!status?.may_send) return report(delivery, { type: 'delivery.failed', reason: 'may_send was false' })
+    try {
+      if (text !== null) await channel.send(delivery, text)
+      for (const action of actions) await channel.run(delivery, action)
+    } catch (error) {
+      await report(delivery, { type: 'delivery.failed', reason: error.message })
+    }
+  }
+
+  async function execute(delivery) {
+    const { should_respond: hasReply, actions_to_execute: actions } = delivery.plan
+    const forClient = actions.filter(isClientFacing)
+    // wait_for_event cannot tell a draft: it describes the dialog, where another plan may be the one that waits.
+    const isDraft = actions.some((action) => action.action_type === 'notify_operator_with_draft')
+    if (isDraft && hasReply) await report(delivery, { type: 'draft.ready', text: await writeReply(delivery, model) })
+    for (const action of actions) if (!isClientFacing(action)) await channel.run(delivery, action)
+    if (!isDraft && (hasReply || forClient.length > 0)) await sendToClient(delivery, forClient)
+  }
+
+  /** A repeat shares the outcome of the first attempt, even one still under way. Only a failure is tried again. */
+  function executeOnce(delivery) {
+    const planId = delivery.plan.plan_id
+    if (!taken.has(planId)) {
+      const attempt = execute(delivery)
+      attempt.catch(() => taken.delete(planId))
+      taken.set(planId, attempt)
+      if (taken.size > REMEMBERED_PLANS) taken.delete(taken.keys().next().value)
+    }
+    return taken.get(planId)
+  }
+
+  return async (request, response) => {
+    if (!(Number(request.headers['content-length']) <= MAX_BODY_BYTES)) return response.writeHead(413).end()
+    let delivery
+    try {
+      delivery = webhook.verify(Buffer.concat(await request.toArray()).toString(), request.headers)
+    } catch {
+      return response.writeHead(401).end()
+    }
+    try {
+      // Answering only when the work is done keeps a dialog's replies in order, and a crash loses nothing.
+      await executeOnce(delivery)
+      response.writeHead(204).end()
+    } catch (error) {
+      console.error(`A plan failed, and the planner will send it again: ${error.message}`)
+      response.writeHead(500).end()
+    }
+  }
+}

@@ -1,0 +1,102 @@
+// The service, a sample shop and the example executor in one process, on throwaway data.
+import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { createServer, type RequestListener } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { UsageError } from '../cli/input-files.js'
+import { readOptions, runUntilSignal, startService } from '../cli/run-service.js'
+import { isLoopback } from '../http/access.js'
+import { packageFile } from '../package-files.js'
+import { FIRST_DIALOG_ID, seedInbox } from './inbox.js'
+import { seedPastWeek } from './past-week.js'
+import { SETTINGS, Shop, TENANT_ID, TENANT_PATH } from './shop.js'
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const
+
+async function loadExampleExecutor(plannerUrl: string, secret: string): Promise<RequestListener> {
+  const urlOf = (name: string): string => pathToFileURL(packageFile('examples', 'executor', name)).href
+  const { createExecutor } = await import(urlOf('executor.js'))
+  const { terminalChannel } = await import(urlOf('terminal-channel.js'))
+  return createExecutor({ plannerUrl, secret, channel: terminalChannel })
+}
+
+/** Stands in for the executor while the past is written: those plans went out long ago, but for one. */
+function takeAllBut(refusedPlanId: string | undefined): RequestListener {
+  return (request, response) => {
+    request.resume()
+    response.writeHead(request.headers['webhook-id'] === refusedPlanId ? 422 : 204).end()
+  }
+}
+
+async function seed(shop: Shop, nowMs: number): Promise<string | undefined> {
+  const actionPlan = readFileSync(packageFile('examples', 'action-plans', 'repair-desk.yaml'), 'utf8')
+  await shop.call('PUT', `${TENANT_PATH}/settings`, SETTINGS)
+  await shop.call('PUT', `${TENANT_PATH}/action-plans/repair-desk`, actionPlan)
+  await seedPastWeek(shop, nowMs)
+  return seedInbox(shop, nowMs)
+}
+
+function instructions(url: string): string {
+  const message = JSON.stringify({ tenant_id: TENANT_ID, dialog_id: 'tg-50001', text: 'Do you fix tablets?' })
+  return `
+The demo is at ${url}
+
+  1. Open it, and choose ${FIRST_DIALOG_ID} in the inbox.
+  2. Approve the draft, or edit it first.
+  3. Watch here: the example executor prints each reply that it sends.
+
+Write to the shop as a client:
+  curl ${url}/elo-block3-planner -d '${message}'
+
+Ctrl+C stops the demo and removes its data.
+`
+}
+
+/** Also covers a stop before the service is up, and a terminal that is closed. */
+function throwawayFolder(): string {
+  const path = mkdtempSync(join(tmpdir(), 'dialog-planner-demo-'))
+  process.on('exit', () => rmSync(path, { recursive: true, force: true }))
+  process.on('SIGHUP', exit)
+  return path
+}
+
+function exit(): void {
+  process.exit()
+}
+
+export async function runDemo({ host, port }: { host: string; port: string }): Promise<void> {
+  if (!isLoopback(host)) throw new UsageError('--host must be a loopback address, as the demo has no keys')
+  const executorSecret = `whsec_${randomBytes(32).toString('base64')}`
+  const options = readOptions({ host, port, executorSecret, logLevel: 'error' })
+  for (const signal of STOP_SIGNALS) process.on(signal, exit)
+  const dataDir = throwawayFolder()
+  console.log('Setting up a sample repair shop with a week of history…')
+
+  let takePlan = takeAllBut(undefined)
+  const executor = createServer((request, response) => takePlan(request, response))
+  await once(executor.listen(0, '127.0.0.1').unref(), 'listening')
+  const executorUrl = `http://127.0.0.1:${(executor.address() as AddressInfo).port}`
+
+  let past: { nowMs: number } | null = { nowMs: Date.now() }
+  const clock = past
+  const running = await startService(
+    { ...options, dataDir, executorUrl },
+    async (service) => {
+      takePlan = takeAllBut(await seed(new Shop(service, clock), Date.now()))
+      await service.planner.dispatcher?.drain()
+      past = null
+    },
+    () => past?.nowMs ?? Date.now(),
+  )
+  takePlan = await loadExampleExecutor(running.server.url, executorSecret)
+
+  const stopped = runUntilSignal(running)
+  for (const signal of STOP_SIGNALS) process.off(signal, exit)
+  console.log(instructions(running.server.url))
+  await stopped
+  executor.close().closeAllConnections()
+}
