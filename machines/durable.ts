@@ -1,13 +1,15 @@
 // Runs a chart between two reads of storage: no actor lives on, and `after` timers become due times.
 import { isDeepStrictEqual } from 'node:util'
 import {
+  type AnyActorScope,
   type AnyMachineSnapshot,
   type AnyStateMachine,
   type ContextFrom,
+  createActor,
+  createMachine,
   type EmittedFrom,
   type EventFromLogic,
   type StateValue,
-  transition,
 } from 'xstate'
 
 /** Running `after` timers: the event that each sends back, and when it is due, in epoch milliseconds. */
@@ -28,6 +30,22 @@ type Effect =
   | { type: 'xstate.raise'; params: { id?: string; delay?: number } }
   | { type: 'xstate.cancel'; params: { sendId: string } }
   | { type: 'xstate.emit'; params: { event: unknown } }
+
+const unstarted = createActor(createMachine({}))
+const ignore = (): void => {}
+
+/** What XState's `transition()` builds on each call, by starting the whole chart anew. Ours spawn nothing, so one serves. */
+const INERT_SCOPE: AnyActorScope = {
+  self: unstarted,
+  system: unstarted.system,
+  id: '',
+  sessionId: '',
+  logger: ignore,
+  defer: ignore,
+  emit: ignore,
+  stopChild: ignore,
+  actionExecutor: ignore,
+}
 
 const resolvedValues = new WeakMap<AnyStateMachine, Map<string, AnyMachineSnapshot>>()
 
@@ -60,11 +78,15 @@ export function advance<Machine extends AnyStateMachine>(
   nowMs: number,
 ): { state: ChartState<ContextFrom<Machine>>; outputs: EmittedFrom<Machine>[] } {
   const snapshot = { ...resolve(machine, state.value), context: state.context }
-  const [next, effects] = transition(machine as AnyStateMachine, snapshot, event)
+  const effects: Effect[] = []
+  const next = machine.transition(snapshot, event, {
+    ...INERT_SCOPE,
+    actionExecutor: (effect) => effects.push(effect as Effect),
+  })
   const timers = { ...state.timers }
   const outputs: EmittedFrom<Machine>[] = []
   delete timers[event.type]
-  for (const { type, params } of effects as unknown as Effect[]) {
+  for (const { type, params } of effects) {
     if (type === 'xstate.emit') outputs.push(params.event as EmittedFrom<Machine>)
     else if (type === 'xstate.cancel') delete timers[params.sendId]
     else if (type === 'xstate.raise' && params.id && params.delay !== undefined && params.delay !== NEVER) {

@@ -24,16 +24,16 @@ export class Changes {
   constructor(private readonly store: Store) {}
 
   listen(): Promise<void> {
-    return this.store.listen(
-      CHANNEL,
-      (payload) => {
+    return this.store.listen({
+      channel: CHANNEL,
+      onMessage: (payload) => {
         const [instance, tenantId, dialogIds] = readNotice(payload)
         if (instance !== this.#instance) this.#tell(tenantId, dialogIds)
       },
-      () => {
+      onGap: () => {
         for (const tenantId of this.#listeners.keys()) this.#tell(tenantId, null)
       },
-    )
+    })
   }
 
   subscribe(tenantId: string, listener: ChangeListener): () => void {

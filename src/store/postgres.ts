@@ -1,6 +1,7 @@
 import { drizzle } from 'drizzle-orm/postgres-js'
 import postgres from 'postgres'
 import { describeError } from './errors.js'
+import { listenBlindly, listenWatched } from './listener.js'
 import { migrate } from './migrate.js'
 import { type Db, INDEX_PLANS_ONLY, type Store, StoreError } from './store.js'
 
@@ -36,23 +37,37 @@ async function connectQuick(url: string): Promise<postgres.Sql> {
   }
 }
 
+function connectSlow(url: string): postgres.Sql {
+  try {
+    // No idle connection is kept: a scan has no deadline, and must not start on a link that has died since.
+    return connect(url, { max: 3, query_timeout: 600, idle_timeout: 1, prepare: false })
+  } catch (error) {
+    throw new StoreError(`cannot be read: ${describeError(error).error}`)
+  }
+}
+
 export async function openPostgres(url: string): Promise<Store> {
-  const slow = connect(url, { max: 3, query_timeout: 600, idle_timeout: 60 })
+  const slow = connectSlow(url)
   const { host, port, database } = slow.options
   const description = `PostgreSQL at ${host[0]}:${port[0]}/${database}`
   const slowDb = drizzle(slow) as unknown as Db
   try {
     await migrate(slowDb)
     const quick = await connectQuick(url)
+    let stopListening: (() => void) | undefined
     return {
       kind: 'postgresql',
       description,
       db: drizzle(quick) as unknown as Db,
       slowDb,
-      async listen(channel, onMessage, onGap) {
-        await slow.listen(channel, onMessage, onGap)
+      async listen(subscription) {
+        const isPooled = !quick.options.prepare
+        stopListening = isPooled
+          ? listenBlindly(subscription)
+          : await listenWatched(() => connect(url, { max: 1 }), quick, subscription)
       },
       async close() {
+        stopListening?.()
         await Promise.all([quick.end({ timeout: 3 }), slow.end({ timeout: 3 })])
       },
     }

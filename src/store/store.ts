@@ -1,5 +1,6 @@
 import { type SQL, type SQLWrapper, sql } from 'drizzle-orm'
 import { type PgDatabase, PgDialect, type PgQueryResultHKT } from 'drizzle-orm/pg-core'
+import type { Subscription } from './listener.js'
 
 export type Db = PgDatabase<PgQueryResultHKT>
 
@@ -11,8 +12,8 @@ export interface Store {
   readonly db: Db
   /** For scans, so that they cannot hold up messages. */
   readonly slowDb: Db
-  /** Hears what other instances publish. `onGap` is called when some of it may have been missed. */
-  listen(channel: string, onMessage: (payload: string) => void, onGap: () => void): Promise<void>
+  /** Hears what other instances publish, until the store closes. */
+  listen(subscription: Subscription): Promise<void>
   close(): Promise<void>
 }
 
