@@ -25,10 +25,13 @@ export const DEFAULT_POLICY: Policy = {
   governance: { enabled: false, invariants: { forbidden_actions: [] } },
 }
 
-/** The tenant's prompt for the first of these keys that has one. */
+const UUID_SHAPE = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
+
+/** The tenant's prompt for the first of these keys that has one. Settings keep a UUID in lower case. */
 export function promptFor({ prompts }: Policy, ...keys: (string | null)[]): string | null {
   for (const key of keys) {
-    if (key !== null && Object.hasOwn(prompts, key)) return prompts[key] ?? null
+    const name = key?.length === 36 && UUID_SHAPE.test(key) ? key.toLowerCase() : key
+    if (name !== null && Object.hasOwn(prompts, name)) return prompts[name] ?? null
   }
   return null
 }

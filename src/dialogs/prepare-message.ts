@@ -19,6 +19,12 @@ export interface PreparedMessage {
   verdict: Verdict | null
 }
 
+function remembered(text: string): string {
+  if (text.length <= REMEMBERED_TEXT_LENGTH) return text
+  // The cut must not leave half of an emoji.
+  return text.slice(0, REMEMBERED_TEXT_LENGTH).replace(/[\ud800-\udbff]$/, '')
+}
+
 export function prepareMessage(
   { message, proposal: given }: MessageInput,
   { memory, moment }: DialogContext,
@@ -30,9 +36,10 @@ export function prepareMessage(
   const latest: LatestMessage = {
     seq: moment.seq,
     atMs: moment.nowMs,
-    text: message.text?.slice(0, REMEMBERED_TEXT_LENGTH) ?? null,
+    text: message.text == null ? null : remembered(message.text),
     traceId: moment.traceId,
-    channelAccountId: message.channel_account_id ?? known?.channelAccountId ?? null,
+    // The account is the dialog's: a message that leaves it out must not free the bot from a manual one.
+    channelAccountId: message.channel_account_id ?? memory.message?.channelAccountId ?? null,
     requestedMode: message.operator_mode ?? known?.requestedMode ?? null,
     isHighPriority: message.context?.priority ?? known?.isHighPriority ?? false,
   }

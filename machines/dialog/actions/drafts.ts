@@ -59,7 +59,7 @@ function release(context: DialogContext, by: 'bot' | 'person', text: string | un
     ? countsAfterReply(context, draft.goal, by)
     : by === 'person' && countsAfterPerson(context.memory)
   // An approval with no text leaves the words to the bot, so a person stepping in must still silence it.
-  const author = by === 'person' && (approvedText !== null || !reply) ? 'person' : 'bot'
+  const author = by === 'person' && approvedText !== null ? 'person' : 'bot'
   const { goal, heldActions: actions, alsoAnswers } = draft
   return {
     remember: { ...counts, draft: null },
