@@ -3,9 +3,9 @@ import postgres from 'postgres'
 import { expect, test } from 'vitest'
 import { startCluster } from '../support/postgres.js'
 import { logLinesOf, until } from '../support/process.js'
-import { dialogOn } from '../support/service.js'
+import { dialogOn, ok } from '../support/service.js'
 import { startProxy, stopUnderLoad } from './database.js'
-import { TENANT } from './load.js'
+import { TENANT, TENANT_PATH } from './load.js'
 import { describeFaults, expectSound, followStream, newDatabase, startFleet } from './scenario.js'
 
 const ADMIN_KEY = 'admin-key-of-the-log-test'
@@ -25,6 +25,8 @@ async function surviveOutage(context, databaseUrl, begin, end) {
   const stream = followStream(context, second)
   const load = fleet.startLoad({ senders: 16, pauseMs: 10 })
   await load.more(150)
+  const readStats = () => ok(first.call('GET', `${TENANT_PATH}/stats`))
+  await readStats()
 
   await begin()
   const failedBefore = load.failures.length
@@ -42,6 +44,8 @@ async function surviveOutage(context, databaseUrl, begin, end) {
   expect(new Set(load.failures.map(({ status }) => status))).toEqual(new Set([503]))
   expect(Math.max(...load.failures.map(({ tookMs }) => tookMs))).toBeLessThan(COLLECTOR_PATIENCE_MS)
 
+  // Scans have connections of their own.
+  await readStats()
   const watched = dialogOn(first.call, { tenant: TENANT, id: 'watched' })
   const showsChange = async () => {
     await watched.post({ message_id: randomUUID() })

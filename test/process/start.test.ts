@@ -67,8 +67,10 @@ describe('the start stops with one line', () => {
 
   test('for a database that is not there, or a URL that cannot be read, without the password', async () => {
     const port = await freePort()
-    for (const address of [`127.0.0.1:${port}/shop`, `127.0.0.1:${port}x/shop`, `127.0.0.1:${port}/shop%`]) {
-      const line = await refusalOf([], { env: { ...env, DATABASE_URL: `postgres://planner:hidden@${address}` } })
+    for (const ending of ['/shop', '/shop%', `/shop?sslrootcert=${scratch.path('missing.pem')}`]) {
+      const line = await refusalOf([], {
+        env: { ...env, DATABASE_URL: `postgres://planner:hidden@127.0.0.1:${port}${ending}` },
+      })
       expect(line).toContain('DATABASE_URL')
       expect(line).not.toContain('hidden')
     }
