@@ -6,6 +6,7 @@ import { addChartCommand } from './chart.js'
 import { addDemoCommand } from './demo.js'
 import { addEscalationsCommand } from './escalations.js'
 import { UsageError } from './input-files.js'
+import { addReplayCommand } from './replay.js'
 import { addServeCommand } from './serve.js'
 
 const program = new Command('dialog-planner')
@@ -18,6 +19,7 @@ addDemoCommand(program)
 addEscalationsCommand(program)
 addActionPlanCommand(program)
 addChartCommand(program)
+addReplayCommand(program)
 
 try {
   await program.parseAsync()

@@ -1,0 +1,88 @@
+import type { ProblemDocument, ReplayReport } from '../../contract/answers.js'
+import { parseJson, stringifyJson } from '../../contract/json.js'
+import { describeErrors, type FieldError } from '../../contract/problem.js'
+import { UsageError } from '../input-files.js'
+import type { ReplayFlags } from '../replay.js'
+
+export type Progress = Pick<ReplayReport, 'dialogs' | 'inputs' | 'changed' | 'skipped'>
+
+/** The command was right, but the service could not finish it. The exit code is 1. */
+export class ServiceError extends Error {}
+
+const FLAGS_BY_FIELD = new Map([
+  ['since', '--since'],
+  ['max_dialogs', '--max-dialogs'],
+  ['tenant_id', '--tenant'],
+])
+
+function endpoint({ url, tenant }: ReplayFlags): URL {
+  const base = /^https?:\/\//i.test(url) && URL.canParse(url) ? new URL(url) : null
+  if (!base || base.username || base.password)
+    throw new UsageError('--url must start with http:// or https://, and hold no user name or password')
+  if (/^\.{0,2}$/.test(tenant)) throw new UsageError("--tenant must be a tenant's id")
+  base.pathname = `${base.pathname.replace(/\/+$/, '')}/v1/tenants/${encodeURIComponent(tenant)}/replay`
+  return base
+}
+
+function authorization(key = ''): Record<string, string> {
+  // The error of fetch would repeat the key.
+  if (!/^[!-~]*$/.test(key.trim())) throw new UsageError('the key must be ASCII with no spaces')
+  return key.trim() ? { authorization: `Bearer ${key.trim()}` } : {}
+}
+
+function refusal({ status, detail, errors }: ProblemDocument, flags: ReplayFlags): Error {
+  const named = ({ path, message }: FieldError): FieldError => ({
+    path: FLAGS_BY_FIELD.get(path) ?? `${flags.settings}: ${path}`,
+    message,
+  })
+  if (errors) return new UsageError(describeErrors(errors.map(named)))
+  if (status === 401) return new UsageError('the service needs a valid admin key: give --key or set ADMIN_KEY')
+  if (status === 404) return new UsageError('--url is not the root of the service')
+  return status < 500 ? new UsageError(detail) : new ServiceError(detail)
+}
+
+async function* linesOf(body: ReadableStream<Uint8Array>): AsyncGenerator<string> {
+  let rest = ''
+  for await (const text of body.pipeThrough(new TextDecoderStream())) {
+    const lines = (rest + text).split('\n')
+    rest = lines.pop() as string
+    yield* lines
+  }
+}
+
+async function readReport(
+  response: Response,
+  flags: ReplayFlags,
+  onProgress: (progress: Progress) => void,
+): Promise<ReplayReport> {
+  const mediaType = response.headers.get('content-type') ?? ''
+  if (mediaType.includes('problem+json')) throw refusal((await response.json()) as ProblemDocument, flags)
+  if (!response.body || !mediaType.includes('x-ndjson')) {
+    await response.body?.cancel()
+    throw new ServiceError(`the answer (HTTP ${response.status}) is not from dialog-planner; check --url`)
+  }
+  for await (const text of linesOf(response.body)) {
+    const line = parseJson(text) as { progress?: Progress; report?: ReplayReport; problem?: ProblemDocument }
+    if (line.report) return line.report
+    if (line.problem) throw refusal(line.problem, flags)
+    if (line.progress) onProgress(line.progress)
+  }
+  throw new ServiceError('the answer ended before the report')
+}
+
+export async function requestReplay(
+  flags: ReplayFlags,
+  settings: object,
+  onProgress: (progress: Progress) => void,
+): Promise<ReplayReport> {
+  const url = endpoint(flags)
+  const headers = { 'content-type': 'application/json', accept: 'application/x-ndjson', ...authorization(flags.key) }
+  const body = stringifyJson({ settings, since: flags.since, max_dialogs: flags.maxDialogs })
+  try {
+    return await readReport(await fetch(url, { method: 'POST', headers, body, redirect: 'manual' }), flags, onProgress)
+  } catch (error) {
+    if (error instanceof UsageError || error instanceof ServiceError) throw error
+    const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException
+    throw new ServiceError(`no report from ${url.origin}: ${cause.code ?? cause.message}`)
+  }
+}

@@ -1,0 +1,48 @@
+import { isRecord, stringifyJson } from '../../contract/json.js'
+import { canonicalId } from '../../contract/lenient.js'
+import { UsageError } from '../input-files.js'
+import type { ReplayFlags } from '../replay.js'
+import { readYamlFile } from '../settings-file.js'
+import { type Progress, requestReplay, ServiceError } from './request.js'
+import { counted, printable, summarise } from './summary.js'
+
+function readSettings({ settings: path, tenant }: ReplayFlags): object {
+  const written = readYamlFile(path)
+  if (!isRecord(written)) throw new UsageError(`${path}: must hold settings, such as "operator_mode: auto"`)
+  if (!isRecord(written.tenants) || Object.keys(written).length > 1) return written
+  const own = Object.entries(written.tenants).find(([id]) => canonicalId(id) === canonicalId(tenant))
+  if (!own) throw new UsageError(`${path}: "tenants" has no ${tenant}`)
+  return own[1] ?? {}
+}
+
+/** On standard error: a terminal gets one line that updates, and a log gets a line now and then. */
+function progressDisplay(): { show(progress: Progress): void; clear(): void } {
+  const { stderr } = process
+  const clear = (): void => void (stderr.isTTY && stderr.write('\r\x1b[K'))
+  let nextLogMs = 0
+  return {
+    clear,
+    show({ dialogs, inputs, changed }) {
+      const line = `Replaying: ${counted(dialogs, 'dialog')}, ${counted(inputs, 'input')}, ${changed} changed`
+      clear()
+      if (stderr.isTTY) stderr.write(line)
+      else if (performance.now() >= nextLogMs) {
+        nextLogMs = performance.now() + 5000
+        stderr.write(`${line}\n`)
+      }
+    },
+  }
+}
+
+export async function runReplay(flags: ReplayFlags): Promise<void> {
+  const progress = progressDisplay()
+  try {
+    const report = await requestReplay(flags, readSettings(flags), progress.show).finally(progress.clear)
+    console.log((flags.json ? [stringifyJson(report)] : summarise(report)).map(printable).join('\n'))
+  } catch (error) {
+    if (error instanceof UsageError) throw new UsageError(printable(error.message))
+    if (!(error instanceof ServiceError)) throw error
+    console.error(`dialog-planner: ${printable(error.message)}`)
+    process.exitCode = 1
+  }
+}
