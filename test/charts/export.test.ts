@@ -1,0 +1,143 @@
+import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import mermaid from 'mermaid'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { createMachine } from 'xstate'
+import { authoringMachine } from '../../machines/authoring.js'
+import { dialogMachine } from '../../machines/dialog/chart.js'
+import { exportChart, toJson } from '../../src/charts/export.js'
+import { outline } from '../../src/charts/outline.js'
+import { toSvg } from '../../src/charts/svg.js'
+import { openTestService, QUICKEST } from '../support/service.js'
+
+const nodesOf = (node) => [node, ...Object.values(node.states).flatMap(nodesOf)]
+const transitionsOf = (node) => [...[...node.transitions.values()].flat(), ...(node.always ?? [])]
+const pathOf = (node) => node.path.join('.')
+
+function structure(machine) {
+  return nodesOf(machine.root).map((node) => ({
+    id: node.id,
+    type: node.type,
+    description: node.description,
+    initial: node.initial.target.map(pathOf),
+    entry: node.entry.filter((action) => typeof action !== 'function'),
+    exit: node.exit.filter((action) => typeof action !== 'function'),
+    transitions: transitionsOf(node).map(({ eventType, guard, actions, target, reenter, delay }) => ({
+      eventType,
+      guard,
+      actions,
+      reenter,
+      delay,
+      target: target?.map(pathOf),
+    })),
+  }))
+}
+
+function boxesOf(svg) {
+  const states = /<g class="state[^"]*" data-state="([^"]+)"><rect x="(.+?)" y="(.+?)" width="(.+?)" height="(.+?)"/g
+  return [...svg.matchAll(states)].map(([, path, ...sides]) => {
+    const [left, top, width, height] = sides.map(Number)
+    return { path, left, top, right: left + width, bottom: top + height }
+  })
+}
+
+describe.each([
+  ['dialog', dialogMachine],
+  ['authoring', authoringMachine],
+])('the %s chart', (name, machine) => {
+  const states = nodesOf(machine.root).slice(1)
+  const moves = nodesOf(machine.root).flatMap((node) => transitionsOf(node).filter(({ target }) => target))
+
+  test('as code has the states and transitions of the running machine, each state described', async () => {
+    const code = (await exportChart(name, 'js')).replace(/^import .*/, '').replace('export const machine =', 'return')
+    const evaluated = structure(new Function('createMachine', code)(createMachine))
+    expect(evaluated).toEqual(structure(machine))
+    expect(evaluated.filter(({ description }) => !description)).toEqual([])
+  })
+
+  test('as JSON loads back and loses nothing', async () => {
+    const config = JSON.parse(await exportChart(name, 'json'))
+    expect(config).toEqual(machine.config)
+    expect(structure(createMachine(config))).toEqual(structure(machine))
+  })
+
+  test('as Mermaid parses, and draws every state and every move', async () => {
+    const text = await exportChart(name, 'mmd')
+    expect(await mermaid.parse(text)).toMatchObject({ diagramType: 'stateDiagram', warnings: [] })
+    const { svg } = await mermaid.render(name, text)
+    for (const { path } of states) expect(svg).toContain(`data-id="${path.join('__')}"`)
+    const toPath = (id) => id.replace(/^any__/, '').replaceAll('__', '.')
+    const written = [...text.matchAll(/(\w+) --> (\w+) :/g)].map(([, from, to]) => `${toPath(from)}>${toPath(to)}`)
+    expect(new Set(written)).toEqual(
+      new Set(moves.map(({ source, target }) => `${pathOf(source)}>${pathOf(target[0])}`)),
+    )
+  })
+
+  test('as SVG has a box for each state, inside its parent and clear of the others', async () => {
+    const boxes = boxesOf(await exportChart(name, 'svg'))
+    expect(boxes.map(({ path }) => path)).toEqual(states.map(pathOf))
+    for (const [index, a] of boxes.entries()) {
+      for (const b of boxes.slice(index + 1)) {
+        const holds = a.left < b.left && a.top < b.top && a.right > b.right && a.bottom > b.bottom
+        const isApart = a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top
+        expect(b.path.startsWith(`${a.path}.`) ? holds : isApart, `${a.path} and ${b.path}`).toBe(true)
+      }
+    }
+  })
+
+  test('as SVG draws every arrow and guard, needs no styles, and is the picture in the docs', async () => {
+    const svg = await exportChart(name, 'svg')
+    const between = moves.filter(({ source, target }) => source !== target[0])
+    const arrows = new Set(between.map(({ source, target }) => `${source.id}>${target[0].id}`))
+    const initials = nodesOf(machine.root).filter(({ type }) => type === 'compound')
+    expect(svg.match(/class="edge"/g)).toHaveLength(arrows.size + initials.length)
+    for (const { guard } of moves.filter((move) => move.guard)) expect(svg).toContain(`[${guard.type ?? guard}]`)
+    expect(svg).not.toMatch(/<style|\sstyle=|NaN/)
+    expect(svg).toBe(readFileSync(`docs/images/${name}-chart.svg`, 'utf8'))
+  })
+})
+
+test('an inline guard is refused rather than dropped', () => {
+  expect(() => toJson(createMachine({ on: { go: { guard: () => true } } }))).toThrow('"guard" is an inline function')
+})
+
+test('markup in a description stays text in the picture', async () => {
+  const machine = createMachine({ initial: 'a', states: { a: { description: '<b>&' } } })
+  expect(await toSvg(outline(machine))).toContain('>&#60;b&#62;&#38;<')
+})
+
+test('the command prints a chart, and names the charts when given another', async () => {
+  const run = (...args) =>
+    execFileSync(process.execPath, ['dist/src/cli/main.js', 'chart', ...args], { encoding: 'utf8', stdio: 'pipe' })
+  expect(run('dialog', '--format', 'js')).toBe(await exportChart('dialog', 'js'))
+  expect(() => run('constructor')).toThrow('dialog, authoring')
+})
+
+describe('over HTTP', () => {
+  const adminKey = 'an-admin-key-for-the-test'
+  let service
+  beforeAll(async () => {
+    service = await openTestService(QUICKEST, { adminKey })
+  })
+  afterAll(() => service.close())
+
+  test.each([
+    ['json', 'application/json'],
+    ['js', 'text/javascript'],
+    ['mmd', 'text/plain'],
+    ['svg', 'image/svg+xml'],
+  ])('any key reads %s as %s', async (format, mediaType) => {
+    const operator = { name: 'operator-1', role: 'operator', tenant_id: 'shop' }
+    const { key } = (await service.call('POST', '/v1/keys', operator, { authorization: `Bearer ${adminKey}` })).body
+    const path = `/v1/charts/authoring.${format}`
+    const response = await service.call('GET', path, undefined, { authorization: `Bearer ${key}` })
+    expect(response.headers.get('content-type')).toBe(`${mediaType}; charset=utf-8`)
+    expect(response.text).toBe(await exportChart('authoring', format))
+    expect((await service.call('GET', path)).status).toBe(401)
+  })
+
+  test.each(['dialog.png', 'other.json', 'dialogXjson'])('%s is not found', async (file) => {
+    const response = await service.call('GET', `/v1/charts/${file}`, undefined, { authorization: `Bearer ${adminKey}` })
+    expect(response.status).toBe(404)
+  })
+})
