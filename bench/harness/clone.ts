@@ -5,6 +5,9 @@ import { DIALOG_NAME_PREFIX, type Dialogs } from './messages.js'
 
 const TABLES = ['elo_t_dialogs', 'elo_t_events', 'outbox', 'outbox_lanes']
 
+/** Two connections fill each table side by side. */
+const HALVES = ["copy.id < '8'", "copy.id >= '8'"]
+
 /** Any other column is copied as it is. */
 const REWRITTEN: Record<string, string> = {
   dialog_id: 'copy.id',
@@ -14,7 +17,7 @@ const REWRITTEN: Record<string, string> = {
   lease: 'null',
 }
 
-async function cloneTable(query: Query, table: string, originals: Dialogs, total: number): Promise<void> {
+async function cloneTable(query: Query, table: string, half: string, originals: Dialogs, total: number): Promise<void> {
   const { first, count, tenantId } = originals
   const rows = await query<{ name: string }>(`select column_name as name from information_schema.columns
     where table_schema = 'planner' and table_name = '${table}' and is_generated = 'NEVER'`)
@@ -25,19 +28,22 @@ async function cloneTable(query: Query, table: string, originals: Dialogs, total
   await query(`
     set local work_mem = '256MB';
     set local jit = off;
-    create temp table original on commit drop as select * from planner.${table} where tenant_id = '${tenantId}';
+    create temp table original on commit drop as
+      select * from planner.${table} where tenant_id = '${tenantId}'
+        and dialog_id in (select ${idOf('n')} from generate_series(0, ${count - 1}) n);
     analyze original;
     insert into planner.${table} (${columns.map((name) => `"${name}"`).join(', ')})
     select ${columns.map((name) => REWRITTEN[name] ?? `original."${name}"`).join(', ')}
     from (
       select ${idOf('n')} as id, ${idOf(`n % ${count}`)} as original_id
       from generate_series(${count}, ${total - 1}) n order by id
-    ) copy join original on original.dialog_id = copy.original_id`)
+    ) copy join original on original.dialog_id = copy.original_id
+    where ${half}`)
 }
 
 /** Copies `originals` over and over, until there are `total` dialogs numbered on from them. */
 export async function cloneDialogs(query: Query, originals: Dialogs, total: number): Promise<void> {
-  await Promise.all(TABLES.map((table) => cloneTable(query, table, originals, total)))
+  await Promise.all(TABLES.flatMap((table) => HALVES.map((half) => cloneTable(query, table, half, originals, total))))
 }
 
 /** Does now the upkeep that bulk writes would otherwise set off during a measurement. */

@@ -37,7 +37,7 @@ async function measureTogether(contenders: Contender[], options: Options): Promi
 
 function print(results: Result[]): void {
   printTable(
-    `At ${CONNECTIONS} connections, the median round`,
+    `At ${CONNECTIONS} connections, medians of the rounds`,
     ['Contender', 'requests/s', 'p50 ms', 'p99 ms', 'p50 ms, 1 connection', 'peak MB', 'bytes/message', 'stored'],
     results.map((r) => [
       r.contender.name,

@@ -40,7 +40,7 @@ export async function governance(options: Options): Promise<Target[]> {
     ])
   }
   const head = ['Case', 'requests/s', 'p99 ms', 'server µs', 'PostgreSQL µs', '% governed', 'stored', 'each round']
-  printTable('Governance, the median round', head, rows)
+  printTable('Governance, medians of the rounds', head, rows)
   const [off, on] = [...measured.values()].map(({ median }) => median.perSecond) as [number, number]
   return [
     target('Governance on: at least 85% of the throughput with it off', (100 * on) / off, '%', (share) => share >= 85),

@@ -102,7 +102,7 @@ export async function growth(options: Options): Promise<Target[]> {
     cases.map(({ subject, sizes }, at) => [subject.name, ...sizes, audits[at] as string]),
   )
   printTable(
-    'Growth: the median round, with an executor attached',
+    'Growth: medians of the rounds, with an executor attached',
     ['Measure', ...names],
     (Object.keys(MEASURES) as Measure[]).map((measure) => [measure, ...medians.map((figures) => figures[measure])]),
   )
