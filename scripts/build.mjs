@@ -4,4 +4,5 @@ import { ROOT, run } from './ready.mjs'
 
 rmSync(join(ROOT, 'dist'), { recursive: true, force: true })
 run(process.execPath, ['node_modules/typescript/bin/tsc'])
+run(process.execPath, ['node_modules/vite/bin/vite.js', 'build'])
 chmodSync(join(ROOT, 'dist/src/cli/main.js'), 0o755)

@@ -1,0 +1,150 @@
+import type { VNode } from 'preact'
+import { useEffect, useMemo, useState } from 'preact/hooks'
+import { stringifyJson } from '../../contract/json.js'
+import { ApiError, problemOf, readJson, request, tenantPath } from '../api/http.js'
+import { useLoad, useTask } from '../lib/use-load.js'
+import type { PageProps } from '../shell/session.js'
+import { Await, Button, Failure, Notice, PageFrame } from '../ui/parts.js'
+import { t } from '../words/language.js'
+import { describeReason } from '../words/reasons.js'
+import { addEdit, applyEdits, type Edit, parseEdits } from './edits.js'
+import { type Form, SectionCard } from './fields.js'
+import { SECTIONS } from './layout.js'
+import { Preview } from './preview.js'
+
+/** By tenant. They outlive the page, so an owner can look at a dialog and come back. */
+const unsaved = new Map<string, Edit[]>()
+addEventListener('beforeunload', (event) => {
+  if ([...unsaved.values()].some((edits) => edits.length > 0)) event.preventDefault()
+})
+
+function SaveProblem({ error, merge }: { error: unknown; merge(): void }): VNode {
+  const problem = problemOf(error)
+  if (problem?.status === 412) {
+    return (
+      <Notice tone="warn">
+        <p>
+          {t(
+            'Not saved: someone else has changed the settings meanwhile.',
+            'Не сохранено: настройки уже изменил кто-то другой.',
+          )}
+        </p>
+        <Button onClick={merge}>{t('Load theirs, and keep my edits', 'Загрузить их, оставив мои правки')}</Button>
+      </Notice>
+    )
+  }
+  if (!problem?.errors) return <Failure error={error} />
+  const listed = problem.errors.map(({ path, message }) => `${path}: ${describeReason(message)}`).join('; ')
+  return (
+    <Notice tone="bad">
+      <p>
+        <strong>{t('Nothing was saved.', 'Ничего не сохранено.')}</strong> {listed}
+      </p>
+    </Notice>
+  )
+}
+
+export function SettingsPage({ tenant }: PageProps): VNode {
+  const path = tenantPath(tenant, 'settings')
+  const stored = useLoad(async () => {
+    const response = await request(path)
+    return { etag: response.headers.get('etag') ?? '', document: await readJson<unknown>(response) }
+  }, [])
+  const [edits, setEdits] = useState(unsaved.get(tenant) ?? [])
+  const [previewed, setPreviewed] = useState<unknown>(null)
+  const [isSaved, setSaved] = useState(false)
+  const task = useTask()
+  const errors = problemOf(task.error)?.errors
+  const edited = useMemo(() => applyEdits(stored.data?.document, edits), [stored.data, edits])
+  const isChanged = stringifyJson(edited) !== stringifyJson(stored.data?.document)
+
+  useEffect(() => void unsaved.set(tenant, edits), [edits])
+  useEffect(() => document.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus(), [errors])
+
+  function settingsToSend(): unknown {
+    const { parsed, errors: unreadable } = parseEdits(edits)
+    if (unreadable.length > 0)
+      throw new ApiError({ status: 422, code: 'invalid_input', detail: '', errors: unreadable })
+    return applyEdits(stored.data?.document, parsed)
+  }
+
+  async function save(): Promise<void> {
+    setPreviewed(null)
+    // A proxy that compresses answers marks their tags as weak.
+    const headers = { 'if-match': stored.data?.etag.replace(/^W\//, '') ?? '' }
+    await request(path, { method: 'PUT', body: settingsToSend(), headers })
+    await stored.reload()
+    setEdits((now) => now.filter((edit) => !edits.includes(edit)))
+    setSaved(true)
+  }
+
+  function refuse(error: unknown): void {
+    setPreviewed(null)
+    void task.run(() => Promise.reject(error))
+  }
+
+  const form: Form = {
+    document: edited,
+    errors: errors ?? [],
+    set(at, value) {
+      setEdits((now) => addEdit(now, { path: at, value }))
+      setSaved(false)
+    },
+  }
+
+  return (
+    <PageFrame
+      title={t('Settings', 'Настройки')}
+      lead={t(
+        'Try a change on past dialogs first. Once saved, it applies from the next message.',
+        'Сначала проверьте изменение на прошлых диалогах. Оно действует со следующего сообщения.',
+      )}
+    >
+      <Await loaded={stored}>
+        {() => (
+          <>
+            {SECTIONS.map((section) => (
+              <SectionCard key={section.title[0]} section={section} form={form} />
+            ))}
+            <div class="savebar">
+              <SaveProblem error={task.error} merge={() => task.run(stored.reload)} />
+              <div class="row">
+                <p role="status" class="muted">
+                  {isChanged
+                    ? t('Unsaved changes', 'Есть несохранённые правки')
+                    : isSaved
+                      ? t('Saved', 'Сохранено')
+                      : t('No changes', 'Изменений нет')}
+                </p>
+                {isChanged && (
+                  <Button look="quiet" onClick={() => task.run(async () => setEdits([]))}>
+                    {t('Discard', 'Сбросить')}
+                  </Button>
+                )}
+                <Button
+                  icon="play"
+                  disabled={task.isBusy}
+                  onClick={() => task.run(async () => setPreviewed(settingsToSend()))}
+                >
+                  {t('Preview on past dialogs', 'Проверить на прошлых диалогах')}
+                </Button>
+                <Button look="primary" disabled={!isChanged || task.isBusy} onClick={() => task.run(save)}>
+                  {t('Save', 'Сохранить')}
+                </Button>
+              </div>
+            </div>
+          </>
+        )}
+      </Await>
+      {previewed !== null && (
+        <Preview
+          tenant={tenant}
+          settings={previewed}
+          onClose={() => setPreviewed(null)}
+          onRefused={refuse}
+          onSave={isChanged ? () => task.run(save) : null}
+        />
+      )}
+    </PageFrame>
+  )
+}

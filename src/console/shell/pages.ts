@@ -1,0 +1,48 @@
+import type { ComponentType } from 'preact'
+import { InboxPage } from '../inbox/inbox-page.js'
+import { ActionPlansPage } from '../pages/action-plans.js'
+import { ChartsPage } from '../pages/charts.js'
+import { DeliveriesPage } from '../pages/deliveries.js'
+import { EscalationsPage } from '../pages/escalations.js'
+import { PlaygroundPage } from '../pages/playground.js'
+import { StatsPage } from '../pages/stats.js'
+import { SettingsPage } from '../settings/settings-page.js'
+import type { IconName } from '../ui/icon.js'
+import type { Phrase } from '../words/language.js'
+import type { PageProps, Role } from './session.js'
+
+export interface PageEntry {
+  id: string
+  title: Phrase
+  icon: IconName
+  View: ComponentType<PageProps>
+  /** Absent when every role may open it. */
+  roles?: Role[]
+}
+
+const PAGES: PageEntry[] = [
+  { id: 'inbox', title: ['Inbox', 'Входящие'], icon: 'inbox', View: InboxPage },
+  { id: 'stats', title: ['Stats', 'Статистика'], icon: 'stats', View: StatsPage },
+  { id: 'escalations', title: ['Escalation log', 'Журнал эскалаций'], icon: 'alert', View: EscalationsPage },
+  { id: 'deliveries', title: ['Deliveries', 'Доставка'], icon: 'send', View: DeliveriesPage },
+  { id: 'settings', title: ['Settings', 'Настройки'], icon: 'settings', View: SettingsPage, roles: ['admin'] },
+  {
+    id: 'action-plans',
+    title: ['Action plans', 'Планы действий'],
+    icon: 'agents',
+    View: ActionPlansPage,
+    roles: ['admin'],
+  },
+  {
+    id: 'playground',
+    title: ['Playground', 'Песочница'],
+    icon: 'play',
+    View: PlaygroundPage,
+    roles: ['admin', 'pipeline'],
+  },
+  { id: 'charts', title: ['Statecharts', 'Схемы состояний'], icon: 'chart', View: ChartsPage },
+]
+
+export function pagesFor(role: Role): PageEntry[] {
+  return PAGES.filter(({ roles }) => roles?.includes(role) ?? true)
+}

@@ -1,0 +1,102 @@
+import type { VNode } from 'preact'
+import { useEffect, useState } from 'preact/hooks'
+import type { Inbox } from '../../contract/answers.js'
+import { call, readList, tenantPath } from '../api/http.js'
+import { connection, follow, useLiveReload } from '../api/live.js'
+import { waitingCount } from '../inbox/counts.js'
+import { useCell } from '../lib/cell.js'
+import { place } from '../lib/route.js'
+import { preference } from '../lib/storage.js'
+import { useLoad } from '../lib/use-load.js'
+import { Await, Button, Empty } from '../ui/parts.js'
+import { t } from '../words/language.js'
+import { Brand } from './appearance.js'
+import { pagesFor } from './pages.js'
+import type { Me } from './session.js'
+import { Sidebar } from './sidebar.js'
+
+const MAX_LISTED_TENANTS = 500
+const TENANTS_REREAD_MS = 30_000
+/** Shown until a first message creates a tenant. The service's own sample request uses it. */
+const SAMPLE_TENANT = 'shop'
+const lastTenant = preference('tenant', '')
+
+function Workspace({ me, tenant, tenants }: { me: Me; tenant: string; tenants: string[] }): VNode {
+  const here = useCell(place)
+  const status = useCell(connection)
+  const [isMenuOpen, setMenuOpen] = useState(false)
+  const inbox = useLoad(() => call<Inbox>(tenantPath(tenant, 'inbox')), [])
+  useLiveReload(inbox.reload)
+  useEffect(() => follow(tenant), [tenant])
+  useEffect(() => setMenuOpen(false), [here])
+
+  const page = pagesFor(me.role).find(({ id }) => id === here.page)
+  const count = waitingCount(inbox.data)
+  const title = `${count ? `(${count}) ` : ''}${page ? `${t(...page.title)} · ` : ''}dialog-planner`
+  useEffect(() => {
+    document.title = title
+  }, [title])
+
+  return (
+    <div class="shell" data-menu={isMenuOpen}>
+      <header class="topbar">
+        <Brand />
+        <Button
+          look="quiet"
+          icon={isMenuOpen ? 'cross' : 'menu'}
+          label={t('Menu', 'Меню')}
+          onClick={() => setMenuOpen(!isMenuOpen)}
+        />
+      </header>
+      <Sidebar
+        me={me}
+        tenant={tenant}
+        tenants={tenants}
+        page={here.page}
+        count={count}
+        onLeave={() => setMenuOpen(false)}
+      />
+      <main>
+        {status === 'lost' && (
+          <p class="offline" role="status">
+            {t(
+              'Connection lost. Reconnecting… What you see may be out of date.',
+              'Связь потеряна. Подключаемся… Данные могут быть устаревшими.',
+            )}
+          </p>
+        )}
+        {page ? (
+          <page.View me={me} tenant={tenant} item={here.item} inbox={inbox.data} />
+        ) : (
+          <Empty icon="alert" title={t('This page is not available', 'Страница недоступна')}>
+            <p>{t('It does not exist, or your key may not open it.', 'Её нет, или у вашего ключа нет доступа.')}</p>
+          </Empty>
+        )}
+      </main>
+    </div>
+  )
+}
+
+export function Shell({ me }: { me: Me }): VNode {
+  const here = useCell(place)
+  const listed = useLoad(() => readList<{ tenant_id: string }>('v1/tenants', MAX_LISTED_TENANTS), [me])
+  const tenants = listed.data?.items.map((item) => item.tenant_id)
+  // Once chosen, a tenant stays: a new one that sorts first must not take the screen over.
+  const usual = tenants?.includes(lastTenant.value) ? lastTenant.value : tenants?.[0]
+  const tenant = me.tenant_id ?? here.tenant ?? usual
+  useEffect(() => {
+    if (tenant !== undefined) lastTenant.set(tenant)
+  }, [tenant])
+  useEffect(() => {
+    const timer = setInterval(listed.reload, TENANTS_REREAD_MS)
+    return () => clearInterval(timer)
+  }, [listed.reload])
+
+  if (tenants)
+    return <Workspace key={tenant ?? SAMPLE_TENANT} me={me} tenant={tenant ?? SAMPLE_TENANT} tenants={tenants} />
+  return (
+    <main class="gate">
+      <Await loaded={listed}>{() => null}</Await>
+    </main>
+  )
+}

@@ -1,0 +1,87 @@
+import type { VNode } from 'preact'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { isRecord } from '../../contract/json.js'
+import { request } from '../api/http.js'
+import { useLoad } from '../lib/use-load.js'
+import { t } from '../words/language.js'
+import { Await, Button, Notice, Segments } from './parts.js'
+
+export const ZOOMS = { fit: ['Fit', 'Целиком'], full: ['Full size', 'Крупно'] } as const
+
+/** The dotted path of every active state, parents included. */
+function activePaths(value: unknown, prefix = ''): string[] {
+  if (typeof value === 'string') return [prefix + value]
+  return Object.entries(isRecord(value) ? value : {}).flatMap(([name, child]) => [
+    prefix + name,
+    ...activePaths(child, `${prefix}${name}.`),
+  ])
+}
+
+async function readChart(file: string): Promise<string> {
+  return (await request(`v1/charts/${file}`)).text()
+}
+
+function Drawing({ svg, state, zoom }: { svg: string; state: unknown; zoom: string }): VNode {
+  const frame = useRef<HTMLElement>(null)
+  useLayoutEffect(() => {
+    frame.current?.replaceChildren(new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement)
+  }, [svg])
+  useLayoutEffect(() => {
+    const active = activePaths(state)
+    for (const node of frame.current?.querySelectorAll<SVGElement>('[data-state]') ?? []) {
+      const path = node.dataset.state ?? ''
+      node.classList.toggle('active', active.includes(path))
+      node.classList.toggle('innermost', !active.some((other) => other.startsWith(`${path}.`)))
+    }
+  }, [svg, state])
+  return <figure class="statechart" data-zoom={zoom} ref={frame} aria-label={t('Statechart', 'Схема состояний')} />
+}
+
+export function Statechart({ name, state }: { name: string; state?: unknown }): VNode {
+  const chart = useLoad(() => Promise.all([readChart(`${name}.svg`), readChart(`${name}.js`)]), [name])
+  const [zoom, setZoom] = useState('fit')
+  const [copy, setCopy] = useState<'done' | 'by_hand' | null>(null)
+
+  // A page that is served over plain HTTP has no clipboard.
+  async function copyCode(code: string): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(code)
+      setCopy('done')
+    } catch {
+      setCopy('by_hand')
+    }
+  }
+
+  return (
+    <Await loaded={chart}>
+      {([svg, code]) => (
+        <>
+          <div class="row spread">
+            <Segments label={t('Zoom', 'Масштаб')} options={ZOOMS} value={zoom} onChange={setZoom} />
+            <Button icon="copy" onClick={() => copyCode(code)}>
+              {t('Copy for Stately', 'Копировать для Stately')}
+            </Button>
+          </div>
+          {copy === 'done' && (
+            <Notice tone="good">
+              {t(
+                'Copied. In Stately, choose “Import from code” and paste.',
+                'Скопировано. В Stately выберите «Import from code» и вставьте.',
+              )}
+            </Notice>
+          )}
+          {copy === 'by_hand' && (
+            <label class="field">
+              {t(
+                'The browser blocked the clipboard. Copy the code from here.',
+                'Браузер не дал доступ к буферу обмена. Скопируйте код отсюда.',
+              )}
+              <textarea class="mono" rows={6} readOnly value={code} onFocus={(event) => event.currentTarget.select()} />
+            </label>
+          )}
+          <Drawing svg={svg} state={state} zoom={zoom} />
+        </>
+      )}
+    </Await>
+  )
+}

@@ -1,0 +1,41 @@
+import { serviceNowMs } from '../lib/clock.js'
+import { locale, t } from './language.js'
+
+export function formatCount(count: number): string {
+  return count.toLocaleString(locale())
+}
+
+export function formatShare(share: number): string {
+  // Rounding must not turn "almost all" into "all", or "a few" into "none".
+  const percent = share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(share * 100))) : share * 100
+  return `${percent}%`
+}
+
+export function formatSpan(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000))
+  const [minutes, hours, days] = [60, 3600, 86_400].map((unit) => Math.floor(seconds / unit)) as [
+    number,
+    number,
+    number,
+  ]
+  const part = (count: number, unit: string): string => (count > 0 ? `${count}\u00a0${unit}` : '')
+  if (days > 0) return `${part(days, t('d', 'д'))} ${part(hours % 24, t('h', 'ч'))}`.trim()
+  if (hours > 0) return `${part(hours, t('h', 'ч'))} ${part(minutes % 60, t('min', 'мин'))}`.trim()
+  return minutes > 0 ? part(minutes, t('min', 'мин')) : `${seconds}\u00a0${t('s', 'с')}`
+}
+
+export function formatCountdown(ms: number): string {
+  const seconds = Math.max(0, Math.ceil(ms / 1000))
+  return seconds >= 3600 ? formatSpan(ms) : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`
+}
+
+export function formatTime(iso: string): string {
+  const date = new Date(iso)
+  const isToday = date.toDateString() === new Date(serviceNowMs()).toDateString()
+  const day = isToday ? {} : ({ day: 'numeric', month: 'short' } as const)
+  return date.toLocaleString(locale(), { ...day, hour: '2-digit', minute: '2-digit' })
+}
+
+export function daysAgo(days: number): string {
+  return new Date(serviceNowMs() - days * 86_400_000).toISOString()
+}

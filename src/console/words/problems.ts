@@ -1,0 +1,27 @@
+import { own } from '../../contract/json.js'
+import { problemOf } from '../api/http.js'
+import { type Glossary, t } from './language.js'
+
+const PROBLEMS: Glossary = {
+  unreachable: ['The service did not answer. Check the connection.', 'Сервис не отвечает. Проверьте подключение.'],
+  database_unavailable: ['The database is away. Try again shortly.', 'База данных недоступна. Повторите чуть позже.'],
+  overloaded: ['The service is busy. Try again shortly.', 'Сервис перегружен. Повторите чуть позже.'],
+  interrupted: ['The preview was interrupted. Start it again.', 'Проверка прервана. Запустите её снова.'],
+  wrong_key: ['This key is unknown or was revoked.', 'Такого ключа нет, или он отозван.'],
+  wrong_role: ['Your key may not do this.', 'Вашему ключу это не разрешено.'],
+  wrong_tenant: ['Your key does not reach this tenant.', 'У вашего ключа нет доступа к этой организации.'],
+  not_found: ['It does not exist, or was erased.', 'Такой записи нет, или она удалена.'],
+  stale_plan: [
+    'Nothing was sent: that draft had already been decided or replaced.',
+    'Ничего не отправлено: этот черновик уже рассмотрен или заменён.',
+  ],
+  assigned: [
+    'Nothing was done: a colleague took this dialog first.',
+    'Ничего не изменилось: коллега взял этот диалог раньше.',
+  ],
+}
+
+export function describeError(error: unknown): string {
+  const phrase = own(PROBLEMS, problemOf(error)?.code)
+  return phrase ? t(...phrase) : error instanceof Error ? error.message : String(error)
+}

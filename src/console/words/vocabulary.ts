@@ -1,0 +1,115 @@
+import type { Goal, GoalType, Mode, Plan, Tone } from '../../../machines/vocabulary.js'
+import type { WaitingKind } from '../../contract/answers.js'
+import { type Glossary, type Phrase, t, word } from './language.js'
+
+export const MODES: Record<Mode, Phrase> = {
+  auto: ['Auto', 'Авто'],
+  semi_auto: ['Semi-auto', 'Полуавто'],
+  manual: ['Manual', 'Вручную'],
+}
+
+export const TONES: Record<Tone, Phrase> = {
+  friendly: ['Friendly', 'Дружелюбно'],
+  formal: ['Formal', 'Официально'],
+  urgent: ['Urgent', 'Срочно'],
+  casual: ['Casual', 'Непринуждённо'],
+}
+
+export const GOALS: Record<GoalType | 'none', Phrase> = {
+  greeting: ['Greet the client', 'Поприветствовать'],
+  ask_field: ['Ask for a detail', 'Уточнить данные'],
+  inform: ['Give information', 'Дать информацию'],
+  confirm: ['Confirm', 'Подтвердить'],
+  escalate: ['Call an operator', 'Позвать оператора'],
+  waiting: ['Invite a choice', 'Предложить выбор'],
+  closing: ['Wrap up', 'Завершить разговор'],
+  none: ['No reply', 'Без ответа'],
+}
+
+export const WAITS: Record<WaitingKind, Phrase> = {
+  operator_approval: ['Draft', 'Черновик'],
+  operator_response: ['Escalation', 'Эскалация'],
+  unanswered: ['Unanswered', 'Без ответа'],
+  payment_confirmation: ['Payment', 'Оплата'],
+  external_callback: ['Callback', 'Внешний ответ'],
+}
+
+export const ACTIONS: Glossary = {
+  notify_operator: ['Notify an operator', 'Уведомить оператора'],
+  notify_operator_with_draft: ['Show the draft to an operator', 'Показать черновик оператору'],
+  notify_client: ['Notify the client', 'Уведомить клиента'],
+  send_template: ['Send a template', 'Отправить шаблон'],
+  send_promo: ['Send an offer', 'Отправить предложение'],
+  send_file: ['Send a file', 'Отправить файл'],
+  update_context: ['Save the details', 'Сохранить данные'],
+  write_to_graph: ['Write to the graph', 'Записать в граф'],
+  call_http: ['Call another system', 'Вызвать внешнюю систему'],
+  schedule_reminder: ['Schedule a reminder', 'Запланировать напоминание'],
+  close_dialog: ['Close the dialog', 'Закрыть диалог'],
+}
+
+export const EVENTS: Glossary = {
+  message: ['Client’s message', 'Сообщение клиента'],
+  'draft.ready': ['Draft written', 'Черновик готов'],
+  'operator.approve': ['Draft approved', 'Черновик одобрен'],
+  'operator.reject': ['Draft rejected', 'Черновик отклонён'],
+  'operator.reply': ['Operator replied', 'Оператор ответил'],
+  'operator.takeover': ['Taken over', 'Диалог взят в работу'],
+  'operator.release': ['Released to the bot', 'Диалог возвращён боту'],
+  'operator.close': ['Dialog closed', 'Диалог закрыт'],
+  'mode.set': ['Mode changed', 'Режим изменён'],
+  'vip.set': ['VIP status changed', 'Статус VIP изменён'],
+  'escalation.requested': ['Operator requested', 'Запрошен оператор'],
+  'delivery.failed': ['Reply not delivered', 'Ответ не доставлен'],
+  'payment.requested': ['Payment requested', 'Запрошена оплата'],
+  'payment.confirmed': ['Payment received', 'Оплата получена'],
+  'payment.failed': ['Payment failed', 'Оплата не прошла'],
+  'payment.cancelled': ['Payment cancelled', 'Оплата отменена'],
+  'callback.requested': ['Waiting for another system', 'Ждём внешнюю систему'],
+  'callback.received': ['The other system answered', 'Внешняя система ответила'],
+  'agent.handoff': ['Handed to another agent', 'Передано другому агенту'],
+  'agent.done': ['Module finished', 'Модуль завершён'],
+  'timer.approval': ['Time to approve ran out', 'Время на одобрение вышло'],
+  'timer.reminder': ['Operators reminded', 'Напоминание операторам'],
+  'timer.unclaimed_release': ['Nobody took the dialog', 'Никто не взял диалог'],
+  'timer.reply_overdue': ['Operator’s reply overdue', 'Оператор не ответил вовремя'],
+  'timer.idle_release': ['Dialog went quiet', 'Диалог затих'],
+  'timer.payment': ['Payment overdue', 'Оплата просрочена'],
+  'timer.callback': ['Callback overdue', 'Внешний ответ просрочен'],
+}
+
+export const CAUSES: Glossary = {
+  message: ['The conversation called for it', 'По ходу разговора'],
+  governance: ['Safety checks', 'Проверки безопасности'],
+  redraft_limit: ['Too many redrafts', 'Слишком много переделок'],
+  approval_timeout: ['Draft not approved in time', 'Черновик не одобрили вовремя'],
+  agent_limit: ['Agent reached its limit', 'Агент исчерпал лимит'],
+  agent_handoff: ['Handed over by an agent', 'Передал агент'],
+  payment_mismatch: ['Wrong payment amount', 'Неверная сумма оплаты'],
+  delivery_failed: ['Reply not delivered', 'Ответ не доставлен'],
+  requested: ['Requested by the pipeline', 'По запросу системы'],
+  takeover: ['Operator took over', 'Оператор взял сам'],
+}
+
+export const OUTCOMES = {
+  sent: ['Reply goes out', 'Ответ уходит клиенту'],
+  draft: ['Waits for approval', 'Ждёт одобрения'],
+  escalated: ['Operator is called', 'Вызван оператор'],
+  silent: ['No reply', 'Без ответа'],
+  none: ['Nothing happens', 'Ничего не происходит'],
+} as const satisfies Glossary
+
+export type Outcome = keyof typeof OUTCOMES
+
+export function outcomeOf(plan: Plan | null): Outcome {
+  if (!plan) return 'none'
+  if (plan.actions_to_execute.some((action) => action.action_type === 'notify_operator_with_draft')) return 'draft'
+  if (plan.should_respond) return 'sent'
+  return plan.response_goal?.type === 'escalate' ? 'escalated' : 'silent'
+}
+
+export function describeGoal(goal: Goal | null): string {
+  if (!goal?.field_to_ask) return word(GOALS, goal?.type ?? 'none')
+  const question = t(`Ask for ${goal.field_to_ask}`, `Спросить ${goal.field_to_ask}`)
+  return goal.type === 'ask_field' ? question : `${word(GOALS, goal.type)} · ${question}`
+}
