@@ -49,15 +49,17 @@ export const agentActions = {
   escalateHandoffChain: actionOn('agent.handoff', (context, { type }) => {
     const { traceId: loopId, planId } = context.moment
     const reason = `Agents handed off more than ${MAX_HANDOFFS} times with no message from the client`
+    const limit = {
+      loopId,
+      planIds: [`${planId}:proposal`],
+      metric: 'agent.max_handoffs',
+      value: MAX_HANDOFFS + 1,
+      threshold: MAX_HANDOFFS,
+    }
     return {
       remember: startTurn(context, {}),
-      output: limitReached({
-        loopId,
-        planIds: [`${planId}:proposal`],
-        metric: 'agent.max_handoffs',
-        value: MAX_HANDOFFS + 1,
-        threshold: MAX_HANDOFFS,
-      }),
+      // The log is of escalations, and a dialog that a person already has does not escalate again.
+      output: context.memory.escalatedSinceMs === null ? limitReached(limit) : [],
       raise: [propose(context, type, escalationProposal(context, reason))],
     }
   }),

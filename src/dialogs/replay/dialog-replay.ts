@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { fingerprint } from '../../../machines/action-list.js'
 import type { Team } from '../../../machines/team.js'
 import type { Plan } from '../../../machines/vocabulary.js'
 import type { ReplayReport } from '../../contract/answers.js'
@@ -30,13 +31,19 @@ function withoutIds(plan: Plan | null): unknown {
   return plan && { ...plan, plan_id: null, also_answers: plan.also_answers.map(({ type, text }) => [type, text]) }
 }
 
+function isSamePlan(recorded: Plan | null, replayed: Plan | null): boolean {
+  const [before, after] = [withoutIds(recorded), withoutIds(replayed)]
+  // The recorded plan has been through JSON, which writes -0 as 0.
+  return isDeepStrictEqual(before, after) || fingerprint(before) === fingerprint(after)
+}
+
 /** Runs one dialog's recorded inputs again, under other settings, and adds what differs to the report. */
 export class DialogReplay {
   #state: DialogState = NEW_DIALOG
   #team: Team | null = null
   #lastSeq = 0
   #isWhole = true
-  /** Those since the last input. They are paired with the replay's own timers at the next one. */
+  /** Those since the last input. At the next one, each is paired with the replay's own timer of its type. */
   #recordedTimers: HistoryRow[] = []
   readonly #counterparts = new Map<string, StoredPlan>()
   readonly #receipts = new Map<string, StoredReceipt>()
@@ -65,7 +72,8 @@ export class DialogReplay {
     while (hasDueTimer(this.#state, untilMs)) {
       const { state, entry } = step(this.#state, { kind: 'timer' }, this.#environment(untilMs)) as Applied
       this.#state = state
-      const row = recorded.shift()
+      const at = recorded.findIndex(({ type }) => type === entry.type)
+      const [row] = at < 0 ? [] : recorded.splice(at, 1)
       this.#compare(row?.seq ?? this.#lastSeq, entry.type, row ? planOf(row) : null, entry)
     }
     for (const row of recorded) this.#compare(row.seq, row.type, planOf(row), null)
@@ -103,7 +111,11 @@ export class DialogReplay {
         namedPlan,
         receipt: this.#receipts.get(receiptKey),
       })
-      if (result.status !== 'applied') return false
+      if (result.status !== 'applied') {
+        // The reply now needs no approval or redraft, so later events that name their plans mean that reply.
+        if (record.plan && namedPlan && row.type.startsWith('operator.')) this.#pair(record.plan, namedPlan)
+        return false
+      }
       if (result.receipt) this.#receipts.set(receiptKey, result.receipt)
       this.#state = result.state
       this.#compare(row.seq, row.type, record.plan, result.entry)
@@ -115,14 +127,17 @@ export class DialogReplay {
     }
   }
 
+  #pair(recorded: Plan, counterpart: StoredPlan): void {
+    this.#counterparts.set(recorded.plan_id, counterpart)
+    if (this.#counterparts.size > MAX_REMEMBERED_PLANS)
+      this.#counterparts.delete(this.#counterparts.keys().next().value as string)
+  }
+
   #compare(seq: number, type: string, before: Plan | null, replayed: Entry | null): void {
     const after = replayed?.record.plan ?? null
-    if (before && after && replayed?.author) {
-      this.#counterparts.set(before.plan_id, { seq: replayed.seq, plan: after, author: replayed.author })
-      if (this.#counterparts.size > MAX_REMEMBERED_PLANS)
-        this.#counterparts.delete(this.#counterparts.keys().next().value as string)
-    }
-    if (isDeepStrictEqual(withoutIds(before), withoutIds(after))) return
+    if (before && after && replayed?.author)
+      this.#pair(before, { seq: replayed.seq, plan: after, author: replayed.author })
+    if (isSamePlan(before, after)) return
     const { report } = this.scope
     if (++report.changed <= MAX_LISTED_CHANGES)
       report.changes.push({ dialog_id: this.dialogId, seq, type, before, after })

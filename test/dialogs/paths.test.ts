@@ -1,0 +1,155 @@
+// Searches the chart breadth first, through `step`, and compares what it took with what the machine declares.
+import { expect, test } from 'vitest'
+import { enqueueActions } from 'xstate'
+import { dialogMachine } from '../../machines/dialog/chart.js'
+import { createTeam } from '../../src/action-plans/compile.js'
+import { checked, documentOf, member } from '../action-plans/documents.js'
+import { MemoryDialog } from '../support/memory-dialog.js'
+import { ESCALATING, silentWith } from '../support/plans.js'
+
+const nodesUnder = (node) => [node, ...Object.values(node.states).flatMap(nodesUnder)]
+
+/** Gives every transition one more action, which notes that it was taken. Each test file has its own machine. */
+function watchTransitions(onTaken) {
+  return nodesUnder(dialogMachine.root).flatMap((node) =>
+    [...node.transitions, ['always', node.always ?? []]].flatMap(([event, transitions]) =>
+      transitions.map((transition, index) => {
+        const name = `${node.id} on ${event} #${index} [${transition.guard ?? 'else'}]`
+        transition.actions = [...transition.actions, enqueueActions(() => onTaken(name))]
+        return name
+      }),
+    ),
+  )
+}
+
+const say = (fields) => (dialog) => dialog.say(fields)
+const latestPlanId = (dialog) =>
+  dialog.view.pending?.plan_id ?? dialog.history.findLast(({ plan }) => plan)?.plan.plan_id
+const post = (type, fields, options) => (dialog) =>
+  dialog.attempt(type, { plan_id: latestPlanId(dialog) ?? 'none', ...fields }, options)
+const set = (changes) => (dialog) => dialog.configure({ ...dialog.settings, ...changes })
+const nextTimer = (dialog) => {
+  const dues = Object.values(dialog.state.timers)
+  if (dues.length > 0) dialog.pass((Math.min(...dues) - dialog.nowMs) / 1000)
+}
+const entering = (current_stage) => say({ funnel: { current_stage, changed: true } })
+const CLOSE = post('operator.close')
+
+const OPERATOR_MOVES = [
+  say(),
+  say(ESCALATING),
+  say(silentWith()),
+  say(silentWith('close_dialog')),
+  say({ context: { emotion: { valence: -1 } } }),
+  say({ operator_mode: 'semi_auto' }),
+  say({ operator_mode: 'semi_auto', ...silentWith('send_file') }),
+  say({ funnel: { actions: ['close_dialog'] } }),
+  ...['auto', 'semi_auto', 'manual'].map((mode) => post('mode.set', { mode })),
+  post('vip.set', { is_vip: false }),
+  ...['A', 'B'].map((text) => post('draft.ready', { text })),
+  ...['draft.ready', 'operator.approve', 'operator.reject', 'delivery.failed'].map((type) =>
+    post(type, { plan_id: 'unknown', text: 'A' }),
+  ),
+  post('operator.approve'),
+  ...['drop', 'takeover', 'redraft'].map((then) => post('operator.reject', { then })),
+  post('operator.reply', { text: 'A' }),
+  post('operator.takeover'),
+  post('operator.takeover', { operator_id: 'operator-2' }),
+  post('operator.release'),
+  CLOSE,
+  post('escalation.requested', { reason: 'A' }),
+  post('agent.handoff', { to: 'Second' }),
+  post('agent.done'),
+  ...['approve', 'drop'].map((on_timeout) => set({ approval: { on_timeout } })),
+  nextTimer,
+]
+
+const FAILURE_MOVES = [
+  say(),
+  say({ funnel: { actions: ['close_dialog'] } }),
+  CLOSE,
+  post('delivery.failed'),
+  post('delivery.failed', {}, { dead: true }),
+  (dialog) => post('delivery.failed', { plan_id: dialog.history[0]?.plan.plan_id ?? 'none' })(dialog),
+]
+
+const WAIT_MOVES = [
+  entering('pay'),
+  entering('call'),
+  ...['requested', 'confirmed'].flatMap((what) =>
+    [1, 2].map((amount) => post(`payment.${what}`, { payment_id: 'p', amount })),
+  ),
+  ...['failed', 'cancelled'].map((what) => post(`payment.${what}`, { payment_id: 'p' })),
+  ...['requested', 'received'].map((what) => post(`callback.${what}`, { callback_id: 'c' })),
+  CLOSE,
+  nextTimer,
+]
+
+const AGENT_MOVES = [
+  say(),
+  ...['First', 'Second', 'operator'].map((to) => post('agent.handoff', { to })),
+  post('agent.done'),
+  ...['agent.handoff', 'agent.done'].map((type) => post(type, { plan_id: 'unknown', to: 'Second' })),
+  (dialog) => {
+    const other = () => (dialog.view.agent?.agent_name === 'First' ? 'Second' : 'First')
+    for (let count = 0; count < 51; count++) post('agent.handoff', { to: other() })(dialog)
+  },
+]
+
+function teamDialog(pattern) {
+  const document = documentOf({ pattern, agents: [member('First', { max_consecutive_auto_reply: 1 }), 'Second'] })
+  return new MemoryDialog({}, createTeam('team', 1, checked(document).action_plan))
+}
+
+const SEARCHES = [
+  [
+    new MemoryDialog({
+      approval: { max_redrafts: 1 },
+      escalation: { max_reminders: 1 },
+      governance: { enabled: true },
+      fallback: { enabled: true },
+    }),
+    OPERATOR_MOVES,
+  ],
+  [
+    new MemoryDialog({
+      stages: { pay: { wait_for: 'payment_confirmation' }, call: { wait_for: 'external_callback' } },
+    }),
+    WAIT_MOVES,
+  ],
+  [new MemoryDialog(), FAILURE_MOVES],
+  [teamDialog('Organic'), AGENT_MOVES],
+  [teamDialog('Escalation'), AGENT_MOVES],
+]
+
+test('every transition of the chart is reached', () => {
+  const reached = new Set()
+  let taken = []
+  const declared = watchTransitions((name) => taken.push(name))
+  for (const [start, moves] of SEARCHES) {
+    const seen = new Set()
+    const queue = [start]
+    for (const dialog of queue) {
+      for (const move of moves) {
+        const next = dialog.fork()
+        taken = []
+        move(next)
+        for (const name of taken) reached.add(name)
+        // A path goes on when its last move did something new in that state.
+        const news = next.settings === dialog.settings ? taken.at(-1) : next.settings.approval.on_timeout
+        const onRecord = [...new Set([...next.receipts.values()].map(({ status }) => status))].sort()
+        const key = JSON.stringify([
+          next.operator,
+          next.view.operator_mode,
+          next.view.pending?.should_respond,
+          news,
+          onRecord,
+        ])
+        const isChanged = next.state !== dialog.state || next.settings !== dialog.settings
+        if (isChanged && seen.size < seen.add(key).size) queue.push(next)
+      }
+    }
+  }
+  expect(declared.length).toBeGreaterThan(100)
+  expect(declared.filter((name) => !reached.has(name))).toEqual([])
+})
