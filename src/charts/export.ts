@@ -4,6 +4,7 @@ import { dialogMachine } from '../../machines/dialog/chart.js'
 import { toMermaid } from './mermaid.js'
 import type { ChartFormat, ChartName } from './names.js'
 import { outline } from './outline.js'
+import { toSvg } from './svg.js'
 
 const MACHINES: Record<ChartName, AnyStateMachine> = { dialog: dialogMachine, authoring: authoringMachine }
 
@@ -25,8 +26,7 @@ const WRITERS: Record<ChartFormat, (machine: AnyStateMachine) => string | Promis
   json: toJson,
   js: toCode,
   mmd: (machine) => toMermaid(outline(machine)),
-  // The layout engine is large, so it is loaded only for a picture.
-  svg: async (machine) => (await import('./svg.js')).toSvg(outline(machine)),
+  svg: (machine) => toSvg(outline(machine)),
 }
 
 /** The machine that the service runs, as the text of a file. */

@@ -1,6 +1,6 @@
 // Places an outline on the page. Each parallel region is laid out alone, as no arrow crosses its border.
-import elkjs from 'elkjs/lib/elk.bundled.js'
 import type { ElkExtendedEdge, ElkNode, ElkPoint } from 'elkjs/lib/elk-api.js'
+import { type LayoutEngine, withLayoutEngine } from './layout-engine.js'
 import { type Arrow, isInside, type OutlineState } from './outline.js'
 import { headingLines, type Line, measure, triggerLines } from './text.js'
 
@@ -30,8 +30,6 @@ export interface Edge {
   label: (Box & { lines: Line[] }) | null
 }
 
-const elk = new elkjs.default()
-
 const LAYERED = {
   'elk.algorithm': 'layered',
   'elk.direction': 'DOWN',
@@ -54,9 +52,10 @@ function shapeOf(kind: Shape['kind'], state: OutlineState, lines: Line[]): Shape
 }
 
 /** The largest region takes the left column, and the others share the right one. */
-async function layOutParallel(state: OutlineState, arrows: Arrow[]): Promise<Shape> {
+async function layOutParallel(state: OutlineState, arrows: Arrow[], engine: LayoutEngine): Promise<Shape> {
   const regions: Shape[] = []
-  for (const child of state.children) regions.push({ ...(await layOut(child, arrows)), kind: 'region' })
+  for (const child of state.children)
+    regions.push({ ...(await new Graph(arrows, engine).layOut(child)), kind: 'region' })
   const largest = regions.reduce((best, region) => (region.height > best.height ? region : best))
   const others = regions.filter((region) => region !== largest)
   const columnPx = Math.max(0, ...others.map(({ width }) => width))
@@ -80,7 +79,10 @@ class Graph {
   readonly #edges: ElkExtendedEdge[] = []
   readonly #arrowsById = new Map<string, Arrow>()
 
-  constructor(private readonly arrows: Arrow[]) {}
+  constructor(
+    private readonly arrows: Arrow[],
+    private readonly engine: LayoutEngine,
+  ) {}
 
   async layOut(state: OutlineState): Promise<Shape> {
     const top = await this.#addState(state)
@@ -88,7 +90,7 @@ class Graph {
       const isOwn = isInside(arrow.to, state.path) && this.#shapes.has(arrow.to)
       if (isOwn) this.#addEdge(arrow.isFromAnyChild ? `any:${arrow.from}` : arrow.from, arrow.to, arrow)
     }
-    const placed = await elk.layout({ id: 'page:', layoutOptions: LAYERED, children: [top], edges: this.#edges })
+    const placed = await this.engine({ id: 'page:', layoutOptions: LAYERED, children: [top], edges: this.#edges })
     for (const edge of placed.edges ?? []) this.#placeEdge(edge)
     return { ...this.#placeNode(placed.children?.[0] as ElkNode), x: 0, y: 0 }
   }
@@ -109,7 +111,7 @@ class Graph {
 
   async #addState(state: OutlineState): Promise<ElkNode> {
     const { path, initial } = state
-    if (state.type === 'parallel') return this.#addNode(path, await layOutParallel(state, this.arrows))
+    if (state.type === 'parallel') return this.#addNode(path, await layOutParallel(state, this.arrows, this.engine))
     if (initial === null) return this.#addNode(path, shapeOf('state', state, headingLines(state, LEAF_TEXT_PX)))
 
     const children = [this.#addNode(`initial:${path}`, { ...shapeOf('initial', state, []), width: 12, height: 12 })]
@@ -159,5 +161,5 @@ class Graph {
 
 /** The same outline always gives the same layout. */
 export function layOut(state: OutlineState, arrows: Arrow[]): Promise<Shape> {
-  return new Graph(arrows).layOut(state)
+  return withLayoutEngine((engine) => new Graph(arrows, engine).layOut(state))
 }

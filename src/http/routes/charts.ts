@@ -1,3 +1,4 @@
+import { exportChart } from '../../charts/export.js'
 import { CHART_FORMATS, CHART_NAMES, type ChartFormat } from '../../charts/names.js'
 import { ANY_KEY, type Route, route } from '../route.js'
 
@@ -20,7 +21,10 @@ export const chartRoutes: Route[] = CHART_NAMES.flatMap((name) =>
       answer: mediaType,
       isSlow: true,
       async handle() {
-        text ??= import('../../charts/export.js').then(({ exportChart }) => exportChart(name, format))
+        text ??= exportChart(name, format).catch((error) => {
+          text = undefined
+          throw error
+        })
         return new Response(await text, { headers: { 'content-type': `${mediaType}; charset=utf-8` } })
       },
     })
