@@ -20,7 +20,11 @@ const configSchema = z.strictObject(
 /** JSON is YAML too, so one reader serves both. */
 export function readYamlFile(path: string): unknown {
   const lineCounter = new LineCounter()
-  const document = parseDocument(readTextFile(path), { merge: true, prettyErrors: false, lineCounter })
+  const document = parseDocument(readTextFile(path).replace(/\r\n?/g, '\n'), {
+    merge: true,
+    prettyErrors: false,
+    lineCounter,
+  })
   const [error] = document.errors
   if (error) throw new UsageError(`${path}:${lineCounter.linePos(error.pos[0]).line}: ${error.message}`)
   visit(document, (key, node) => {
