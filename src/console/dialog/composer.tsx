@@ -43,7 +43,9 @@ export function Composer({ view, entries, controls, operator }: Props): VNode {
       {desk.lost && (
         <Notice tone="warn">
           <p>
-            <strong>{t('This draft is no longer waiting.', 'Этот черновик больше не ждёт решения.')}</strong>{' '}
+            <strong>
+              {t('The draft that you were reading is gone.', 'Черновика, который вы читали, больше нет.')}
+            </strong>{' '}
             {ending && `${describeEntry(ending)}. `}
             {desk.lost === 'draft_and_edit' &&
               t('Your text is kept in the reply box.', 'Ваш текст сохранён в поле ответа.')}

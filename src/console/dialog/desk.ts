@@ -10,7 +10,7 @@ export interface Desk {
   edit: string | null
   feedback: string
   reply: string
-  /** The draft on screen was decided by someone else, or by its timer. */
+  /** The draft on screen was decided by someone else, or by its timer. The notice outlasts the arrival of the next. */
   lost: 'draft' | 'draft_and_edit' | null
 }
 
@@ -27,7 +27,7 @@ export function hasEdit({ shown, edit }: Desk): boolean {
 /** A replacement is never taken up here: the operator has to ask for it. Answers with the same desk if nothing changes. */
 export function reconcile(desk: Desk, pending: Pending | null): Desk {
   const { shown, edit, reply } = desk
-  if (!shown) return pending ? { ...desk, shown: pending, edit: null, lost: null } : desk
+  if (!shown) return pending ? { ...desk, shown: pending, edit: null } : desk
   if (pending) return !isReplaced(desk, pending) && pending.draft !== shown.draft ? { ...desk, shown: pending } : desk
   if (!hasEdit(desk)) return { ...desk, shown: null, edit: null, lost: 'draft' }
   return { ...desk, shown: null, edit: null, reply: [reply, edit].filter(Boolean).join('\n\n'), lost: 'draft_and_edit' }

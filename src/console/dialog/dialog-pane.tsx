@@ -22,7 +22,7 @@ function Tools({ view, controls, operator }: { view: DialogView; controls: Dialo
   const isColleagues = assignee !== null && assignee !== operator
   const [english, russian] = MODES[view.operator_mode]
   const modes: Glossary = {
-    '': override ? ['Default mode', 'По умолчанию'] : [`Default (${english})`, `Обычный (${russian})`],
+    '': override ? ['Default mode', 'По умолчанию'] : [`${english} (default)`, `${russian} (по умолчанию)`],
     ...MODES,
   }
   return (

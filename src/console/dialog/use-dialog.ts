@@ -51,12 +51,13 @@ export function useDialog(me: Me, tenant: string, dialogId: string): DialogContr
   /** The version that our own last event made. An older view says nothing about the draft. */
   const ownVersion = useRef(0)
   useLayoutEffect(() => {
-    if (view && !task.isBusy && view.version >= ownVersion.current) setDesk(reconcile(desk, view.pending))
+    if (!view || task.isBusy || view.version < ownVersion.current) return
+    ownVersion.current = 0
+    setDesk((now) => reconcile(now, view.pending))
   }, [view, task.isBusy, desk])
   const isErased = problemOf(loaded.error)?.status === 404
   useEffect(() => {
     const typed = isErased ? null : typedPart(desk)
-    if (isErased) ownVersion.current = 0
     remember('sessionStorage', path, typed && stringifyJson(typed))
   }, [path, desk, isErased])
 

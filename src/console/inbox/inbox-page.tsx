@@ -14,7 +14,7 @@ import { WAITS } from '../words/vocabulary.js'
 import { waitingCount } from './counts.js'
 import { InboxRow } from './inbox-row.js'
 
-const FILTERS: Glossary = { any: ['Waiting', 'Ожидают'], ...WAITS, all: ['All dialogs', 'Все диалоги'] }
+const FILTERS: Glossary = { any: ['Waiting', 'Ожидают'], ...WAITS, all: ['All', 'Все'] }
 
 /** Only the head of the queue is read and drawn, so its length costs nothing. */
 function Queue({ tenant, filter, selected }: { tenant: string; filter: string; selected: string | undefined }): VNode {

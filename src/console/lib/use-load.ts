@@ -8,9 +8,12 @@ export interface Loaded<Data> {
   reload(): Promise<void>
 }
 
-/** Reads one at a time, so an older answer never replaces a newer one, and a burst of reloads costs two reads. */
-export function useLoad<Data>(load: () => Promise<Data>, inputs: unknown[]): Loaded<Data> {
-  const [state, setState] = useState<{ data: Data | undefined; error: unknown }>({ data: undefined, error: null })
+/**
+ * Reads one at a time, so an older answer never replaces a newer one, and a burst of reloads costs two reads.
+ * New `inputs` read again behind what is on screen, while a new `subject` clears it first.
+ */
+export function useLoad<Data>(load: () => Promise<Data>, inputs: unknown[], subject = ''): Loaded<Data> {
+  const [state, setState] = useState({ data: undefined as Data | undefined, error: null as unknown, subject })
   const reader = useMemo(() => {
     let isCurrent = true
     let running = Promise.resolve()
@@ -20,9 +23,9 @@ export function useLoad<Data>(load: () => Promise<Data>, inputs: unknown[]): Loa
       if (!isCurrent) return
       try {
         const data = await load()
-        if (isCurrent) setState({ data, error: null })
+        if (isCurrent) setState({ data, error: null, subject })
       } catch (error) {
-        if (isCurrent) setState(({ data }) => ({ data, error }))
+        if (isCurrent) setState((last) => ({ data: last.subject === subject ? last.data : undefined, error, subject }))
       }
     }
     return {
@@ -35,12 +38,12 @@ export function useLoad<Data>(load: () => Promise<Data>, inputs: unknown[]): Loa
         isCurrent = false
       },
     }
-  }, inputs)
+  }, [...inputs, subject])
   useEffect(() => {
     void reader.reload()
     return reader.retire
   }, [reader])
-  return { ...state, reload: reader.reload }
+  return { ...(state.subject === subject ? state : { data: undefined, error: null }), reload: reader.reload }
 }
 
 export interface Task {

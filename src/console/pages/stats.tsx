@@ -142,7 +142,7 @@ function Headlines({ stats: { messages, drafts, operator_wait: wait } }: { stats
 
 export function StatsPage({ tenant, me }: PageProps): VNode {
   const [days, setDays] = useState('7')
-  const loaded = useLoad(() => call<Stats>(`${tenantPath(tenant, 'stats')}?since=${daysAgo(Number(days))}`), [days])
+  const loaded = useLoad(() => call<Stats>(`${tenantPath(tenant, 'stats')}?since=${daysAgo(Number(days))}`), [], days)
   return (
     <PageFrame
       title={t('Stats', 'Статистика')}

@@ -80,13 +80,13 @@ function Input({ field: { kind, label }, path, form }: { field: Field; path: Pat
     return <input {...shared} autocomplete="off" placeholder={placeholder} value={text} onInput={onInput} />
   }
 
-  const span = kind === 'seconds' && Number(value) >= 60 ? ` = ${formatSpan(Number(value) * 1000)}` : ''
+  const span = kind === 'seconds' && Number(value) >= 60 ? ` (${formatSpan(Number(value) * 1000)})` : ''
   return (
     <div class="field" data-kind={typeof kind === 'string' ? kind : 'choice'}>
       <label for={id}>{t(...label)}</label>
       {control()}
       <small id={`${id}-note`} class={error ? 'error' : ''}>
-        {error || (kind === 'seconds' && t('seconds', 'секунд') + span)}
+        {error || (kind === 'seconds' && t('In seconds', 'В секундах') + span)}
       </small>
     </div>
   )

@@ -87,7 +87,7 @@ export function Preview({ tenant, settings, onClose, onRefused, onSave }: Props)
         {state.report ? <Report tenant={tenant} report={state.report} /> : !state.error && <Progress {...state} />}
       </div>
       <footer class="row">
-        <Button onClick={onClose}>{t('Back to settings', 'Назад к настройкам')}</Button>
+        <Button onClick={onClose}>{t('Back', 'Назад')}</Button>
         {onSave && (
           <Button look="primary" disabled={!state.report} onClick={onSave}>
             {t('Save these settings', 'Сохранить настройки')}

@@ -126,7 +126,7 @@ export function SettingsPage({ tenant }: PageProps): VNode {
                   disabled={task.isBusy}
                   onClick={() => task.run(async () => setPreviewed(settingsToSend()))}
                 >
-                  {t('Preview on past dialogs', 'Проверить на прошлых диалогах')}
+                  {t('Preview on past dialogs', 'Проверить на истории')}
                 </Button>
                 <Button look="primary" disabled={!isChanged || task.isBusy} onClick={() => task.run(save)}>
                   {t('Save', 'Сохранить')}

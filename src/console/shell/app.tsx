@@ -18,7 +18,7 @@ export function App(): VNode {
   }, [lang, look])
   const me = useLoad(() => call<Me>('v1/me'), [key, refused])
 
-  if (problemOf(me.error)?.status === 401) return <SignIn error={key ? me.error : null} />
+  if (problemOf(me.error)?.status === 401) return <SignIn error={key ? me.error : null} onSignedIn={me.reload} />
   if (me.data) return <Shell me={me.data} />
   return (
     <main class="gate">

@@ -56,7 +56,7 @@ function Workspace({ me, tenant, tenants }: { me: Me; tenant: string; tenants: s
         count={count}
         onLeave={() => setMenuOpen(false)}
       />
-      <main>
+      <main key={here.page}>
         {status === 'lost' && (
           <p class="offline" role="status">
             {t(

@@ -7,7 +7,7 @@ import { t } from '../words/language.js'
 import { Appearance, Brand } from './appearance.js'
 import { signIn } from './session.js'
 
-export function SignIn({ error }: { error: unknown }): VNode {
+export function SignIn({ error, onSignedIn }: { error: unknown; onSignedIn(): void }): VNode {
   const [typed, setTyped] = useState('')
   const [stays, setStays] = useState(false)
   const task = useTask()
@@ -22,6 +22,7 @@ export function SignIn({ error }: { error: unknown }): VNode {
     if (!/^[!-~]+$/.test(key)) throw new ApiError({ status: 401, code: 'wrong_key', detail: 'Not a key.' })
     await call('v1/me', { headers: { authorization: `Bearer ${key}` } })
     signIn(key, stays)
+    onSignedIn()
   }
 
   function submit(event: Event): void {

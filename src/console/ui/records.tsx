@@ -13,7 +13,7 @@ export interface List<Item> extends Loaded<Page<Item>> {
 
 export function useList<Item>(path: string, query: Record<string, string> = {}): List<Item> {
   const [count, setCount] = useState(ROWS_AT_A_TIME)
-  const loaded = useLoad(() => readList<Item>(path, count, query), [path, count, JSON.stringify(query)])
+  const loaded = useLoad(() => readList<Item>(path, count, query), [count], path + JSON.stringify(query))
   return { ...loaded, showMore: () => setCount(count + ROWS_AT_A_TIME) }
 }
 

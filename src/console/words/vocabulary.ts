@@ -93,7 +93,7 @@ export const CAUSES: Glossary = {
 
 export const OUTCOMES = {
   sent: ['Reply goes out', 'Ответ уходит клиенту'],
-  draft: ['Waits for approval', 'Ждёт одобрения'],
+  draft: ['Held for approval', 'На одобрение'],
   escalated: ['Operator is called', 'Вызван оператор'],
   silent: ['No reply', 'Без ответа'],
   none: ['Nothing happens', 'Ничего не происходит'],

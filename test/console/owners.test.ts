@@ -1,0 +1,135 @@
+import { readFileSync } from 'node:fs'
+import { expect, it } from 'vitest'
+import { button, describeInBrowser, draftIn, eventually, shows } from '../support/browser.js'
+import { ok } from '../support/service.js'
+
+const SEMI_AUTO = { operator_mode: 'semi_auto' }
+
+async function noteBeside(input) {
+  return input.evaluate((node) => document.getElementById(node.getAttribute('aria-describedby')).textContent)
+}
+
+describeInBrowser('an owner’s pages', {}, (rig) => {
+  async function save(page) {
+    await button(page, 'Save').click()
+    await eventually(() => page.locator('.savebar [role=status]').innerText()).toBe('Saved')
+  }
+
+  it('shows each error beside its field, and saves nothing', async () => {
+    const dialog = await rig.dialog()
+    const before = await dialog.read('/settings')
+    const page = await rig.open([dialog.tenant, 'settings'])
+    const [timeout, pricing] = [page.getByLabel('Time to approve'), page.getByLabel('looks up a price')]
+    await pricing.fill('{"type":')
+    await button(page, 'Save').click()
+    await eventually(() => noteBeside(pricing)).toBe('Must be valid JSON')
+
+    await pricing.fill('')
+    await timeout.fill('-5')
+    await button(page, 'Preview on past dialogs').click()
+    await eventually(() => noteBeside(timeout)).toBe('Must be more than 0')
+    await timeout.fill('soon')
+    await button(page, 'Save').click()
+    await eventually(() => noteBeside(timeout)).toMatch(/^Must be a number/)
+    expect(await timeout.getAttribute('aria-invalid')).toBe('true')
+    expect(await dialog.read('/settings')).toEqual(before)
+  })
+
+  it('saves only what was edited, digit for digit', async () => {
+    const action = '{"type":"call_http","id":12345678901234567890123}'
+    const dialog = await rig.dialog(
+      `{"pricing_action":${action},"stages":{"constructor":{"on_enter_actions":[${action}]}},"prompts":{"a.b":"x\\r\\n\\u0000"}}`,
+    )
+    const read = async () => (await rig.call('GET', `${dialog.tenantPath}/settings`)).text
+    const before = await read()
+    const page = await rig.open([dialog.tenant, 'settings'])
+    await page.getByLabel('Tone').selectOption('formal')
+    const pricing = page.getByLabel('looks up a price')
+    await pricing.fill((await pricing.inputValue()).replace('call_http', 'quote'))
+    await save(page)
+    expect(before).toContain(action)
+    expect(await read()).toBe(before.replace('friendly', 'formal').replace('call_http', 'quote'))
+  })
+
+  it('does not overwrite a colleague’s change', async () => {
+    const dialog = await rig.dialog()
+    const page = await rig.open([dialog.tenant, 'settings'])
+    await page.getByLabel('Account id').fill('telegram')
+    await page.keyboard.press('Enter')
+    await page.getByRole('group', { name: 'telegram' }).getByLabel('Mode').selectOption('manual')
+    await dialog.configure({ tone: 'casual' })
+    await button(page, 'Save').click()
+    await button(page, 'Load theirs, and keep my edits').click()
+    await save(page)
+    expect(await dialog.read('/settings')).toMatchObject({
+      tone: 'casual',
+      channel_accounts: { telegram: { operator_mode: 'manual' } },
+    })
+  })
+
+  it('previews a change on past dialogs, and saves it only when asked', async () => {
+    const dialog = await rig.dialog(SEMI_AUTO)
+    await dialog.send('operator.approve', { plan_id: await draftIn(dialog, 'A draft') })
+    const page = await rig.open([dialog.tenant, 'settings'])
+    await page.getByLabel('Mode', { exact: true }).selectOption('auto')
+    await button(page, 'Preview on past dialogs').click()
+    const preview = page.getByRole('dialog')
+    await preview.locator('summary', { hasText: /1\s*Held for approval\s*becomes\s*Reply goes out/ }).click()
+    await shows(preview, dialog.id)
+    expect((await dialog.read('/settings')).operator_mode).toBe('semi_auto')
+    await button(preview, 'Save these settings').click()
+    await eventually(() => dialog.read('/settings')).toMatchObject({ operator_mode: 'auto' })
+  })
+
+  it('plots which kinds of reply operators never change', async () => {
+    const dialog = await rig.dialog(SEMI_AUTO)
+    const asks = { funnel: { response: { type: 'ask_field', field: 'brand' } } }
+    for (let round = 0; round < 10; round++) {
+      await dialog.send('operator.approve', { plan_id: await draftIn(dialog, 'Which brand?', asks) })
+      await dialog.send('operator.approve', { plan_id: await draftIn(dialog, '90'), text: round < 4 ? '80' : '90' })
+    }
+    await dialog.send('operator.takeover')
+    const page = await rig.open([dialog.tenant, 'stats'])
+    const rows = page.locator('.plot li')
+    await eventually(async () => (await rows.allInnerTexts()).map((text) => text.replace(/\s+/g, ' '))).toEqual([
+      'Ask for a detail 10 Never changed',
+      'Give information 6 4 60% unchanged',
+      'Operator took over 1',
+    ])
+    const width = async (fate) => (await rows.nth(1).locator(`[data-fate=${fate}]`).boundingBox()).width
+    expect((await width('approved')) / (await width('edited'))).toBeCloseTo(1.5, 0)
+  })
+
+  it('plans a dry run and a real message, whose escalation is then in the log', async () => {
+    const dialog = await rig.dialog({ governance: { enabled: true } }, { id: 'playground' })
+    const page = await rig.open([dialog.tenant, 'playground'])
+    await button(page, 'Dry run').click()
+    await shows(page.getByRole('region', { name: 'Plan' }), 'A required detail is missing response.ask_field')
+    expect((await rig.call('GET', dialog.path)).status).toBe(404)
+
+    await button(page, 'Upset client').click()
+    await button(page, 'Send for real').click()
+    await shows(page.getByRole('region', { name: 'Plan' }), 'Operator is called')
+    await page.getByRole('link', { name: 'Escalation log' }).click()
+    await shows(page.locator('.records'), 'The client is very unhappy')
+  })
+
+  it('draws an action plan, and approves only the version on screen', async () => {
+    const dialog = await rig.dialog()
+    const document = readFileSync('examples/action-plans/repair-desk.yaml', 'utf8')
+    const page = await rig.open([dialog.tenant, 'action-plans'])
+    await page.getByLabel('Name').fill('desk')
+    await page.getByLabel('Document').fill(`${document}\nExtra: {}\n`)
+    await button(page, 'Submit for approval').click()
+    await shows(page.getByRole('region', { name: 'Warnings' }), 'Extra')
+    const diagram = page.getByRole('img', { name: 'Sequence diagram' })
+    await eventually(() => diagram.evaluate((image) => image.naturalWidth)).toBeGreaterThan(500)
+    expect(decodeURIComponent(await diagram.getAttribute('src'))).toContain('ScreenExpert')
+
+    await ok(rig.call('PUT', `${dialog.tenantPath}/action-plans/desk`, document))
+    await button(page, 'Approve version 1').click()
+    await button(page, 'Show the latest').click()
+    await button(page, 'Approve version 2').click()
+    await eventually(() => dialog.read('/action-plans/desk')).toMatchObject({ approved_version: 2 })
+  })
+})
