@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { DialogView, HistoryEntry } from '../../contract/answers.js'
-import { Button } from '../ui/parts.js'
-import { Statechart } from '../ui/statechart.js'
+import { Badge, Button } from '../ui/parts.js'
+import { innermostPaths, Statechart } from '../ui/statechart.js'
 import { formatTime } from '../words/format.js'
 import { t } from '../words/language.js'
 import { describeReason } from '../words/reasons.js'
@@ -26,6 +26,7 @@ export function HistoryChart({ view, entries, showEarlier }: Props): VNode {
           entries.findIndex((entry) => entry.seq === seq),
         )
   const entry = entries[index]
+  const state = seq === null ? view.state : entry?.state_after
   const goTo = (next: number): void => setSeq(next >= last ? null : (entries[next]?.seq ?? null))
   return (
     <div class="history-chart">
@@ -64,9 +65,16 @@ export function HistoryChart({ view, entries, showEarlier }: Props): VNode {
               {entry.plan && ` · ${describeReason(entry.plan.reason)}`}
             </span>
           </p>
+          <p class="row">
+            {innermostPaths(state).map((path) => (
+              <Badge key={path} tone={path.endsWith('.idle') ? 'none' : 'info'}>
+                {path.replace(/^open\./, '')}
+              </Badge>
+            ))}
+          </p>
         </div>
       )}
-      <Statechart name="dialog" state={seq === null ? view.state : entry?.state_after} />
+      <Statechart name="dialog" state={state} />
     </div>
   )
 }

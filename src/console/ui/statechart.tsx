@@ -17,6 +17,11 @@ function activePaths(value: unknown, prefix = ''): string[] {
   ])
 }
 
+export function innermostPaths(value: unknown): string[] {
+  const active = activePaths(value)
+  return active.filter((path) => !active.some((other) => other.startsWith(`${path}.`)))
+}
+
 async function readChart(file: string): Promise<string> {
   return (await request(`v1/charts/${file}`)).text()
 }
@@ -27,11 +32,11 @@ function Drawing({ svg, state, zoom }: { svg: string; state: unknown; zoom: stri
     frame.current?.replaceChildren(new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement)
   }, [svg])
   useLayoutEffect(() => {
-    const active = activePaths(state)
+    const [active, innermost] = [activePaths(state), innermostPaths(state)]
     for (const node of frame.current?.querySelectorAll<SVGElement>('[data-state]') ?? []) {
       const path = node.dataset.state ?? ''
       node.classList.toggle('active', active.includes(path))
-      node.classList.toggle('innermost', !active.some((other) => other.startsWith(`${path}.`)))
+      node.classList.toggle('innermost', innermost.includes(path))
     }
   }, [svg, state])
   return <figure class="statechart" data-zoom={zoom} ref={frame} aria-label={t('Statechart', 'Схема состояний')} />
