@@ -8,7 +8,7 @@ import { refusalOf, useScratch } from './scratch.js'
 const scratch = useScratch()
 const IDS = { tenant: 'shop', id: 'chat-1' }
 
-describe('the embedded store', { timeout: 180_000 }, () => {
+describe('the embedded store', () => {
   const env = { DATA_DIR: scratch.path('data'), PORT: '0' }
 
   test('opens after a kill during its first start', async () => {

@@ -1,11 +1,12 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, expect } from 'vitest'
-import { killAll, launch, until } from '../support/process.js'
+import { afterAll, expect, vi } from 'vitest'
+import { killAll, launch, START_TIMEOUT_MS, until } from '../support/process.js'
 import { scratchFolder } from '../support/service.js'
 
-/** A folder for one test file. At the end its processes are killed, and it is removed. */
+/** A folder for one test file. At the end its processes are killed, and it is removed. Its tests get time for slow starts. */
 export function useScratch() {
+  vi.setConfig({ testTimeout: 2 * START_TIMEOUT_MS, hookTimeout: 2 * START_TIMEOUT_MS })
   const folder = scratchFolder()
   afterAll(async () => {
     await killAll()
@@ -24,7 +25,7 @@ export function useScratch() {
 /** Answers with the one line that a refused start printed. */
 export async function refusalOf(args, options) {
   const launched = launch(['serve', ...args], options)
-  await until('the start to end', () => launched.hasEnded || launched.stderr.includes('is at http'))
+  await until('the start to end', () => launched.hasEnded || launched.stderr.includes('is at http'), START_TIMEOUT_MS)
   const { code, stdout, stderr } = await launched.stop('SIGKILL')
   expect({ code, stdout }, stderr).toEqual({ code: 2, stdout: '' })
   expect(stderr).toMatch(/^[^\n]+\n$/)

@@ -9,6 +9,8 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 /** PLANNER_MAIN names another build's main.js, or src/cli/main.ts to run from source. */
 export const MAIN = resolve(ROOT, process.env.PLANNER_MAIN || 'dist/src/cli/main.js')
 
+/** A first start on PGlite has taken a minute on a crowded machine. */
+export const START_TIMEOUT_MS = 150_000
 const KEPT_OUTPUT_CHARS = 4_000_000
 const INHERITED = ['PATH', 'HOME', 'TMPDIR', 'SystemRoot']
 const running = new Set()
@@ -91,10 +93,11 @@ export function clientOf(url, key) {
 /** Runs `serve` on a free loopback port, and resolves once it listens. */
 export async function startInstance(env, { args = [], ...options } = {}) {
   const launched = launch(['serve', ...args], { ...options, env: { PORT: '0', ...env } })
-  const [, url] = await until('the service to listen', () => {
+  const listening = () => {
     if (launched.hasEnded) throw new Error(`The service did not start: ${launched.stderr}`)
     return /is at (http:\S+)\n/.exec(launched.stderr)
-  })
+  }
+  const [, url] = await until('the service to listen', listening, START_TIMEOUT_MS)
   return Object.assign(launched, { url, call: clientOf(url, env.ADMIN_KEY) })
 }
 
