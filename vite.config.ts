@@ -23,7 +23,6 @@ export default defineConfig({
   base: './',
   logLevel: 'warn',
   plugins: [swaggerLicence()],
-  resolve: { alias: { 'node:crypto': at('src/console/lib/random.ts') } },
   build: {
     outDir: at('dist/console'),
     emptyOutDir: true,

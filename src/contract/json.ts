@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto'
+// The console shares this file, so it uses nothing of Node's own.
 
 // Node 20 has no JSON.rawJSON, so raw text crosses JSON.parse and JSON.stringify as a marked string.
-const MARK = `raw${randomBytes(12).toString('hex')}:`
+const MARK = `raw${crypto.getRandomValues(new Uint32Array(3)).join('_')}:`
 const MARKED = new RegExp(`"${MARK}(\\d+)"`, 'g')
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source
 const STRING_OR_NUMBER = new RegExp(`${STRING}|-?\\d[\\d.eE+-]*`, 'g')

@@ -4,8 +4,3 @@ export function randomHex(bytes = 16): string {
     '',
   )
 }
-
-/** Stands in for `node:crypto` (see vite.config.ts), so that the console shares the service's lossless JSON. */
-export function randomBytes(bytes: number): { toString(encoding: 'hex'): string } {
-  return { toString: () => randomHex(bytes) }
-}

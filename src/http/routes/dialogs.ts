@@ -26,7 +26,8 @@ import { int4, mapItems, order, page, paging } from '../paging.js'
 import { ADMINS, ANY_KEY, type Call, json, noContent, type Route, route, TENANT } from '../route.js'
 
 export const DIALOG = `${TENANT}/dialogs/:dialog_id`
-const COUNT_LIMIT = 10_000
+/** Counting stops here, so that the inbox costs the same however many wait. */
+const COUNT_LIMIT = 1000
 
 export function dialogKey({ param }: Call): DialogKey {
   return { tenantId: param('tenant_id'), dialogId: param('dialog_id') }
