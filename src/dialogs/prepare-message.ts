@@ -1,8 +1,9 @@
 // All that happens to a message before the chart sees it: planning, then governance.
-import type { DialogContext, LatestMessage } from '../../machines/dialog/context.js'
+import type { DialogContext, LatestMessage, Memory } from '../../machines/dialog/context.js'
 import type { MessageEvent } from '../../machines/dialog/events.js'
 import { ownMode } from '../../machines/dialog/mode.js'
 import type { Action } from '../../machines/vocabulary.js'
+import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
 import { readSignals } from '../contract/signals.js'
 import { govern, type Verdict } from '../governance/govern.js'
@@ -25,6 +26,11 @@ function remembered(text: string): string {
   return text.slice(0, REMEMBERED_TEXT_LENGTH).replace(/[\ud800-\udbff]$/, '')
 }
 
+/** The account is the dialog's: a message that leaves it out must not free the bot from a manual one. */
+export function accountOf(message: Message, memory: Memory): string | null {
+  return message.channel_account_id ?? memory.message?.channelAccountId ?? null
+}
+
 export function prepareMessage(
   { message, proposal: given }: MessageInput,
   { memory, moment }: DialogContext,
@@ -38,8 +44,7 @@ export function prepareMessage(
     atMs: moment.nowMs,
     text: message.text == null ? null : remembered(message.text),
     traceId: moment.traceId,
-    // The account is the dialog's: a message that leaves it out must not free the bot from a manual one.
-    channelAccountId: message.channel_account_id ?? memory.message?.channelAccountId ?? null,
+    channelAccountId: accountOf(message, memory),
     requestedMode: message.operator_mode ?? known?.requestedMode ?? null,
     isHighPriority: message.context?.priority ?? known?.isHighPriority ?? false,
   }

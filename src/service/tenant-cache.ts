@@ -2,7 +2,6 @@ import type { Team } from '../../machines/team.js'
 import { createTeam } from '../action-plans/compile.js'
 import type { ActionPlan } from '../action-plans/schemas.js'
 import { own, parseJson } from '../contract/json.js'
-import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
 import type { DialogState } from '../dialogs/state.js'
 import type { Db } from '../store/store.js'
@@ -26,8 +25,8 @@ function remember<Entry extends { loading: Promise<unknown> }>(
   return entry
 }
 
-export function actionPlanFor(message: Message, settings: Settings): string | null {
-  return own(settings.channel_accounts, message.channel_account_id)?.action_plan ?? settings.action_plan
+export function actionPlanFor(accountId: string | null, settings: Settings): string | null {
+  return own(settings.channel_accounts, accountId)?.action_plan ?? settings.action_plan
 }
 
 /** Parsed settings and compiled action plans. Never stale: each use names the revision or version it has just read. */
@@ -56,9 +55,9 @@ export class TenantCache {
     return team && this.team(tenantId, team.name, team.version)
   }
 
-  /** The action plan that a message would start. */
-  teamToStart(tenantId: string, { settings, approved }: Tenant, message: Message): Promise<Team> | null {
-    const name = actionPlanFor(message, settings)
+  /** The action plan that a message on this channel account would start. */
+  teamToStart(tenantId: string, { settings, approved }: Tenant, accountId: string | null): Promise<Team> | null {
+    const name = actionPlanFor(accountId, settings)
     const version = name === null ? undefined : approved.get(name)
     return name === null || version === undefined ? null : this.team(tenantId, name, version)
   }

@@ -5,13 +5,14 @@ import type { Plan } from '../../../machines/vocabulary.js'
 import type { ReplayReport } from '../../contract/answers.js'
 import { readEvent } from '../../contract/events.js'
 import { parseJson } from '../../contract/json.js'
-import { type Message, messageSchema } from '../../contract/message.js'
+import { messageSchema } from '../../contract/message.js'
 import { Problem, validate } from '../../contract/problem.js'
 import type { Settings } from '../../contract/settings.js'
 import type { HistoryRow } from '../../store/dialogs/list-history.js'
 import type { Entry, EntryRecord } from '../entry.js'
 import { type Input, OUTBOX_ACTOR, receiptKeyOf, type StoredReceipt } from '../input.js'
 import type { StoredPlan } from '../may-send.js'
+import { accountOf } from '../prepare-message.js'
 import { type DialogState, NEW_DIALOG } from '../state.js'
 import { type Applied, hasDueTimer, type StepEnvironment, step } from '../step.js'
 
@@ -24,7 +25,7 @@ export interface ReplayScope {
   settings: Settings
   report: ReplayReport
   /** The action plan that a message starts, given the one that it started at the time. */
-  teamFor(message: Message, recorded: EntryRecord['action_plan']): Promise<Team> | null
+  teamFor(accountId: string | null, recorded: EntryRecord['action_plan']): Promise<Team> | null
 }
 
 function withoutIds(plan: Plan | null): unknown {
@@ -93,7 +94,9 @@ export class DialogReplay {
       if (!this.#state.memory.team) this.#team = null
       if (row.type === 'message') {
         input = { kind: 'message', message: validate(messageSchema, value), json }
-        const starting = this.#team ? null : this.scope.teamFor(input.message, record.action_plan)
+        const starting = this.#team
+          ? null
+          : this.scope.teamFor(accountOf(input.message, this.#state.memory), record.action_plan)
         if (starting) this.#team = await starting
       } else {
         const event = readEvent(value)

@@ -90,10 +90,10 @@ export async function replay(db: Db, cache: TenantCache, request: ReplayRequest)
   const scope: ReplayScope = {
     settings: tenant.settings,
     report: { dialogs: 0, inputs: 0, changed: 0, skipped: 0, truncated: false, changes: [] },
-    teamFor: (message, recorded) =>
-      recorded?.name === actionPlanFor(message, tenant.settings)
+    teamFor: (accountId, recorded) =>
+      recorded?.name === actionPlanFor(accountId, tenant.settings)
         ? cache.team(tenantId, recorded.name, recorded.version)
-        : cache.teamToStart(tenantId, tenant, message),
+        : cache.teamToStart(tenantId, tenant, accountId),
   }
   for (let afterId = '', room = request.maxDialogs; ; ) {
     const dialogs = await listActiveDialogs(db, tenantId, sinceMs, afterId, Math.min(room + 1, DIALOGS_PER_READ))

@@ -11,6 +11,7 @@ import type { Tenant } from '../../store/tenants/read-tenant.js'
 import type { Entry, EntryRecord } from '../entry.js'
 import { type Input, namedPlanIdOf, type StoredReceipt } from '../input.js'
 import type { StoredPlan } from '../may-send.js'
+import { accountOf } from '../prepare-message.js'
 import type { DialogKey, DialogState } from '../state.js'
 import { type Applied, hasDueTimer, type StepEnvironment, type StepResult, step } from '../step.js'
 import { dialogView } from '../view.js'
@@ -58,7 +59,7 @@ export class WorkingCopy {
     const { cache, tenant } = this.around
     const starting =
       input.kind === 'message' && !this.state.memory.team
-        ? cache.teamToStart(this.key.tenantId, tenant, input.message)
+        ? cache.teamToStart(this.key.tenantId, tenant, accountOf(input.message, this.state.memory))
         : null
     if (starting) this.#team = await starting
     else if (!this.state.memory.team) this.#team = null

@@ -3,13 +3,18 @@ import { z } from 'zod'
 import { pageSchema } from '../../contract/answers.js'
 import { id, oneOf, optional } from '../../contract/lenient.js'
 import { notFound, validate } from '../../contract/problem.js'
+import { OUTBOX_ACTOR } from '../../dialogs/input.js'
 import { deleteKey, insertKey, type KeyRow, listKeys } from '../../store/tenants/keys.js'
 import { assertTenant, hashKey, ROLES } from '../access.js'
 import { mapItems, page, paging } from '../paging.js'
 import { ADMINS, ANY_KEY, json, noContent, type Route, route } from '../route.js'
 
 // Strict, because a misspelt tenant_id would make a key for every tenant.
-const newKeySchema = z.strictObject({ name: id, role: oneOf(ROLES), tenant_id: optional(id) })
+const newKeySchema = z.strictObject({
+  name: id.refine((name) => name !== OUTBOX_ACTOR, "is the service's own name in the history"),
+  role: oneOf(ROLES),
+  tenant_id: optional(id),
+})
 const callerSchema = z.object({ name: z.string().nullable(), role: z.enum(ROLES), tenant_id: z.string().nullable() })
 const keySchema = callerSchema.extend({ id: z.string(), name: z.string(), created_at: z.iso.datetime() })
 

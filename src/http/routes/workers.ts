@@ -1,7 +1,7 @@
 // The three planners, each on its own. They run the orchestrator's code, and change nothing.
 import { z } from 'zod'
 import { isClientFacing, isInternal, tidyActions } from '../../../machines/action-list.js'
-import { MODES, type Plan, WAITS } from '../../../machines/vocabulary.js'
+import { type Action, MODES, type Plan, WAITS } from '../../../machines/vocabulary.js'
 import { readAction } from '../../contract/action.js'
 import { actionSchema, goalSchema } from '../../contract/answers.js'
 import type { Message } from '../../contract/message.js'
@@ -19,6 +19,13 @@ const actions = z.array(actionSchema)
 async function settingsFor({ planner, caller }: Call, message: Message): Promise<Settings> {
   const { tenantId } = keyOfMessage(caller, message)
   return (tenantId ? await readTenant(planner.store.db, tenantId) : NEW_TENANT).settings
+}
+
+/** A notification that the caller already has is added again only if the chart gave it a type of its own. */
+function isNew({ action_type: type, action_config: config }: Action, given: Action[]): boolean {
+  const same = given.filter((action) => action.action_type === type)
+  const isRetyped = type === 'notify_operator' && config.type !== 'action_required'
+  return !same.some((action) => !isRetyped || action.action_config.type === config.type)
 }
 
 const responsePlanner = route({
@@ -91,7 +98,6 @@ const modeRouter = route({
     } as const
     const plan = (await call.planner.runner.submit({ key: keyOfMessage(call.caller, message), input, isDryRun: true }))
       .plan as Plan
-    const givenTypes = new Set(given.map((action) => action.action_type))
     const isHeldBack = plan.actions_to_execute.every(isInternal)
     return json({
       operator_mode: plan.operator_mode,
@@ -99,7 +105,7 @@ const modeRouter = route({
       modifications: {
         should_respond: plan.should_respond,
         skip_response: plan.skip_response,
-        add_actions: plan.actions_to_execute.filter((action) => !givenTypes.has(action.action_type)),
+        add_actions: plan.actions_to_execute.filter((action) => isNew(action, given)),
         remove_actions: [...(isHeldBack ? allowed.filter(isClientFacing) : []), ...forbidden],
       },
       reason: plan.reason,
