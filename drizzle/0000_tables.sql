@@ -141,8 +141,8 @@ CREATE INDEX "dialogs_assignee" ON "planner"."elo_t_dialogs" USING btree ("tenan
 CREATE INDEX "dialogs_due" ON "planner"."elo_t_dialogs" USING btree ("due_at") WHERE due_at is not null;--> statement-breakpoint
 CREATE INDEX "escalations_loop" ON "planner"."escalations" USING btree ("tenant_id","loop_id","position");--> statement-breakpoint
 CREATE INDEX "escalations_dialog" ON "planner"."escalations" USING btree ("tenant_id","dialog_id","position");--> statement-breakpoint
-CREATE INDEX "events_message_key" ON "planner"."elo_t_events" USING btree ("tenant_id","message_key") WHERE message_key is not null;--> statement-breakpoint
-CREATE INDEX "events_request_key" ON "planner"."elo_t_events" USING btree ("tenant_id","request_key") WHERE request_key is not null;--> statement-breakpoint
-CREATE INDEX "events_at" ON "planner"."elo_t_events" USING btree ("tenant_id","at");--> statement-breakpoint
-CREATE INDEX "lanes_due" ON "planner"."outbox_lanes" USING btree ("is_failing","due_at");--> statement-breakpoint
+CREATE INDEX "events_message_key" ON "planner"."elo_t_events" USING btree ("message_key") WHERE message_key is not null;--> statement-breakpoint
+CREATE INDEX "events_request_key" ON "planner"."elo_t_events" USING btree ("request_key") WHERE request_key is not null;--> statement-breakpoint
+CREATE INDEX "events_at" ON "planner"."elo_t_events" USING btree ("tenant_id","at") WHERE seq > 0;--> statement-breakpoint
+CREATE INDEX "lanes_due" ON "planner"."outbox_lanes" USING btree ("is_failing","due_at") WHERE queued > 0;--> statement-breakpoint
 CREATE INDEX "outbox_dead" ON "planner"."outbox" USING btree ("tenant_id","dialog_id","seq") WHERE is_dead;

@@ -69,5 +69,6 @@ function withoutRepeats(actions: Action[]): Action[] {
 
 /** Sorts by priority, drops repeats, and leaves one `notify_operator`. Given a notice, there always is one. */
 export function tidyActions(actions: readonly Action[], notice?: Notice): Action[] {
+  if (!notice && actions.length <= 1 && actions[0]?.action_type !== 'notify_operator') return [...actions]
   return withoutRepeats(withOneNotice(actions, notice).sort((a, b) => a.priority - b.priority))
 }

@@ -27,7 +27,7 @@ function parse(text: string): unknown {
     return parseJson(text, MAX_DEPTH)
   } catch (error) {
     if (error instanceof TooDeepError)
-      throw invalidInput([{ path: '', message: `the body ${error.message}` }], 'too_deep')
+      throw invalidInput([{ path: '', message: `the body nests deeper than ${MAX_DEPTH} levels` }], 'too_deep')
     const detail =
       text.trim() === '' ? 'The body is empty; send JSON.' : `The body is not JSON: ${(error as Error).message}`
     throw new Problem(400, 'not_json', detail)

@@ -6,7 +6,6 @@ const MARKED = new RegExp(`"${MARK}(\\d+)"`, 'g')
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source
 const STRING_OR_NUMBER = new RegExp(`${STRING}|-?\\d[\\d.eE+-]*`, 'g')
 const STRING_OR_PUNCTUATION = new RegExp(`${STRING}|[{}[\\],:]`, 'g')
-const MAY_ROUND = /(?:^|[:,[])\s*-?(?:\d{16}|[\d.]+[eE]\+?\d{3})/
 
 export const MAX_DEPTH = 64
 
@@ -30,16 +29,18 @@ export function own<T>(record: Readonly<Record<string, T>>, key: string | null |
   return key != null && Object.hasOwn(record, key) ? record[key] : undefined
 }
 
-export function nestsDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false
-  if (levels === 0) return true
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    if (nestsDeeperThan(child, levels - 1)) return true
-  }
-  return false
-}
-
 export class TooDeepError extends Error {}
+
+/** Whether any number in a parsed value may have been rounded. The same walk checks the depth. */
+function holdsHugeNumber(value: unknown, levelsLeft: number): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER
+  if (typeof value !== 'object' || value === null) return false
+  if (levelsLeft === 0) throw new TooDeepError()
+  let found = false
+  if (Array.isArray(value)) for (const item of value) found = holdsHugeNumber(item, levelsLeft - 1) || found
+  else for (const key in value) found = holdsHugeNumber(value[key as keyof object], levelsLeft - 1) || found
+  return found
+}
 
 function wouldRound(literal: string): boolean {
   const value = Number(literal)
@@ -47,12 +48,9 @@ function wouldRound(literal: string): boolean {
 }
 
 /** `JSON.parse`, except that a number which a double would round becomes a `RawJson`. */
-export function parseJson(text: string, maxDepth?: number): unknown {
+export function parseJson(text: string, maxDepth = Infinity): unknown {
   const value: unknown = JSON.parse(text)
-  if (maxDepth !== undefined && nestsDeeperThan(value, maxDepth)) {
-    throw new TooDeepError(`nests deeper than ${maxDepth} levels`)
-  }
-  if (!MAY_ROUND.test(text)) return value
+  if (!holdsHugeNumber(value, maxDepth)) return value
   const marked = text.replace(STRING_OR_NUMBER, (token) =>
     token[0] !== '"' && wouldRound(token) ? `"${MARK}${token}"` : token,
   )

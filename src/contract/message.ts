@@ -75,6 +75,9 @@ export const messageSchema = z
   })
   .meta({ description: 'Needs tenant_id, dialog_id and one of text, media and funnel. Other fields pass through.' })
 
+/** The same checks as generated code, which is several times faster. */
+const compiledSchema = z.compile(messageSchema)
+
 export type Message = z.output<typeof messageSchema>
 export type Entity = z.output<typeof entity>
 
@@ -92,8 +95,12 @@ function isScenario(message: Message): boolean {
   return message.funnel !== undefined && realParts.every(isBlank)
 }
 
+export function parseMessage(value: unknown): Message {
+  return validate(compiledSchema, value)
+}
+
 export function readMessage({ value, text: bodyText }: Body, dryRunAsked: boolean): ReadMessage {
-  const message = validate(messageSchema, value)
+  const message = parseMessage(value)
   const isDryRun = dryRunAsked || isScenario(message)
   const errors: FieldError[] = []
   for (const path of isDryRun ? [] : (['tenant_id', 'dialog_id'] as const)) {

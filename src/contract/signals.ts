@@ -15,10 +15,12 @@ const contextSignals = z.object({
   sentiment: extracted(openEnum),
   trust_score: share,
 })
-const signalsSchema = z.object({
-  context: contextSignals.optional(),
-  extracted: z.object({ entities: z.array(z.object({ type: z.string(), confidence: share })).optional() }).optional(),
-})
+const signalsSchema = z.compile(
+  z.object({
+    context: contextSignals.optional(),
+    extracted: z.object({ entities: z.array(z.object({ type: z.string(), confidence: share })).optional() }).optional(),
+  }),
+)
 
 /** What governance knows of the client. Null is a missing signal, which rejects nothing. */
 export interface Signals {

@@ -5,7 +5,7 @@ import { EMPTY_MEMORY, type Memory } from '../../machines/dialog/context.js'
 import { assertStateOf, type Timers, UnreadableStateError } from '../../machines/durable.js'
 import type { Mode, Wait } from '../../machines/vocabulary.js'
 import type { WaitingKind } from '../contract/answers.js'
-import { isRecord, parseJson } from '../contract/json.js'
+import { isRecord, parseJson, stringifyJson } from '../contract/json.js'
 
 export interface DialogKey {
   tenantId: string
@@ -42,7 +42,7 @@ export const NEW_DIALOG: DialogState = {
   timers: {},
 }
 
-const MEMORY_KEYS = Object.keys(EMPTY_MEMORY)
+const MEMORY_KEYS = Object.keys(EMPTY_MEMORY) as (keyof Memory)[]
 
 /** Ids hold no control characters, so a newline cannot be part of either. */
 export function keyOf({ tenantId, dialogId }: DialogKey): string {
@@ -67,12 +67,19 @@ export function readDialogState(text: string): DialogState {
   }
   for (const upgrade of UPGRADES.slice(format - 1)) stored = { ...upgrade(stored), format: STATE_FORMAT }
   const { memory, timers, version, atMs } = stored
-  const hasMemory = isRecord(memory) && MEMORY_KEYS.every((key) => key in memory)
-  if (!hasMemory || !isRecord(timers) || typeof version !== 'number' || typeof atMs !== 'number') {
+  if (!isRecord(memory) || !isRecord(timers) || typeof version !== 'number' || typeof atMs !== 'number') {
     throw new UnreadableStateError('a part of it is missing')
   }
   assertStateOf(dialogMachine, stored.value as StateValue)
+  stored.memory = { ...EMPTY_MEMORY, ...memory }
   return stored as unknown as DialogState
+}
+
+/** Leaves out the parts of the memory that are empty, which is most of them. */
+export function writeDialogState(state: DialogState): string {
+  const memory: Record<string, unknown> = {}
+  for (const key of MEMORY_KEYS) if (state.memory[key] !== EMPTY_MEMORY[key]) memory[key] = state.memory[key]
+  return stringifyJson({ ...state, memory })
 }
 
 export function isEscalated({ memory }: DialogState): boolean {

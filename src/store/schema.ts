@@ -99,7 +99,7 @@ export const events = planner.table(
     replied: boolean('replied').notNull(),
     /** The outbox once gave up on this entry's plan. */
     wasDead: boolean('was_dead').notNull().default(false),
-    // Hashes, each of which covers the dialog's id.
+    // Hashes. The two keys cover the tenant's and the dialog's ids.
     messageKey: uuid('message_key'),
     requestKey: uuid('request_key'),
     requestHash: uuid('request_hash'),
@@ -112,9 +112,10 @@ export const events = planner.table(
   },
   (t) => [
     primaryKey({ name: 'events_pk', columns: [t.tenantId, t.dialogId, t.seq] }),
-    index('events_message_key').on(t.tenantId, t.messageKey).where(sql`message_key is not null`),
-    index('events_request_key').on(t.tenantId, t.requestKey).where(sql`request_key is not null`),
-    index('events_at').on(t.tenantId, t.at),
+    index('events_message_key').on(t.messageKey).where(sql`message_key is not null`),
+    index('events_request_key').on(t.requestKey).where(sql`request_key is not null`),
+    // Always true. A query must say it to get this index, which on a small table would also win lookups by key.
+    index('events_at').on(t.tenantId, t.at).where(sql`seq > 0`),
   ],
 )
 
@@ -163,7 +164,7 @@ export const lanes = planner.table(
   },
   (t) => [
     primaryKey({ name: 'lanes_pk', columns: [t.tenantId, t.dialogId] }),
-    index('lanes_due').on(t.isFailing, t.dueAt),
+    index('lanes_due').on(t.isFailing, t.dueAt).where(sql`queued > 0`),
   ],
 )
 

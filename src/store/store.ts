@@ -1,4 +1,4 @@
-import { type SQL, type SQLWrapper, sql } from 'drizzle-orm'
+import { type Query, type SQL, type SQLWrapper, sql } from 'drizzle-orm'
 import { type PgDatabase, PgDialect, type PgQueryResultHKT } from 'drizzle-orm/pg-core'
 import type { Subscription } from './listener.js'
 
@@ -44,12 +44,16 @@ export async function query<Row>(db: Db, statementSql: SQL): Promise<Row[]> {
   return rowsOf<Row>(await db.execute(statementSql))
 }
 
+/** By name, so that a test can check each one's plan. */
+export const HOT_STATEMENTS = new Map<string, Query>()
+
 /** A hot statement: built once, and prepared once per connection. */
 export function statement<Params extends Record<string, string | number | boolean>, Row>(
   name: string,
   statementSql: SQL,
 ): (db: Db, params: Params) => Promise<Row[]> {
   const built = dialect.sqlToQuery(statementSql)
+  HOT_STATEMENTS.set(name, built)
   return async (db, params) =>
     rowsOf<Row>(await db._.session.prepareQuery(built, undefined, name, false).execute(params))
 }

@@ -5,8 +5,8 @@ import type { Plan } from '../../../machines/vocabulary.js'
 import type { ReplayReport } from '../../contract/answers.js'
 import { readEvent } from '../../contract/events.js'
 import { parseJson } from '../../contract/json.js'
-import { messageSchema } from '../../contract/message.js'
-import { Problem, validate } from '../../contract/problem.js'
+import { parseMessage } from '../../contract/message.js'
+import { Problem } from '../../contract/problem.js'
 import type { Settings } from '../../contract/settings.js'
 import type { HistoryRow } from '../../store/dialogs/list-history.js'
 import type { Entry, EntryRecord } from '../entry.js'
@@ -93,7 +93,7 @@ export class DialogReplay {
       let namedPlan: StoredPlan | undefined
       if (!this.#state.memory.team) this.#team = null
       if (row.type === 'message') {
-        input = { kind: 'message', message: validate(messageSchema, value), json }
+        input = { kind: 'message', message: parseMessage(value), json }
         const starting = this.#team
           ? null
           : this.scope.teamFor(accountOf(input.message, this.#state.memory), record.action_plan)

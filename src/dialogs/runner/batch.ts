@@ -1,4 +1,5 @@
 // One read, every step, one commit. A dialog that fails does so alone.
+import { type Stopwatch, UNTIMED } from '../../planning/propose.js'
 import type { Metrics } from '../../service/metrics.js'
 import type { TenantCache } from '../../service/tenant-cache.js'
 import { commitBatch, type DialogWrite } from '../../store/dialogs/commit-batch.js'
@@ -33,8 +34,8 @@ function fail(group: Group, error: unknown): void {
   for (const job of group) job.reject(error)
 }
 
-async function work(group: Group, found: Found[], options: BatchOptions): Promise<Worked> {
-  const { cache, metrics, queuesPlans } = options
+async function work(group: Group, found: Found[], options: BatchOptions, time: Stopwatch): Promise<Worked> {
+  const { cache, queuesPlans } = options
   const [{ key }] = group
   const { state: stored, revision } = found[0] as Found
   const state = stored === null ? NEW_DIALOG : readDialogState(stored)
@@ -44,7 +45,7 @@ async function work(group: Group, found: Found[], options: BatchOptions): Promis
     tenant,
     cache,
     nowMs: options.now(),
-    time: metrics.time,
+    time,
     queuesPlans,
   })
   const answers: Worked['answers'] = []
@@ -112,7 +113,9 @@ export async function runBatch(groups: Group[], options: BatchOptions): Promise<
   const changed: Worked[] = []
   for (const group of groups) {
     try {
-      const worked = await work(group, found.splice(0, group.length), options)
+      // Timing costs as much as a planner does, so under load it is a sample: one dialog of each batch.
+      const time = group === groups[0] ? options.metrics.time : UNTIMED
+      const worked = await work(group, found.splice(0, group.length), options, time)
       if (worked.write) changed.push(worked)
       else answer(worked)
     } catch (error) {

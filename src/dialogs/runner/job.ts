@@ -5,7 +5,7 @@ import type { DialogView } from '../../contract/answers.js'
 import type { Lookup } from '../../store/dialogs/read-batch.js'
 import { type Input, namedPlanIdOf, receiptKeyOf } from '../input.js'
 import { seqOfPlan } from '../plan-id.js'
-import type { DialogKey } from '../state.js'
+import { type DialogKey, keyOf } from '../state.js'
 
 export interface Submission {
   key: DialogKey
@@ -39,8 +39,8 @@ export function digest(...parts: unknown[]): string {
 function messageKeyOf({ key, input }: Submission): string | undefined {
   if (input.kind !== 'message') return undefined
   const { message_id: messageId, trace_id: traceId, text, media } = input.message
-  if (messageId !== undefined) return digest(key.dialogId, messageId)
-  return traceId === undefined ? undefined : digest(key.dialogId, traceId, text ?? '', media)
+  if (messageId !== undefined) return digest(keyOf(key), messageId)
+  return traceId === undefined ? undefined : digest(keyOf(key), traceId, text ?? '', media)
 }
 
 export function lookupFor(submission: Submission): Lookup {
@@ -50,7 +50,7 @@ export function lookupFor(submission: Submission): Lookup {
     tenant_id: key.tenantId,
     dialog_id: key.dialogId,
     message_key: isDryRun ? undefined : messageKeyOf(submission),
-    request_key: isDryRun || !idempotency ? undefined : digest(key.dialogId, idempotency.key),
+    request_key: isDryRun || !idempotency ? undefined : digest(keyOf(key), idempotency.key),
     receipt_key: receiptKeyOf(input) ?? undefined,
     plan_seq: (planId && seqOfPlan(planId)) || undefined,
   }

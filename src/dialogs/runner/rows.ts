@@ -13,7 +13,6 @@ export function dialogRow(key: DialogKey, expected: number, state: DialogState, 
     dialog_id: key.dialogId,
     expected,
     version: state.version,
-    state: stringifyJson(state),
     status: state.value === 'closed' ? 'closed' : 'open',
     operator_mode: state.mode,
     assignee: state.memory.assignee,
@@ -29,7 +28,7 @@ export function dialogRow(key: DialogKey, expected: number, state: DialogState, 
 /** `job` is null for a timer. */
 export function eventRow({ entry, escalation }: Applied, job: Job | null, queuesPlans: boolean): EventRow {
   const { draft, escalationCause, waitedMs } = entry.measures
-  return {
+  const columns = {
     seq: entry.seq,
     type: entry.type,
     at_ms: entry.atMs,
@@ -44,12 +43,11 @@ export function eventRow({ entry, escalation }: Applied, job: Job | null, queues
     draft_outcome: draft?.outcome,
     escalation_cause: escalationCause ?? undefined,
     waited_ms: waitedMs ?? undefined,
-    input: entry.input,
-    record: stringifyJson(entry.record),
     plan_id: queuesPlans ? entry.record.plan?.plan_id : undefined,
     message_seq: entry.messageSeq,
     duration_ms: job ? Math.round(performance.now() - job.receivedMs) : 0,
     loop_id: escalation?.loop_id,
     escalation: escalation ? JSON.stringify(escalation) : undefined,
   }
+  return { columns, input: entry.input, record: stringifyJson(entry.record) }
 }

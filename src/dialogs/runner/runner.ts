@@ -12,7 +12,7 @@ const MAX_CONFLICT_PAUSE_MS = 8
 
 /** Inputs that arrive together share one read and one write. A dialog is in one batch at a time. */
 export class Runner {
-  readonly #waiting = new Map<string, Job[]>()
+  #waiting = new Map<string, Job[]>()
   readonly #busy = new Set<string>()
   #batchesInFlight = 0
   #isScheduled = false
@@ -62,9 +62,14 @@ export class Runner {
     let jobs = 0
     let chars = 0
     const hasRoom = (): boolean => jobs < MAX_BATCH_JOBS && chars < MAX_BATCH_CHARS
+    // A fresh map each time: one that is deleted from keeps its old entries reachable, until they reach the old heap.
+    const untouched = new Map<string, Job[]>()
+    const unfinished: [string, Job[]][] = []
     for (const [name, queue] of this.#waiting) {
-      if (!hasRoom()) break
-      if (this.#busy.has(name)) continue
+      if (!hasRoom() || this.#busy.has(name)) {
+        untouched.set(name, queue)
+        continue
+      }
       const group: Job[] = []
       while (queue.length > 0 && hasRoom()) {
         const job = queue.shift() as Job
@@ -75,13 +80,14 @@ export class Runner {
           chars += job.input.kind === 'timer' ? 0 : job.input.json.length
         }
       }
-      this.#waiting.delete(name)
-      // To the back, so that one flooded dialog cannot fill every batch.
-      if (queue.length > 0) this.#waiting.set(name, queue)
+      if (queue.length > 0) unfinished.push([name, queue])
       if (group.length === 0) continue
       this.#busy.add(name)
       groups.push(group as Group)
     }
+    // To the back, so that one flooded dialog cannot fill every batch.
+    for (const [name, queue] of unfinished) untouched.set(name, queue)
+    this.#waiting = untouched
     return groups
   }
 

@@ -12,7 +12,7 @@ import type { Entry, EntryRecord } from '../entry.js'
 import { type Input, namedPlanIdOf, type StoredReceipt } from '../input.js'
 import type { StoredPlan } from '../may-send.js'
 import { accountOf } from '../prepare-message.js'
-import type { DialogKey, DialogState } from '../state.js'
+import { type DialogKey, type DialogState, writeDialogState } from '../state.js'
 import { type Applied, hasDueTimer, type StepEnvironment, type StepResult, step } from '../step.js'
 import { dialogView } from '../view.js'
 import type { Job, Outcome } from './job.js'
@@ -78,9 +78,10 @@ export class WorkingCopy {
   /** Null when nothing changed. */
   toWrite(): DialogWrite | null {
     if (this.#rows.length === 0) return null
-    const queued = this.#rows.filter((row) => row.plan_id).length
+    const queued = this.#rows.filter((row) => row.columns.plan_id).length
     return {
       dialog: dialogRow(this.key, this.#expected, this.state, queued),
+      state: writeDialogState(this.state),
       events: this.#rows,
       receipts: [...this.#receipts].map(([key, receipt]) => ({
         key,
@@ -122,8 +123,8 @@ export class WorkingCopy {
 
   #earlierRecord({ lookup, requestHash }: Job, found: Found): string | null | undefined {
     if (lookup.request_key) {
-      const local = this.#rows.find((row) => row.request_key === lookup.request_key)
-      const firstHash = local?.request_hash ?? found.request_hash?.replaceAll('-', '')
+      const local = this.#rows.find((row) => row.columns.request_key === lookup.request_key)
+      const firstHash = local?.columns.request_hash ?? found.request_hash?.replaceAll('-', '')
       if (firstHash === requestHash) return local?.record ?? found.request_record
       if (firstHash)
         throw invalidInput(
@@ -132,7 +133,8 @@ export class WorkingCopy {
         )
     }
     return (
-      lookup.message_key && (found.repeated ?? this.#rows.find((row) => row.message_key === lookup.message_key)?.record)
+      lookup.message_key &&
+      (found.repeated ?? this.#rows.find((row) => row.columns.message_key === lookup.message_key)?.record)
     )
   }
 

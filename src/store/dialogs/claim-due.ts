@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm'
 import type { DialogKey } from '../../dialogs/state.js'
 import { dialogs } from '../schema.js'
 import { type Db, fromMs, statement } from '../store.js'
-import { ofDialog } from './of-dialog.js'
+import { ofDialog, sameDialog } from './of-dialog.js'
 
 /**
  * Leases dialogs whose timer is due, by moving the due time on; the step that follows writes the real one.
@@ -16,7 +16,7 @@ export const claimDueDialogs = statement<{ nowMs: number; untilMs: number; limit
       order by due_at limit ${sql.placeholder('limit')}::int for update skip locked
     )
     update ${dialogs} d set due_at = ${fromMs(sql.placeholder('untilMs'))}
-    from due where d.tenant_id = due.tenant_id and d.dialog_id = due.dialog_id
+    from due where ${sameDialog('d', 'due')}
     returning d.tenant_id as "tenantId", d.dialog_id as "dialogId"`,
 )
 

@@ -1,6 +1,7 @@
-import { sql } from 'drizzle-orm'
+import { type SQL, sql } from 'drizzle-orm'
 import { dialogs, escalations, events, lanes, outbox, receipts } from '../schema.js'
 import { type Db, fromMs, jsonParam, statement } from '../store.js'
+import { sameDialog } from './of-dialog.js'
 
 export interface DialogRow {
   tenant_id: string
@@ -8,7 +9,6 @@ export interface DialogRow {
   /** The version that was read: 0 for a new dialog. */
   expected: number
   version: number
-  state: string
   status: string
   operator_mode: string
   assignee: string | null
@@ -22,6 +22,12 @@ export interface DialogRow {
 }
 
 export interface EventRow {
+  columns: EventColumns
+  input: string | null
+  record: string
+}
+
+interface EventColumns {
   seq: number
   type: string
   at_ms: number
@@ -36,8 +42,6 @@ export interface EventRow {
   draft_outcome: string | undefined
   escalation_cause: string | undefined
   waited_ms: number | undefined
-  input: string | null
-  record: string
   /** Set to queue the entry's plan for delivery. */
   plan_id: string | undefined
   message_seq: number | null
@@ -54,8 +58,18 @@ export interface ReceiptRow {
 
 export interface DialogWrite {
   dialog: DialogRow
+  state: string
   events: EventRow[]
   receipts: ReceiptRow[]
+}
+
+type Batch = 'dialogs' | 'events' | 'receipts' | 'states' | 'inputs' | 'records'
+
+/** JSON text never holds this character, so documents travel joined by it, with nothing to escape or parse. */
+const SEPARATOR = '\x1f'
+
+function documents(name: Batch): SQL {
+  return sql`unnest(string_to_array(${sql.placeholder(name)}::text, chr(31), ''))`
 }
 
 const waitingSince = fromMs(sql`i.waiting_ms`)
@@ -65,14 +79,15 @@ const now = fromMs(sql.placeholder('nowMs'))
 
 // A row that another instance has locked is about to change, so it counts as a conflict and nobody waits.
 // Inserts, which do wait, go in key order so that two batches cannot deadlock.
-const commit = statement<{ dialogs: string; events: string; receipts: string; nowMs: number }, { n: number }>(
+const commit = statement<Record<Batch, string> & { nowMs: number }, { n: number }>(
   'commit_batch',
   sql`
     with input as materialized (
-      select * from json_to_recordset(${jsonParam('dialogs')}) as i(
-        n int, tenant_id text collate "C", dialog_id text collate "C", expected int, version int, state text, status text,
+      select * from rows from (${documents('states')}, json_to_recordset(${jsonParam('dialogs')}) as (
+        n int, tenant_id text collate "C", dialog_id text collate "C", expected int, version int, status text,
         operator_mode text, assignee text, waiting_for text, waiting_ms float8, due_ms float8, at_ms float8,
-        message_seq int, queued int)
+        message_seq int, queued int
+      )) as i(state)
     ), locked as materialized (
       select i.* from input i, lateral (
         select from ${dialogs} d
@@ -84,7 +99,7 @@ const commit = statement<{ dialogs: string; events: string; receipts: string; no
         version = i.version, state = i.state, status = i.status, operator_mode = i.operator_mode, assignee = i.assignee,
         waiting_for = i.waiting_for, waiting_since = ${waitingSince}, due_at = ${dueAt}, updated_at = ${at},
         message_seq = i.message_seq
-      from locked i where d.tenant_id = i.tenant_id and d.dialog_id = i.dialog_id
+      from locked i where ${sameDialog('d', 'i')}
       returning i.n
     ), created as (
       insert into ${dialogs} (tenant_id, dialog_id, version, state, status, operator_mode, assignee, waiting_for,
@@ -96,11 +111,11 @@ const commit = statement<{ dialogs: string; events: string; receipts: string; no
     ), won as materialized (
       select array(select n from updated) || array(select n from created join input using (tenant_id, dialog_id)) as ns
     ), entries as materialized (
-      select i.* from won, json_to_recordset(${jsonParam('events')}) as i(
+      select i.* from won, rows from (${documents('inputs')}, ${documents('records')}, json_to_recordset(${jsonParam('events')}) as (
         n int, tenant_id text, dialog_id text, seq int, type text, at_ms float8, actor text, trace_id text, author text,
         replied boolean, message_key uuid, request_key uuid, request_hash uuid, draft_goal text, draft_outcome text,
-        escalation_cause text, waited_ms float8, input text, record text, plan_id uuid, message_seq int, duration_ms int,
-        loop_id text, escalation text)
+        escalation_cause text, waited_ms float8, plan_id uuid, message_seq int, duration_ms int, loop_id text, escalation text
+      )) as i(input, record)
       where n = any(ns)
     ), history as (
       insert into ${events} (tenant_id, dialog_id, seq, type, at, actor, trace_id, author, replied, message_key,
@@ -135,17 +150,26 @@ const commit = statement<{ dialogs: string; events: string; receipts: string; no
  * Answers with the writes that won: the others met a newer version, and left nothing behind.
  */
 export async function commitBatch(db: Db, writes: DialogWrite[], nowMs: number): Promise<Set<DialogWrite>> {
-  const rows = (pick: (write: DialogWrite) => object[]): string =>
-    JSON.stringify(
-      writes.flatMap((write, n) => {
-        const { tenant_id, dialog_id } = write.dialog
-        return pick(write).map((row) => Object.assign(row, { n, tenant_id, dialog_id }))
-      }),
-    )
+  const rows = { dialogs: [] as object[], events: [] as object[], receipts: [] as object[] }
+  const texts = { states: [] as string[], inputs: [] as string[], records: [] as string[] }
+  for (const [n, { dialog, state, events: entries, receipts: recorded }] of writes.entries()) {
+    const owner = { n, tenant_id: dialog.tenant_id, dialog_id: dialog.dialog_id }
+    rows.dialogs.push(Object.assign(dialog, owner))
+    texts.states.push(state)
+    for (const receipt of recorded) rows.receipts.push(Object.assign(receipt, owner))
+    for (const { columns, input, record } of entries) {
+      rows.events.push(Object.assign(columns, owner))
+      texts.inputs.push(input ?? '')
+      texts.records.push(record)
+    }
+  }
   const won = await commit(db, {
-    dialogs: rows((write) => [write.dialog]),
-    events: rows((write) => write.events),
-    receipts: rows((write) => write.receipts),
+    dialogs: JSON.stringify(rows.dialogs),
+    events: JSON.stringify(rows.events),
+    receipts: JSON.stringify(rows.receipts),
+    states: texts.states.join(SEPARATOR),
+    inputs: texts.inputs.join(SEPARATOR),
+    records: texts.records.join(SEPARATOR),
     nowMs,
   })
   return new Set(won.map(({ n }) => writes[n] as DialogWrite))

@@ -30,7 +30,7 @@ const read = statement<{ lookups: string }, Found>(
       (select state from ${dialogs} d where d.tenant_id = i.tenant_id and d.dialog_id = i.dialog_id) as state,
       (select revision::text from ${tenants} t where t.tenant_id = i.tenant_id) as revision,
       case when i.message_key is not null then
-        (select record from ${events} e where e.tenant_id = i.tenant_id and e.message_key = i.message_key limit 1)
+        (select record from ${events} e where e.message_key = i.message_key limit 1)
       end as repeated,
       case when i.receipt_key is not null then
         (select receipt from ${receipts} r where r.tenant_id = i.tenant_id and r.dialog_id = i.dialog_id and r.key = i.receipt_key)
@@ -42,7 +42,7 @@ const read = statement<{ lookups: string }, Found>(
     )) with ordinality as i
     left join lateral (
       select record, request_hash from ${events} e
-      where i.request_key is not null and e.tenant_id = i.tenant_id and e.request_key = i.request_key limit 1
+      where i.request_key is not null and e.request_key = i.request_key limit 1
     ) request on true
     left join lateral (
       select record, author from ${events} e

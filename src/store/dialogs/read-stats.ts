@@ -23,7 +23,7 @@ export async function readStats(db: Db, tenantId: string, sinceMs: number): Prom
     sql`
       with recent as materialized (
         select type = 'message' as is_message, replied, draft_goal, draft_outcome, escalation_cause, waited_ms
-        from ${events} where tenant_id = ${tenantId} and at >= ${fromMs(sinceMs)}
+        from ${events} where tenant_id = ${tenantId} and seq > 0 and at >= ${fromMs(sinceMs)}
       )
       select
         (select json_agg(d order by goal)::text from (

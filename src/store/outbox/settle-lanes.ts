@@ -1,4 +1,5 @@
 import { sql } from 'drizzle-orm'
+import { sameDialog } from '../dialogs/of-dialog.js'
 import { events, lanes, outbox } from '../schema.js'
 import { type Db, fromMs, jsonParam, statement } from '../store.js'
 
@@ -30,20 +31,20 @@ const settle = statement<{ settlements: string }, never>(
       ) lane
     ), delivered as (
       delete from ${outbox} o using held i
-      where i.outcome = 'delivered' and o.tenant_id = i.tenant_id and o.dialog_id = i.dialog_id and o.seq = i.seq
+      where i.outcome = 'delivered' and ${sameDialog('o', 'i')} and o.seq = i.seq
     ), failed as (
       update ${outbox} o set attempts = attempts + 1, last_error = i.error, is_dead = i.outcome = 'dead'
       from held i
-      where i.outcome in ('failed', 'dead') and o.tenant_id = i.tenant_id and o.dialog_id = i.dialog_id and o.seq = i.seq
+      where i.outcome in ('failed', 'dead') and ${sameDialog('o', 'i')} and o.seq = i.seq
     ), died as (
       update ${events} e set was_dead = true from held i
-      where i.outcome = 'dead' and e.tenant_id = i.tenant_id and e.dialog_id = i.dialog_id and e.seq = i.seq
+      where i.outcome = 'dead' and ${sameDialog('e', 'i')} and e.seq = i.seq
     ), emptied as (
       delete from ${lanes} lane using held i
-      where i.remaining <= 0 and lane.tenant_id = i.tenant_id and lane.dialog_id = i.dialog_id
+      where i.remaining <= 0 and ${sameDialog('lane', 'i')}
     )
     update ${lanes} lane set queued = i.remaining, lease = null, is_failing = i.outcome = 'failed', due_at = ${fromMs(sql`i.due_ms`)}
-    from held i where i.remaining > 0 and lane.tenant_id = i.tenant_id and lane.dialog_id = i.dialog_id`,
+    from held i where i.remaining > 0 and ${sameDialog('lane', 'i')}`,
 )
 
 /** Records attempts and frees their lanes. One whose lease has passed to another instance changes nothing. */

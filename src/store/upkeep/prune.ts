@@ -39,7 +39,7 @@ export async function pruneHistory(
     sql`
       with old as materialized (
         select at, dialog_id, seq from ${events}
-        where tenant_id = ${tenantId} and at < ${cutoff} and at >= ${afterAt}
+        where tenant_id = ${tenantId} and seq > 0 and at < ${cutoff} and at >= ${afterAt}
           and (at, dialog_id, seq) > (${afterAt}, ${after.dialogId}, ${after.seq})
         order by at, dialog_id, seq limit ${limit}
       ), quiet as materialized (
