@@ -10,8 +10,9 @@ import {
   type Refusal,
 } from '../../machines/authoring.js'
 import { advance, type ChartState, UnreadableStateError } from '../../machines/durable.js'
+import { enumForm } from '../../machines/vocabulary.js'
 import { isRecord, parseJson } from '../contract/json.js'
-import { enumForm, isBlank, number, structured, text } from '../contract/lenient.js'
+import { isBlank, number, structured, text } from '../contract/lenient.js'
 import { describeErrors, type FieldError, notFound, Problem } from '../contract/problem.js'
 import { checkActionPlan } from './check.js'
 import { type ChartConfig, compileChart } from './compile.js'

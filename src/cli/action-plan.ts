@@ -4,17 +4,9 @@ import type { ActionPlanText } from '../action-plans/read-document.js'
 import { stringifyJson } from '../contract/json.js'
 import { type FieldError, Problem } from '../contract/problem.js'
 import { readTextFile, UsageError } from './input-files.js'
+import { counted, printable } from './terminal-text.js'
 
 const FILE_HELP = 'a JSON or YAML file, or a stream of YAML documents'
-
-/** A key or name from the file must not break a line or drive the terminal. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`
-}
 
 /** Sets the exit code. `findings` gives a line for each, as `file:line:column: severity: path: message`. */
 async function checkFile(file: string): Promise<{ result: CheckResult; findings(): string[] }> {

@@ -26,16 +26,18 @@ export async function startService(
   now?: () => number,
 ): Promise<{ service: Service; server: Listening }> {
   let service: Service | undefined
+  let server: Listening | undefined
   try {
     service = await openService(options, now)
     await prepare(service)
-    const server = await listen(service.app, options.host, options.port).catch((error: NodeJS.ErrnoException) => {
+    server = await listen(service.app, options.host, options.port).catch((error: NodeJS.ErrnoException) => {
       const cause = error.code === 'EADDRINUSE' ? 'it is already in use' : (error.code ?? error.message)
       throw new UsageError(`cannot listen on HOST ${options.host}, PORT ${options.port}: ${cause}`)
     })
     await service.planner.start()
     return { service, server }
   } catch (error) {
+    await server?.close()
     await service?.close()
     throw error instanceof StoreError
       ? new UsageError(`${options.databaseUrl ? 'DATABASE_URL: ' : ''}${error.message}`)

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { canonicalActionType, makeAction } from '../../machines/action-list.js'
 import type { Action } from '../../machines/vocabulary.js'
 import { isRecord } from './json.js'
-import { fromJsonString, isBlank } from './lenient.js'
+import { fromJsonString, isBlank, list } from './lenient.js'
 
 const FORMS = 'a name, {type, …config} or {action_type, action_config, priority}'
 
@@ -43,5 +43,5 @@ export const writtenActions = z
   .preprocess((written) => {
     const value = fromJsonString(written)
     return isBlank(value) ? [] : Array.isArray(value) ? value : [value]
-  }, z.array(writtenAction))
+  }, list(writtenAction))
   .prefault([])

@@ -6,6 +6,7 @@ import { isRecord, MAX_DEPTH, parseJson, RawJson } from './json.js'
 const UUID_SHAPE = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 const ID_SHAPE = /^[^\p{Cc}\p{Cs}]{1,128}$/u
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
+const MAX_LIST_ITEMS = 1000
 const BOOLEANS = new Map<unknown, boolean>([
   ['true', true],
   ['false', false],
@@ -76,7 +77,20 @@ export function number(
   }, schema)
 }
 
-export { enumForm }
+/** The length is checked first, so that a huge list costs no more than a long one. */
+export function list<Item extends z.ZodType>(
+  item: Item,
+  { max = MAX_LIST_ITEMS, error }: { max?: number; error?: string } = {},
+): z.ZodType<z.output<Item>[]> {
+  return z.preprocess(
+    (value, context) => {
+      if (Array.isArray(value) && value.length > max)
+        context.addIssue({ code: 'custom', message: `must have at most ${max} items` })
+      return value
+    },
+    z.array(item, error),
+  )
+}
 
 export function oneOf<const Values extends readonly [string, ...string[]]>(values: Values): z.ZodType<Values[number]> {
   return z.preprocess(
@@ -118,6 +132,11 @@ export function extracted<Schema extends z.ZodType>(schema: Schema): ReturnType<
   return z.preprocess(read, schema.nullish()).optional() as never
 }
 
+/** `Date.parse` would roll 31 February over into March. */
+function isRealDay(day: string): boolean {
+  return new Date(day).getUTCDate() === Number(day.slice(-2))
+}
+
 /** ISO 8601. A date or time with no offset is read as UTC. */
 export const instant = z.preprocess(
   // A `+` that was not escaped in a query arrives as a space.
@@ -126,7 +145,8 @@ export const instant = z.preprocess(
     .string(expecting('an ISO 8601 date or time'))
     .transform((value) => {
       const match = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i.exec(value)
-      return match ? Date.parse(`${match[1]}T${match[2] ?? '00:00'}${match[3]?.toUpperCase() ?? 'Z'}`) : Number.NaN
+      if (!match || !isRealDay(match[1] as string)) return Number.NaN
+      return Date.parse(`${match[1]}T${match[2] ?? '00:00'}${match[3]?.toUpperCase() ?? 'Z'}`)
     })
     .refine(
       (ms) => ms >= 0 && ms < Date.UTC(10_000, 0),

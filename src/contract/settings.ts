@@ -9,6 +9,7 @@ import {
   fromJsonString,
   id,
   isBlank,
+  list,
   number,
   oneOf,
   openEnum,
@@ -106,7 +107,7 @@ export const settingsSchema = z.strictObject({
     invariants: section({
       max_field_attempts: limit(3),
       max_consecutive_auto_reply: limit(null),
-      forbidden_actions: withDefault(structured(z.array(forbiddenAction)), []),
+      forbidden_actions: withDefault(structured(list(forbiddenAction)), []),
     }),
   }),
   fallback: section({ enabled: withDefault(boolean, false), max_attempts: count(1) }),

@@ -13,7 +13,7 @@ import type { Metrics } from '../service/metrics.js'
 import type { TenantCache } from '../service/tenant-cache.js'
 import { describeError } from '../store/errors.js'
 import { claimLanes } from '../store/outbox/claim-lanes.js'
-import { type Head, readHeads } from '../store/outbox/read-heads.js'
+import { type Deferred, type Head, readHeads } from '../store/outbox/read-heads.js'
 import { type Settlement, settleLanes } from '../store/outbox/settle-lanes.js'
 import type { Db } from '../store/store.js'
 import { ATTEMPT_TIMEOUT_MS, type Executor } from './executor.js'
@@ -24,6 +24,8 @@ import { type Failure, nextAttemptMs } from './retry-policy.js'
 const LEASE_MS = ATTEMPT_TIMEOUT_MS + 10_000
 const MAX_HEALTHY_ATTEMPTS = 256
 const MAX_FAILING_ATTEMPTS = 64
+const MAX_BYTES_IN_FLIGHT = 16 * 1024 * 1024
+const NO_ROOM_PAUSE_MS = 250
 const STOP_GRACE_MS = 5000
 
 export interface DispatcherOptions {
@@ -45,6 +47,7 @@ type Result = Omit<Settlement, 'tenant_id' | 'dialog_id' | 'lease'>
 export class Dispatcher {
   readonly #attempts = new Set<Promise<void>>()
   #failingAttempts = 0
+  #bytesInFlight = 0
   #unsettled: Settlement[] = []
   #isStopping = false
 
@@ -60,16 +63,19 @@ export class Dispatcher {
     const nowMs = now()
     const claimed = await claimLanes(db, { nowMs, untilMs: nowMs + LEASE_MS, lease, healthy, failing })
     if (claimed.length === 0) return false
-    let heads: Map<number, Head>
+    let heads: Map<number, Head | Deferred>
     try {
-      heads = new Map((await readHeads(db, claimed)).map((head) => [head.n, head]))
+      const room = MAX_BYTES_IN_FLIGHT - this.#bytesInFlight
+      heads = new Map((await readHeads(db, claimed, room)).map((head) => [head.n, head]))
     } catch (error) {
       for (const lane of claimed) this.#end(lane, lease, { seq: 0, outcome: 'released', due_ms: nowMs })
       throw error
     }
     for (const [n, lane] of claimed.entries()) {
       const head = heads.get(n)
-      if (head) this.#start(lane, lease, head)
+      if (head?.record === null)
+        this.#end(lane, lease, { seq: 0, outcome: 'released', due_ms: nowMs + NO_ROOM_PAUSE_MS })
+      else if (head) this.#start(lane, lease, head)
       // Its plans were deleted by hand; counting one off ends the lane.
       else this.#end(lane, lease, { seq: 0, outcome: 'delivered', due_ms: nowMs })
     }
@@ -106,6 +112,7 @@ export class Dispatcher {
   #start(lane: Lane, lease: string, head: Head): void {
     const { log, metrics, now, onAttemptEnd } = this.options
     if (lane.isFailing) this.#failingAttempts++
+    this.#bytesInFlight += head.bytes
     const attempt: Promise<void> = this.#attempt(lane, head)
       .catch((error): Result => {
         log.error({ trace_id: head.trace_id, ...describeError(error) }, 'a delivery could not be attempted')
@@ -122,6 +129,7 @@ export class Dispatcher {
         this.#end(lane, lease, result)
         this.#attempts.delete(attempt)
         if (lane.isFailing) this.#failingAttempts--
+        this.#bytesInFlight -= head.bytes
         onAttemptEnd()
       })
     this.#attempts.add(attempt)

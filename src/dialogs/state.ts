@@ -57,6 +57,10 @@ function parseStored(text: string): Record<string, unknown> {
   throw new UnreadableStateError('it is not a JSON object')
 }
 
+function awaitsApproval({ value }: DialogState): boolean {
+  return isRecord(value) && isRecord(value.open) && value.open.operator === 'operator_approval'
+}
+
 export function readDialogState(text: string): DialogState {
   let stored = parseStored(text)
   const { format } = stored
@@ -72,7 +76,10 @@ export function readDialogState(text: string): DialogState {
   }
   assertStateOf(dialogMachine, stored.value as StateValue)
   stored.memory = { ...EMPTY_MEMORY, ...memory }
-  return stored as unknown as DialogState
+  const state = stored as unknown as DialogState
+  if (awaitsApproval(state) !== isRecord(state.memory.draft))
+    throw new UnreadableStateError('its draft and its state disagree')
+  return state
 }
 
 /** Leaves out the parts of the memory that are empty, which is most of them. */

@@ -1,18 +1,20 @@
 // The two logs that another agent keeps. Fields that are not named here are allowed, and ignored.
 import { z } from 'zod'
 import { isRecord } from '../contract/json.js'
-import { fromJsonString, id, instant, number, optional, optionalStructured, text } from '../contract/lenient.js'
+import { fromJsonString, id, instant, list, number, optional, optionalStructured, text } from '../contract/lenient.js'
 
 const AN_OBJECT = 'must be an object'
+/** For a request. The command reads its files entry by entry, and has no limit. */
+const MAX_POSTED = 20_000
 const weight = optional(number({ min: 0 }))
 
 /** An array, or one object in its place: PowerShell and n8n both unwrap a list of one. */
-function listOf<Item extends z.ZodType>(item: Item, what: string): z.ZodType<z.output<Item>[]> {
+function listOf<Item extends z.ZodType>(item: Item, what: string, max: number): z.ZodType<z.output<Item>[]> {
   const read = (value: unknown): unknown => {
     const parsed = fromJsonString(value)
     return isRecord(parsed) ? [parsed] : parsed
   }
-  return z.preprocess(read, z.array(item, `must be an array of ${what}`))
+  return z.preprocess(read, list(item, { max, error: `must be an array of ${what}` }))
 }
 
 /** An entry of `multi_plan_comparison.json`. Its `timestamp` is read as milliseconds. */
@@ -21,7 +23,7 @@ export const comparisonSchema = z.object(
     comparison_set_id: id,
     loop_id: id,
     timestamp: optional(instant),
-    candidate_plans: listOf(z.object({ plan_id: id }, 'must be an object with a plan_id'), 'plans'),
+    candidate_plans: listOf(z.object({ plan_id: id }, 'must be an object with a plan_id'), 'plans', Infinity),
     evaluation_parameters: optionalStructured(
       z.object(
         { emotion_weight: weight, trust_weight: weight, complexity_weight: weight, invariant_weight: weight },
@@ -45,7 +47,10 @@ export const rejectionSchema = z.object(
 )
 
 export const loopCheckSchema = z.object(
-  { comparisons: listOf(comparisonSchema, 'comparison sets'), rejections: listOf(rejectionSchema, 'rejections') },
+  {
+    comparisons: listOf(comparisonSchema, 'comparison sets', MAX_POSTED),
+    rejections: listOf(rejectionSchema, 'rejections', MAX_POSTED),
+  },
   AN_OBJECT,
 )
 

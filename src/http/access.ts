@@ -38,11 +38,14 @@ export function hashKey(key: string): string {
 }
 
 /** Without keys, a web page or a proxy on this machine must not become a way in for others. */
-export function assertLocal(header: HeaderReader, host: string): void {
+export function assertLocal(header: HeaderReader, host: string, peer: string | undefined): void {
+  // An app that is mounted in another's server may be listening anywhere.
+  const isNear = peer === undefined || isLoopback(peer.replace(/^::ffff:/, ''))
   const here = LOOPBACK_HOST.exec(host)
   const origin = header('origin')
   const from = origin === undefined ? here : LOOPBACK_HOST.exec(origin.replace(/^http:\/\//, ''))
-  if (here && from && from[1] === here[1] && FORWARDING_HEADERS.every((name) => header(name) === undefined)) return
+  const isDirect = FORWARDING_HEADERS.every((name) => header(name) === undefined)
+  if (isNear && isDirect && here && from && from[1] === here[1]) return
   throw new Problem(
     403,
     'local_only',

@@ -35,9 +35,9 @@ function readParam(hono: Context, name: string): string {
   return result.data
 }
 
-function withinDeadline(answer: Response | Promise<Response>): Promise<Response> {
+function withinDeadline(answer: Response | Promise<Response>, spentMs: number): Promise<Response> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(unavailable()), DEADLINE_MS)
+    const timer = setTimeout(() => reject(unavailable()), DEADLINE_MS - spentMs)
     Promise.resolve(answer)
       .then(resolve, reject)
       .finally(() => clearTimeout(timer))
@@ -50,14 +50,14 @@ export function createApp(planner: Planner, { adminKey, limits = DEFAULT_LIMITS 
   const keys = new Authenticator(planner.store.db, adminKey)
   const admission = new Admission(limits)
 
-  function fail(error: unknown, route: Route, traceId: string | undefined): Response {
+  function report(error: unknown, route: Route, traceId: string | undefined): Problem {
     const problem = toProblem(error)
     const { status, code } = problem
     const line = { trace_id: traceId, method: route.method, route: route.path, status, code }
     planner.metrics.problems.inc({ code })
     if (error instanceof Problem) planner.log[status === 503 ? 'warn' : 'info'](line, 'request refused')
     else planner.log.error({ ...line, cause: describeError(error) }, 'request failed')
-    return problemResponse(problem)
+    return problem
   }
 
   async function serve(route: Route, hono: Context): Promise<Response> {
@@ -65,11 +65,14 @@ export function createApp(planner: Planner, { adminKey, limits = DEFAULT_LIMITS 
     let ticket: Ticket | undefined
     let call: Call | undefined
     try {
-      if (!keys.usesKeys) assertLocal(header, header('host') ?? new URL(hono.req.url).host)
+      if (!keys.usesKeys)
+        assertLocal(header, header('host') ?? new URL(hono.req.url).host, incomingOf(hono)?.socket.remoteAddress)
       // Health checks must not fail just because the service is busy.
       if (route.access !== 'public') ticket = admission.admit()
       const recheckKey = (): Promise<Caller> => keys.identify(header('authorization'))
+      const askedMs = performance.now()
       const caller = route.access === 'public' ? NOBODY : await recheckKey()
+      const keyLookupMs = performance.now() - askedMs
       if (route.access !== 'public') assertRole(caller, route.access)
       if (route.path.includes(':tenant_id')) assertTenant(caller, readParam(hono, 'tenant_id'))
       const query = route.query && validate(route.query, hono.req.query())
@@ -84,12 +87,13 @@ export function createApp(planner: Planner, { adminKey, limits = DEFAULT_LIMITS 
         hono,
         text,
         recheckKey,
+        report: (error) => report(error, route, undefined),
         param: (name) => readParam(hono, name),
         body: () => readBody(text),
       }
-      return await (route.isSlow ? route.handle(call) : withinDeadline(route.handle(call)))
+      return await (route.isSlow ? route.handle(call) : withinDeadline(route.handle(call), keyLookupMs))
     } catch (error) {
-      return fail(error, route, call?.traceId)
+      return problemResponse(report(error, route, call?.traceId))
     } finally {
       ticket?.release()
     }

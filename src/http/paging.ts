@@ -40,8 +40,11 @@ export function paging<Position>(position: z.ZodType<Position>): {
 
 /** Takes one row more than the limit, which shows whether there is a next page. */
 export function page<Row>(rows: Row[], limit: number, positionOf: (row: Row) => unknown): Page<Row> {
-  const items = rows.slice(0, limit)
-  const last = rows.length > limit ? items.at(-1) : undefined
+  return pageOf(rows.slice(0, limit), rows.length > limit, positionOf)
+}
+
+export function pageOf<Row>(items: Row[], hasNext: boolean, positionOf: (row: Row) => unknown): Page<Row> {
+  const last = hasNext ? items.at(-1) : undefined
   return {
     items,
     next_cursor: last === undefined ? null : Buffer.from(JSON.stringify(positionOf(last))).toString('base64url'),

@@ -2,6 +2,7 @@ import type { Context } from 'hono'
 import type { z } from 'zod'
 import type { Body } from '../contract/body.js'
 import { stringifyJson } from '../contract/json.js'
+import type { Problem } from '../contract/problem.js'
 import type { Planner } from '../service/planner.js'
 import type { Caller, HeaderReader, Role } from './access.js'
 
@@ -19,6 +20,8 @@ export interface Call<Query = unknown> {
   body(): Body
   /** Throws once the key is revoked. For answers that go on. */
   recheckKey(): Promise<unknown>
+  /** Logs and counts a failure that comes after the answer has begun. */
+  report(error: unknown): Problem
   /** For the log. */
   traceId?: string
 }

@@ -1,4 +1,5 @@
 // Puts the parts together around an open store.
+import { setMaxListeners } from 'node:events'
 import { Dispatcher } from '../delivery/dispatcher.js'
 import { Executor, type ExecutorOptions } from '../delivery/executor.js'
 import type { Entry } from '../dialogs/entry.js'
@@ -49,6 +50,8 @@ export class Planner {
       store.kind === 'embedded' ? 1 : 2,
     )
     const onAttemptEnd = (): void => this.#deliveryLoop.wake()
+    // Every open stream listens for it.
+    setMaxListeners(0, this.stopping)
     this.store = store
     this.log = log
     this.now = now

@@ -1,7 +1,8 @@
 import { DrizzleQueryError } from 'drizzle-orm'
 
 /** Connections, resources, shutdowns, timeouts, deadlocks, and a primary that has become a standby. */
-const PASSING_FAULT = /^(?:08|53|57|58|40001|40P01|55P03|25006|E[A-Z_]+$|CONNECT|QUERY_TIMEOUT|QUEUE_TIMEOUT)/
+const PASSING_FAULT =
+  /^(?:08|53|57|58|40001|40P01|55P03|25006|E(?!RR_)[A-Z_]+$|ERR_(?:SOCKET|SSL|TLS|STREAM)_|CONNECT|QUERY_TIMEOUT|QUEUE_TIMEOUT)/
 
 function rootOf(error: unknown): (Error & { code?: unknown }) | null {
   const root = error instanceof DrizzleQueryError ? error.cause : error

@@ -197,6 +197,8 @@ describe('versions', () => {
       channel_accounts: { shop: { action_plan: 'team' } },
     })
     expect([await dialog.say(), await dialog.say({ channel_account_id: 'shop' })].map(nameIn)).toEqual([null, 'A'])
+    await dialog.send('operator.close')
+    expect(nameIn(await dialog.say()), 'the account is remembered').toBe('A')
   })
 
   test('a dialog stays on its version across an approval and a restart, until it closes', async ({

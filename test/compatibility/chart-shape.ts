@@ -18,7 +18,8 @@ function shapeOf(machine, stored) {
 /** All of the charts that stored state depends on. */
 export function chartShapes() {
   return {
-    dialog: shapeOf(dialogMachine, EMPTY_MEMORY),
+    // Stored state leaves empty fields out, so what empty means is part of the format.
+    dialog: { ...shapeOf(dialogMachine, EMPTY_MEMORY), empty: EMPTY_MEMORY },
     authoring: shapeOf(authoringMachine, authoringMachine.config.context),
   }
 }

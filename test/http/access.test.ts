@@ -120,6 +120,15 @@ test("a tenant's admin makes, sees and revokes only that tenant's keys", async (
   expect((await ok(service.call('GET', '/v1/tenants', undefined, as(key)))).items).toEqual([{ tenant_id: 'own' }])
 })
 
+test.each([
+  [{ tenant_id: '' }, 'tenant_id'],
+  [{ tenant: 'shop' }, 'tenant'],
+  [{ name: 'outbox' }, 'name'],
+])('no key is made from %j', async (fields, path) => {
+  const answer = await service.call('POST', '/v1/keys', { name: 'n', role: 'admin', ...fields }, as(ADMIN_KEY))
+  expect(answer).toMatchObject({ status: 422, body: { errors: [{ path }] } })
+})
+
 test('only a hash of a key is stored', async () => {
   const { key, id } = await makeKey('pipeline')
   const [{ row }] = await query(
@@ -156,5 +165,16 @@ describe('without keys', () => {
   ])('%j gets %i', async (headers, status) => {
     const call = callerOf(createApp(service.planner).request)
     expect((await call('GET', '/v1/me', undefined, headers)).status).toBe(status)
+  })
+
+  test.each([
+    ['127.0.0.1', 200],
+    ['::1', 200],
+    ['::ffff:127.0.0.1', 200],
+    ['192.0.2.1', 403],
+    ['::ffff:192.0.2.1', 403],
+  ])('a peer at %s that names localhost gets %i', async (remoteAddress, status) => {
+    const incoming = { headers: { host: 'localhost' }, socket: { remoteAddress } }
+    expect((await createApp(service.planner).request('/v1/me', {}, { incoming })).status).toBe(status)
   })
 })

@@ -150,6 +150,7 @@ describe('bad input names its field and changes nothing', () => {
     [{ type: 'operator.reply', text: ' ' }, 'text'],
     [{ type: 'mode.set' }, 'mode'],
     [{ type: 'payment.confirmed', payment_id: 'p', amount: '1,500' }, 'amount'],
+    [{ type: 'payment.confirmed', payment_id: 'p', amount: '1,50,0.00' }, 'amount'],
     [{ type: 'payment.confirmed', payment_id: 'p', amount: -1 }, 'amount'],
   ])('the event %j', async ({ type, ...fields }, path) => {
     expect(await (await service.dialog()).attempt(type, fields)).toMatchObject({
@@ -167,7 +168,7 @@ describe('bad input names its field and changes nothing', () => {
   )
 })
 
-test.each([1500, '1500.00', '01500.0', '1 500,00'])('the amount %j is 1500', async (amount) => {
+test.each([1500, '1500.00', '01500.0', '1 500,00', '1,500.00', '1.500,00'])('the amount %j is 1500', async (amount) => {
   const { dialog } = await (await service.dialog()).send('payment.requested', {
     payment_id: 7,
     amount,
@@ -181,6 +182,33 @@ test('both sides of the depth limit', async () => {
   const nested = (levels) => JSON.parse('['.repeat(levels) + ']'.repeat(levels))
   expect((await dialog.post({ extra: nested(63) })).status).toBe(200)
   expect(await dialog.post({ extra: nested(64) })).toMatchObject({ status: 422, body: { code: 'too_deep' } })
+})
+
+test.each([
+  ['funnel.actions', (items) => ({ funnel: { actions: items } })],
+  ['extracted.entities', (items) => ({ extracted: { entities: items } })],
+])('both sides of the limit on %s', async (path, holding) => {
+  const dialog = await service.dialog()
+  expect((await dialog.post(holding(Array(1000).fill({ type: 'call_http' })))).status).toBe(200)
+  expect((await dialog.post(holding(Array(1001).fill(0)))).body.errors).toEqual([
+    { path, message: 'must have at most 1000 items' },
+  ])
+})
+
+test.each([
+  ['2028-02-29', 200],
+  ['2026-02-29', 422],
+  ['2026-04-31T10:00:00Z', 422],
+  ['2026-13-01', 422],
+])('since=%s gets %i', async (since, status) => {
+  expect((await service.call('GET', `/v1/tenants/shop/stats?since=${since}`)).status).toBe(status)
+})
+
+test('an event sent as a dry run is refused, not applied', async () => {
+  const dialog = await service.dialog()
+  const send = (query) => service.call('POST', `${dialog.path}/events?${query}`, { type: 'operator.takeover' })
+  expect(await send('dry_run=true')).toMatchObject({ status: 422, body: { errors: [{ path: 'dry_run' }] } })
+  expect((await ok(send('dry_run=false'))).dialog.version).toBe(1)
 })
 
 test('a dry run asked for with no value is still a dry run', async () => {

@@ -66,3 +66,9 @@ test('past the bound on held bytes the answer is 503, and it recovers', async ()
   upload.destroy()
   await statusBecomes(200, send)
 })
+
+test('past the bound on reads of stats the answer is 503, and it recovers', async () => {
+  const read = async () => (await service.call('GET', '/v1/tenants/shop/stats')).status
+  expect((await Promise.all(Array.from({ length: 9 }, read))).sort()).toEqual([...Array(8).fill(200), 503])
+  expect(await read()).toBe(200)
+})

@@ -146,6 +146,7 @@ describe.each(DATABASES)('on %s', (database) => {
     ['is from a newer release', sql`regexp_replace(state, '"format":[0-9]+', '"format":99')`, /format is 99/],
     ['names a removed state', sql`replace(state, '"payment":"idle"', '"payment":"gone"')`, /not a state/],
     ['lacks a region', sql`replace(state, '"payment":"idle",', '')`, /not a state/],
+    ['lacks its draft', sql`replace(state, '"draft":', '"lost":')`, /draft and its state disagree/],
   ])('a dialog whose state %s fails alone, and can be erased', async (_name, damaged, detail) => {
     const broken = await service.dialog(SEMI)
     const sound = await service.dialog(undefined, { tenant: broken.tenant })
@@ -256,5 +257,24 @@ describe.each(DATABASES)('on %s', (database) => {
       external_chat_id: '42',
       plan: { response_goal: { type: 'confirm' } },
     })
+  })
+
+  test('pruning an older message late does not lose the address', async () => {
+    const dialog = await service.dialog()
+    await dialog.say({ external_chat_id: 'old' })
+    await dialog.say({ external_chat_id: 'new' })
+    await service.deliver()
+    // As if the first had been passed over while its dialog was locked.
+    await db.execute(
+      sql`update planner.elo_t_events set at = at + interval '2 days' where dialog_id = ${dialog.id} and seq = 1`,
+    )
+    for (const days of [91, 2]) {
+      await service.pass(days * DAY)
+      await service.planner.prune()
+    }
+    expect(await dialog.history()).toEqual([])
+    await dialog.send('escalation.requested', { reason: 'Late' })
+    await service.deliver()
+    expect(executor.attemptsFor(dialog).at(-1).body.external_chat_id).toBe('new')
   })
 })

@@ -3,8 +3,9 @@ import { canonicalId } from '../../contract/lenient.js'
 import { UsageError } from '../input-files.js'
 import type { ReplayFlags } from '../replay.js'
 import { readYamlFile } from '../settings-file.js'
+import { counted, printable } from '../terminal-text.js'
 import { type Progress, requestReplay, ServiceError } from './request.js'
-import { counted, printable, summarise } from './summary.js'
+import { summarise } from './summary.js'
 
 function readSettings({ settings: path, tenant }: ReplayFlags): object {
   const written = readYamlFile(path)

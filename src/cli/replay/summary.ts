@@ -2,22 +2,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Plan } from '../../../machines/vocabulary.js'
 import type { ReplayReport } from '../../contract/answers.js'
+import { counted } from '../terminal-text.js'
 
 type Change = ReplayReport['changes'][number]
 
 const MAX_EXAMPLES = 3
-
-/** Writes control and direction codes as `\uXXXX`, which a terminal shows and JSON reads back. */
-export function printable(line: string): string {
-  return line.replace(
-    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
-    (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  )
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
-}
 
 function outcome(plan: Plan | null): string {
   if (!plan) return 'no plan'

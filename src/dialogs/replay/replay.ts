@@ -15,8 +15,9 @@ import { DialogReplay, type ReplayScope } from './dialog-replay.js'
 
 const DIALOGS_PER_READ = 200
 const ENTRIES_PER_READ = 200
-/** How long the replay may keep live requests waiting. */
-const SLICE_MS = 1
+const MIN_SLICE_MS = 1
+/** The longest that the replay keeps live requests waiting. */
+const MAX_SLICE_MS = 5
 
 export interface ReplayRequest {
   tenantId: string
@@ -29,8 +30,8 @@ export interface ReplayRequest {
   onProgress(report: ReplayReport): void
 }
 
-/** Cuts the dialogs' histories into reads of a bounded size. */
-function* reads(dialogs: ActiveDialog[]): Generator<HistoryRange[]> {
+/** The dialogs' histories, in reads of a bounded size. */
+async function* histories(db: Db, tenantId: string, dialogs: ActiveDialog[]): ReturnType<typeof readHistoryRanges> {
   let ranges: HistoryRange[] = []
   let room = ENTRIES_PER_READ
   for (const { dialogId, version } of dialogs) {
@@ -40,12 +41,20 @@ function* reads(dialogs: ActiveDialog[]): Generator<HistoryRange[]> {
       firstSeq += count
       room -= count
       if (room > 0) continue
-      yield ranges
+      yield* readHistoryRanges(db, tenantId, ranges)
       ranges = []
       room = ENTRIES_PER_READ
     }
   }
-  if (ranges.length > 0) yield ranges
+  if (ranges.length > 0) yield* readHistoryRanges(db, tenantId, ranges)
+}
+
+/** Lets live requests run, and answers with the end of the replay's next slice: about as long as they just took. */
+async function takeTurns(): Promise<number> {
+  const pausedMs = performance.now()
+  await nextTurn()
+  const nowMs = performance.now()
+  return nowMs + Math.min(Math.max(nowMs - pausedMs, MIN_SLICE_MS), MAX_SLICE_MS)
 }
 
 /** The recorded clock stops short of a timer that the real dialog has yet to fire. */
@@ -66,12 +75,11 @@ async function replayDialogs(
 ): Promise<void> {
   const byId = new Map(dialogs.map((dialog) => [dialog.dialogId, dialog]))
   let current: { dialog: ActiveDialog; replay: DialogReplay } | undefined
-  for (const ranges of reads(dialogs)) {
+  for await (const rows of histories(db, request.tenantId, dialogs)) {
     request.signal.throwIfAborted()
-    const rows = await readHistoryRanges(db, request.tenantId, ranges)
     let sliceEndMs = 0
     for (const row of rows) {
-      if (performance.now() > sliceEndMs) sliceEndMs = await nextTurn().then(() => performance.now() + SLICE_MS)
+      if (performance.now() > sliceEndMs) sliceEndMs = await takeTurns()
       if (current?.dialog.dialogId !== row.dialogId) {
         current = { dialog: byId.get(row.dialogId) as ActiveDialog, replay: new DialogReplay(row.dialogId, scope) }
       }

@@ -22,7 +22,7 @@ import { listDialogs } from '../../store/dialogs/list-dialogs.js'
 import { type HistoryRow, listHistory } from '../../store/dialogs/list-history.js'
 import { readPlan } from '../../store/dialogs/read-plan.js'
 import { readStates, type StateRow } from '../../store/dialogs/read-states.js'
-import { int4, mapItems, order, page, paging } from '../paging.js'
+import { int4, mapItems, order, page, pageOf, paging } from '../paging.js'
 import { ADMINS, ANY_KEY, type Call, json, noContent, type Route, route, TENANT } from '../route.js'
 
 export const DIALOG = `${TENANT}/dialogs/:dialog_id`
@@ -112,13 +112,13 @@ export const dialogRoutes: Route[] = [
       const { cursor: afterSeq, limit, order: direction } = call.query
       const rows = await listHistory(call.planner.store.db, dialogKey(call), {
         afterSeq,
-        limit: limit + 1,
+        limit,
         newestFirst: direction === 'newest',
       })
       if (rows.length === 0) await readExisting(call)
       return json(
         mapItems(
-          page(rows, limit, (row) => row.seq),
+          pageOf(rows, rows.at(-1)?.hasNext === true, (row) => row.seq),
           historyEntry,
         ),
       )

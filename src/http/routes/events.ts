@@ -1,10 +1,11 @@
 import { eventAnswerSchema } from '../../contract/answers.js'
 import { eventSchema, isOperatorsEvent, readEvent } from '../../contract/events.js'
 import { stringifyJson } from '../../contract/json.js'
+import { invalidInput } from '../../contract/problem.js'
 import { assertRole } from '../access.js'
 import { ANY_KEY, json, type Route, route } from '../route.js'
 import { DIALOG, dialogKey } from './dialogs.js'
-import { IDEMPOTENCY_HEADER, idempotencyOf } from './messages.js'
+import { asksForDryRun, IDEMPOTENCY_HEADER, idempotencyOf } from './messages.js'
 
 export const eventRoutes: Route[] = [
   route({
@@ -17,6 +18,8 @@ export const eventRoutes: Route[] = [
     answer: eventAnswerSchema,
     async handle(call) {
       const { caller, planner } = call
+      // Applying it for real would be the opposite of what was asked.
+      if (asksForDryRun(call)) throw invalidInput([{ path: 'dry_run', message: 'events have no dry run' }])
       const body = call.body()
       const event = readEvent(body.value)
       call.traceId = event.trace_id

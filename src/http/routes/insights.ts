@@ -10,13 +10,14 @@ import { type ReplayRequest, replay } from '../../dialogs/replay/replay.js'
 import { assertActionPlansApproved } from '../../service/settings.js'
 import { readStats } from '../../store/dialogs/read-stats.js'
 import { readTenant } from '../../store/tenants/read-tenant.js'
-import { problemDocument, toProblem } from '../problems.js'
+import { problemDocument } from '../problems.js'
 import { ADMINS, ANY_KEY, type Call, json, type Route, route, TENANT } from '../route.js'
+import { Slots } from '../slots.js'
 
 const DEFAULT_SPAN_MS = 7 * 86_400_000
 const PROGRESS_EVERY_MS = 200
-const MAX_REPLAYS = 2
-let replays = 0
+const replays = new Slots(2, 'replays')
+const statsReads = new Slots(8, 'reads of stats')
 
 const replayBodySchema = z.strictObject({
   settings: settingsSchema,
@@ -47,19 +48,16 @@ async function readReplay({ planner, param, body, hono }: Call): Promise<Omit<Re
 }
 
 async function runReplay({ planner }: Call, request: ReplayRequest): Promise<ReplayReport> {
-  replays++
   try {
     return await replay(planner.store.slowDb, planner.cache, request)
   } catch (error) {
     throw request.signal.aborted
       ? new Problem(503, 'interrupted', 'The replay was interrupted. Start it again.')
       : error
-  } finally {
-    replays--
   }
 }
 
-function streamReplay(call: Call, request: Omit<ReplayRequest, 'onProgress'>): Response {
+function streamReplay(call: Call, request: Omit<ReplayRequest, 'onProgress'>, release: () => void): Response {
   call.hono.header('content-type', 'application/x-ndjson')
   return stream(call.hono, async (lines) => {
     let nextMs = 0
@@ -70,8 +68,9 @@ function streamReplay(call: Call, request: Omit<ReplayRequest, 'onProgress'>): R
     }
     const last = await runReplay(call, { ...request, onProgress }).then(
       (report) => ({ report }),
-      (error) => ({ problem: problemDocument(toProblem(error)) }),
+      (error) => ({ problem: problemDocument(call.report(error)) }),
     )
+    release()
     await lines.writeln(stringifyJson(last))
   })
 }
@@ -88,10 +87,9 @@ export const insightRoutes: Route[] = [
     isSlow: true,
     async handle(call) {
       const request = await readReplay(call)
-      if (replays >= MAX_REPLAYS)
-        throw new Problem(503, 'overloaded', `This instance is already running ${MAX_REPLAYS} replays.`)
-      if (call.header('accept')?.includes('application/x-ndjson')) return streamReplay(call, request)
-      return json(await runReplay(call, { ...request, onProgress: () => {} }))
+      const release = replays.take()
+      if (call.header('accept')?.includes('application/x-ndjson')) return streamReplay(call, request, release)
+      return json(await runReplay(call, { ...request, onProgress: () => {} }).finally(release))
     },
   }),
   route({
@@ -102,7 +100,11 @@ export const insightRoutes: Route[] = [
     query: z.object({ since: optional(instant) }),
     answer: statsSchema,
     isSlow: true,
-    handle: async ({ planner, param, query }) =>
-      json(await readStats(planner.store.slowDb, param('tenant_id'), query.since ?? planner.now() - DEFAULT_SPAN_MS)),
+    async handle({ planner, param, query }) {
+      const sinceMs = query.since ?? planner.now() - DEFAULT_SPAN_MS
+      const tenantId = param('tenant_id')
+      const release = statsReads.take()
+      return json(await readStats(planner.store.slowDb, tenantId, sinceMs).finally(release))
+    },
   }),
 ]

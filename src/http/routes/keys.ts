@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { pageSchema } from '../../contract/answers.js'
-import { id, oneOf, optional } from '../../contract/lenient.js'
+import { id, oneOf } from '../../contract/lenient.js'
 import { notFound, validate } from '../../contract/problem.js'
 import { OUTBOX_ACTOR } from '../../dialogs/input.js'
 import { deleteKey, insertKey, type KeyRow, listKeys } from '../../store/tenants/keys.js'
@@ -9,11 +9,11 @@ import { assertTenant, hashKey, ROLES } from '../access.js'
 import { mapItems, page, paging } from '../paging.js'
 import { ADMINS, ANY_KEY, json, noContent, type Route, route } from '../route.js'
 
-// Strict, because a misspelt tenant_id would make a key for every tenant.
+// Strict, because a misspelt or empty tenant_id would make a key for every tenant.
 const newKeySchema = z.strictObject({
   name: id.refine((name) => name !== OUTBOX_ACTOR, "is the service's own name in the history"),
   role: oneOf(ROLES),
-  tenant_id: optional(id),
+  tenant_id: id.nullish(),
 })
 const callerSchema = z.object({ name: z.string().nullable(), role: z.enum(ROLES), tenant_id: z.string().nullable() })
 const keySchema = callerSchema.extend({ id: z.string(), name: z.string(), created_at: z.iso.datetime() })
@@ -46,7 +46,8 @@ export const keyRoutes: Route[] = [
     answer: keySchema.extend({ key: z.string() }),
     status: 201,
     async handle({ planner, caller, body }) {
-      const { name, role, tenant_id: tenantId = caller.tenantId } = validate(newKeySchema, body().value)
+      const { name, role, tenant_id: named } = validate(newKeySchema, body().value)
+      const tenantId = named ?? caller.tenantId
       assertTenant(caller, tenantId)
       const key = `dpk_${randomBytes(32).toString('base64url')}`
       const row = { id: randomUUID(), name, role, tenantId, hash: hashKey(key), createdAt: new Date(planner.now()) }

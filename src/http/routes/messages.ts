@@ -5,12 +5,21 @@ import type { Body } from '../../contract/body.js'
 import { withMembers } from '../../contract/json.js'
 import { boolean, optional } from '../../contract/lenient.js'
 import { type Message, messageSchema, readMessage } from '../../contract/message.js'
+import { validate } from '../../contract/problem.js'
 import type { Submission } from '../../dialogs/runner/job.js'
 import type { DialogKey } from '../../dialogs/state.js'
 import { assertTenant, type Caller } from '../access.js'
 import { type Call, jsonText, type Route, route } from '../route.js'
 
 export const IDEMPOTENCY_HEADER = { 'Idempotency-Key': 'A repeat with the same key and body gets the first plan' }
+
+const dryRunQuery = z.object({ dry_run: optional(boolean) })
+
+/** A bare `?dry_run` must not act for real. */
+export function asksForDryRun({ hono }: Call): boolean {
+  const written = hono.req.query('dry_run')
+  return written !== undefined && (validate(dryRunQuery, { dry_run: written }).dry_run ?? true)
+}
 
 export function idempotencyOf({ header }: Call, body: Body): Submission['idempotency'] {
   const key = header('idempotency-key')?.replace(/^"(.*)"$/, '$1')
@@ -34,16 +43,14 @@ export const messageRoutes: Route[] = withWebhookAlias(
     path: '/elo-block3-planner',
     access: ['pipeline'],
     summary: "Plan a client's message",
-    query: z.object({ dry_run: optional(boolean) }),
+    query: dryRunQuery,
     requestHeaders: IDEMPOTENCY_HEADER,
     body: messageSchema,
     answer: messageAnswerSchema,
     async handle(call) {
       const startMs = performance.now()
       const body = call.body()
-      // A bare `?dry_run` must not plan for real.
-      const dryRunAsked = call.query.dry_run ?? call.hono.req.query('dry_run') !== undefined
-      const { message, passthrough, isDryRun } = readMessage(body, dryRunAsked)
+      const { message, passthrough, isDryRun } = readMessage(body, asksForDryRun(call))
       const key = keyOfMessage(call.caller, message)
       const hadTraceId = message.trace_id !== undefined
       message.trace_id ??= randomUUID()

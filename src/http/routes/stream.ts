@@ -1,15 +1,14 @@
 import type { SSEStreamingApi } from 'hono/streaming'
 import { streamSSE } from 'hono/streaming'
 import { stringifyJson } from '../../contract/json.js'
-import { Problem } from '../../contract/problem.js'
 import { MAX_LISTED_CHANGES } from '../../service/changes.js'
 import { readableViews } from '../../service/views.js'
 import { readStates } from '../../store/dialogs/read-states.js'
 import { ANY_KEY, type Call, type Route, route, TENANT } from '../route.js'
+import { Slots } from '../slots.js'
 
 const HEARTBEAT_MS = 15_000
-const MAX_STREAMS = 1000
-let openStreams = 0
+const streams = new Slots(1000, 'streams')
 
 async function sendViews({ planner, param }: Call, stream: SSEStreamingApi, dialogIds: string[]): Promise<void> {
   const tenantId = param('tenant_id')
@@ -36,7 +35,6 @@ async function follow(call: Call, stream: SSEStreamingApi): Promise<void> {
   const heartbeat = setInterval(onWake, HEARTBEAT_MS)
   stream.onAbort(onWake)
   stopping.addEventListener('abort', onWake)
-  openStreams++
   try {
     await stream.write('retry: 1000\n: connected\n\n')
     while (!stream.aborted && !stopping.aborted) {
@@ -55,7 +53,6 @@ async function follow(call: Call, stream: SSEStreamingApi): Promise<void> {
   } catch {
     // The key was revoked or the database is away. The reader reconnects, and is then told which.
   } finally {
-    openStreams--
     unsubscribe()
     clearInterval(heartbeat)
     stopping.removeEventListener('abort', onWake)
@@ -70,13 +67,12 @@ export const streamRoutes: Route[] = [
     summary: 'Follow changes: a `dialog` event holds a view, `erased` an id, and `resync` asks for a fresh read',
     answer: 'text/event-stream',
     handle(call) {
-      if (openStreams >= MAX_STREAMS)
-        throw new Problem(503, 'overloaded', `This instance already serves ${MAX_STREAMS} streams.`)
       // Nobody would ever read, or close, the body of an answer to HEAD.
       if (call.hono.req.method === 'HEAD')
         return new Response(null, { headers: { 'content-type': 'text/event-stream' } })
+      const release = streams.take()
       call.hono.header('x-accel-buffering', 'no')
-      return streamSSE(call.hono, (stream) => follow(call, stream))
+      return streamSSE(call.hono, (stream) => follow(call, stream).finally(release))
     },
   }),
 ]

@@ -1,7 +1,7 @@
 import { and, eq, gt, gte, sql } from 'drizzle-orm'
 import { dialogs, events } from '../schema.js'
-import { type Db, fromMs, jsonParam, statement, toMs } from '../store.js'
-import type { HistoryRow } from './list-history.js'
+import { type Db, fromMs, jsonParam, statement } from '../store.js'
+import { HISTORY_COLUMNS, type HistoryRow, withinOneRead } from './list-history.js'
 import type { StateRow } from './read-states.js'
 
 export interface ActiveDialog extends StateRow {
@@ -29,22 +29,30 @@ export interface HistoryRange {
   lastSeq: number
 }
 
-const read = statement<{ tenantId: string; ranges: string }, HistoryRow & { dialogId: string }>(
+type RangeRow = HistoryRow & { dialogId: string; n: number }
+
+const read = statement<{ tenantId: string; ranges: string }, RangeRow>(
   'read_ranges',
-  sql`
-    select i."dialogId", e.* from rows from (
-      json_to_recordset(${jsonParam('ranges')}) as ("dialogId" text, "firstSeq" int, "lastSeq" int)
-    ) with ordinality as i, lateral (
-      select seq, type, ${toMs(sql`at`)} as "atMs", actor, trace_id as "traceId", input, record from ${events}
-      where tenant_id = ${sql.placeholder('tenantId')} and dialog_id = i."dialogId" and seq between i."firstSeq" and i."lastSeq"
-      order by seq
-    ) e order by i.ordinality, e.seq`,
+  withinOneRead(
+    sql`
+      select i."dialogId", i.ordinality::int as n, e.* from rows from (
+        json_to_recordset(${jsonParam('ranges')}) as ("dialogId" text, "firstSeq" int, "lastSeq" int)
+      ) with ordinality as i, lateral (
+        select ${HISTORY_COLUMNS} from ${events}
+        where tenant_id = ${sql.placeholder('tenantId')} and dialog_id = i."dialogId" and seq between i."firstSeq" and i."lastSeq"
+        order by seq
+      ) e`,
+    sql`n, seq`,
+  ),
 )
 
-export function readHistoryRanges(
-  db: Db,
-  tenantId: string,
-  ranges: HistoryRange[],
-): Promise<(HistoryRow & { dialogId: string })[]> {
-  return read(db, { tenantId, ranges: JSON.stringify(ranges) })
+/** The entries in the ranges, in order, in as many reads as their size takes. */
+export async function* readHistoryRanges(db: Db, tenantId: string, ranges: HistoryRange[]): AsyncGenerator<RangeRow[]> {
+  for (let left = ranges; ; ) {
+    const rows = await read(db, { tenantId, ranges: JSON.stringify(left) })
+    yield rows
+    const last = rows.at(-1)
+    if (!last?.hasNext) return
+    left = [{ ...(left[last.n - 1] as HistoryRange), firstSeq: last.seq + 1 }, ...left.slice(last.n)]
+  }
 }

@@ -43,7 +43,8 @@ const settle = statement<{ settlements: string }, never>(
       delete from ${lanes} lane using held i
       where i.remaining <= 0 and ${sameDialog('lane', 'i')}
     )
-    update ${lanes} lane set queued = i.remaining, lease = null, is_failing = i.outcome = 'failed', due_at = ${fromMs(sql`i.due_ms`)}
+    update ${lanes} lane set queued = i.remaining, lease = null, due_at = ${fromMs(sql`i.due_ms`)},
+      is_failing = i.outcome = 'failed' or (i.outcome = 'released' and is_failing)
     from held i where i.remaining > 0 and ${sameDialog('lane', 'i')}`,
 )
 

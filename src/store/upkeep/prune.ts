@@ -57,6 +57,8 @@ export async function pruneHistory(
         update ${dialogs} d set pruned_message = m.latest
         from (select dialog_id, max(latest) as latest from gone where type = 'message' group by dialog_id) m
         where d.tenant_id = ${tenantId} and d.dialog_id = m.dialog_id and d.pruned_message is distinct from m.latest
+          and (m.latest is not null or exists (
+            select from ${events} e where e.tenant_id = d.tenant_id and e.dialog_id = d.dialog_id and e.seq = d.message_seq))
       ), forgotten as (
         delete from ${receipts} r using quiet
         where r.tenant_id = ${tenantId} and r.dialog_id = quiet.dialog_id and not is_kept and r.at < ${cutoff}
