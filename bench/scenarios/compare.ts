@@ -11,11 +11,13 @@ type Result = Figures & { contender: Contender; audit: string; eachRound: string
 
 async function measureTogether(contenders: Contender[], options: Options): Promise<Result[]> {
   if (contenders.length === 0) return []
-  const { seconds = 5, rounds = 3, warmup = seconds } = options
+  const { seconds = 5, rounds = 7, warmup = seconds } = options
   const cases: { subject: Subject; dialogs: Dialogs }[] = []
   for (const contender of contenders) {
     const subject = await Subject.start(contender, options)
     const dialogs = new Dialogs(scaled(DIALOG_COUNT, options))
+    // However slow a contender is, it is then measured on dialogs that have a state to load.
+    await subject.send({ dialogs, connections: CONNECTIONS, messages: dialogs.count })
     await subject.send({ dialogs, connections: CONNECTIONS, seconds: warmup })
     await subject.drain()
     cases.push({ subject, dialogs })

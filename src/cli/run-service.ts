@@ -1,10 +1,10 @@
-import { setFlagsFromString } from 'node:v8'
 import { Problem } from '../contract/problem.js'
 import { type Listening, listen } from '../http/server.js'
 import { type ServiceOptions, serviceOptionsSchema } from '../service/options.js'
 import { openService, type Service } from '../service/service.js'
 import { saveSettings } from '../service/settings.js'
 import { StoreError } from '../store/store.js'
+import { tuneGarbageCollector } from './garbage-collector.js'
 import { UsageError } from './input-files.js'
 import { variableOf } from './serve.js'
 
@@ -58,8 +58,7 @@ export async function runUntilSignal({ service, server }: { service: Service; se
 }
 
 export async function serve({ config, ...flags }: Record<string, string | undefined>): Promise<void> {
-  // V8 lets a small heap grow fourfold between collections. Twofold costs no speed, and keeps memory level.
-  setFlagsFromString('--heap-growing-percent=100')
+  tuneGarbageCollector()
   const options = readOptions(flags)
   const tenants = config === undefined ? [] : (await import('./settings-file.js')).readConfigFile(config)
   const running = await startService(options, async ({ planner }) => {
