@@ -15,7 +15,7 @@ import { DialogReplay, type ReplayScope } from './dialog-replay.js'
 
 const DIALOGS_PER_READ = 200
 const ENTRIES_PER_READ = 200
-const MIN_SLICE_MS = 1
+const MIN_SLICE_MS = 2
 /** The longest that the replay keeps live requests waiting. */
 const MAX_SLICE_MS = 5
 
@@ -49,6 +49,17 @@ async function* histories(db: Db, tenantId: string, dialogs: ActiveDialog[]): Re
   if (ranges.length > 0) yield* readHistoryRanges(db, tenantId, ranges)
 }
 
+/** Starts each read while the one before it is being replayed. */
+async function* readingAhead<Rows>(reads: AsyncIterator<Rows>): AsyncGenerator<Rows> {
+  for (let read = await reads.next(); !read.done; ) {
+    const next = reads.next()
+    // Nobody awaits it if the replay ends first.
+    next.catch(() => {})
+    yield read.value
+    read = await next
+  }
+}
+
 /** Lets live requests run, and answers with the end of the replay's next slice: about as long as they just took. */
 async function takeTurns(): Promise<number> {
   const pausedMs = performance.now()
@@ -75,7 +86,7 @@ async function replayDialogs(
 ): Promise<void> {
   const byId = new Map(dialogs.map((dialog) => [dialog.dialogId, dialog]))
   let current: { dialog: ActiveDialog; replay: DialogReplay } | undefined
-  for await (const rows of histories(db, request.tenantId, dialogs)) {
+  for await (const rows of readingAhead(histories(db, request.tenantId, dialogs))) {
     request.signal.throwIfAborted()
     let sliceEndMs = 0
     for (const row of rows) {
@@ -92,7 +103,7 @@ async function replayDialogs(
   }
 }
 
-/** Reads only. Memory is bounded by one read and one dialog, however long the history is. */
+/** Reads only. Memory is bounded by two reads and one dialog, however long the history is. */
 export async function replay(db: Db, cache: TenantCache, request: ReplayRequest): Promise<ReplayReport> {
   const { tenantId, tenant, sinceMs } = request
   const scope: ReplayScope = {
