@@ -35,6 +35,8 @@ const IN_RUSSIAN: [english: string, russian: string][] = [
   ['The operator has not answered the client', 'Оператор не ответил клиенту'],
   ['The client was answered and the dialog went quiet', 'Клиенту ответили, и диалог затих'],
   ['A plan was not delivered', 'План не доставлен'],
+  ['the executor did not take it ({})', 'исполнитель его не принял ({})'],
+  ['A plan was not delivered: the executor did not take it ({})', 'План не доставлен: исполнитель его не принял ({})'],
   ['A plan was not delivered: {}', 'План не доставлен: {}'],
   ['The client paid {}, but {} was requested', 'Клиент заплатил {}, а запрошено {}'],
   ['The payment was confirmed', 'Оплата подтверждена'],
