@@ -69,8 +69,8 @@ const closed = dialogSetup.createStateConfig({
     'escalation.requested': reopen,
     'payment.requested': reopen,
     'callback.requested': reopen,
-    // A closing reply that never went out would otherwise be seen by nobody.
-    'delivery.failed': [...failureChecks, { guard: 'replyIsStillOwed', ...reopen }, { actions: 'refuseClosed' }],
+    // Nobody would otherwise see that a closing reply, or the notice of a late payment, never went out.
+    'delivery.failed': [...failureChecks, { guard: 'planIsStillOwed', ...reopen }, { actions: 'refuseClosed' }],
     'mode.set': { actions: 'setOverride' },
     'vip.set': { actions: 'setVip' },
     'operator.release': { actions: 'refuseClosed' },

@@ -1,5 +1,6 @@
 import type { Agent, Team, Turn } from '../team.js'
-import type { Action, Goal, Mode, Unanswered } from '../vocabulary.js'
+import type { Action, Goal, Mode, Plan, Unanswered } from '../vocabulary.js'
+import type { Decision } from './events.js'
 import { DEFAULT_POLICY, type Policy } from './policy.js'
 
 export interface LatestMessage {
@@ -93,7 +94,7 @@ export interface Moment {
   /** For the id that the event names. */
   receipt: Receipt | null
   /** The earlier plan that the event names, if this dialog has it. */
-  namedPlan: { seq: number; maySend: boolean; hasReply: boolean } | null
+  namedPlan: { seq: number; author: Decision['author']; plan: Plan } | null
 }
 
 export interface DialogContext {

@@ -1,4 +1,5 @@
-import { isClientFacing } from '../action-list.js'
+import { isClientFacing, isClose } from '../action-list.js'
+import type { Plan } from '../vocabulary.js'
 import { handoffTarget, MAX_HANDOFFS } from './actions/agents.js'
 import { maxRedrafts } from './actions/drafts.js'
 import { moneyDiffers, moneyOf, waitIdOf } from './actions/waits.js'
@@ -17,6 +18,13 @@ function isAwaited(wait: ExternalWaitDetails | null, { context, event }: Args): 
 
 function rejectsWith({ event }: Args, then: string): boolean {
   return event.type === 'operator.reject' && event.then === then
+}
+
+function tellsSomeone({ should_respond: hasReply, actions_to_execute: actions }: Plan): boolean {
+  return (
+    hasReply ||
+    actions.some((action) => action.action_type === 'notify_operator' || (isClientFacing(action) && !isClose(action)))
+  )
 }
 
 export const guards = {
@@ -64,9 +72,20 @@ export const guards = {
 
   isUnknownPlan: ({ context }: Args): boolean => context.moment.namedPlan === null,
   isDeadPlan: ({ event }: Args): boolean => event.type === 'delivery.failed' && event.dead === true,
-  replyIsStillOwed: ({ context: { moment } }: Args): boolean =>
-    moment.namedPlan?.hasReply === true && moment.namedPlan.maySend,
+  planIsStillOwed: ({
+    context: {
+      memory,
+      moment: { namedPlan: named },
+    },
+  }: Args): boolean =>
+    named !== null &&
+    named.author !== 'draft' &&
+    (named.author === 'person' || named.seq > memory.silencedSeq) &&
+    tellsSomeone(named.plan),
+  failsLatestReply: ({ context: { memory, moment } }: Args): boolean =>
+    moment.namedPlan?.author === 'person' && moment.namedPlan.seq === memory.silencedSeq && moment.receipt === null,
 
+  hasTeamToStart: ({ context: { memory, moment } }: Args): boolean => memory.team === null && moment.team !== null,
   hasNoActionPlan: ({ context }: Args): boolean => context.memory.team === null,
   isFromAnotherTurn: ({ context: { memory, moment } }: Args): boolean =>
     !memory.team?.turn || (moment.namedPlan?.seq ?? 0) < memory.team.sinceSeq,

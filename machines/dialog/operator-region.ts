@@ -48,6 +48,11 @@ const claimed = dialogSetup.createStateConfig({
       description: 'The operator had the last word. Each of their events restarts the timer.',
       on: {
         proposal: { guard: 'isFromClient', target: 'reply_due', actions: ['restartClientWait', 'leaveToEscalation'] },
+        'delivery.failed': {
+          guard: 'failsLatestReply',
+          target: 'reply_due',
+          actions: ['restartClientWait', 'proposeEscalationOfFailure'],
+        },
         'mode.set': { target: 'answered', reenter: true },
         'vip.set': { target: 'answered', reenter: true },
       },
@@ -87,6 +92,7 @@ export const operatorRegion = dialogSetup.createStateConfig({
   initial: 'idle',
   on: {
     proposal: [
+      { guard: 'hasTeamToStart', actions: 'startTeam' },
       { guard: 'goalIsEscalate', target: '.escalation.unclaimed', actions: 'escalate' },
       { guard: 'inManual', target: '.idle', actions: ['leaveToOperator', 'dropDraft'] },
       { guard: 'hasNothingForClient', actions: 'stayQuiet' },

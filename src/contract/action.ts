@@ -17,7 +17,7 @@ function tryReadAction(written: unknown): Action | null {
   if (!isRecord(value)) return null
   const { action_type: nestedType, action_config: writtenConfig, priority, ...flat } = value
   const type = isBlank(nestedType) ? flat.type : nestedType
-  const config = isBlank(writtenConfig) ? {} : fromJsonString(writtenConfig)
+  const config = isBlank(writtenConfig) ? {} : (fromJsonString(writtenConfig) ?? {})
   if (typeof type !== 'string' || isBlank(type) || !isRecord(config)) return null
   if (isBlank(nestedType)) delete flat.type
   const rank = integerOf(priority)

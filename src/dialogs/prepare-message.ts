@@ -27,8 +27,8 @@ function remembered(text: string): string {
 }
 
 /** The account is the dialog's: a message that leaves it out must not free the bot from a manual one. */
-export function accountOf(message: Message, memory: Memory): string | null {
-  return message.channel_account_id ?? memory.message?.channelAccountId ?? null
+export function accountOf(message: Message | null, memory: Memory): string | null {
+  return message?.channel_account_id ?? memory.message?.channelAccountId ?? null
 }
 
 export function prepareMessage(

@@ -12,7 +12,7 @@ import { withoutForbidden } from '../planning/action-planner.js'
 import { type Stopwatch, UNTIMED } from '../planning/propose.js'
 import type { Entry, EntryRecord } from './entry.js'
 import type { Input, StoredReceipt } from './input.js'
-import { maySend, type StoredPlan } from './may-send.js'
+import type { StoredPlan } from './may-send.js'
 import { measure } from './measure.js'
 import { escalationEntry, gather, governanceRecord, toPlan } from './outputs.js'
 import { planIdAt } from './plan-id.js'
@@ -25,7 +25,7 @@ export interface StepEnvironment {
   nowMs: number
   /** A random UUID, from which this step's ids are made. */
   nonce: string
-  /** The action plan that the dialog is on, or that a message would start. */
+  /** The action plan that the dialog is on, or that this input would start. */
   team?: Team | null
   /** What is on record under the input's `receiptKeyOf`. */
   receipt?: StoredReceipt | null
@@ -50,7 +50,6 @@ export function hasDueTimer({ timers, atMs }: DialogState, nowMs: number): boole
 }
 
 function momentOf(before: DialogState, input: Input, env: StepEnvironment, nowMs: number): Moment {
-  const { settings, namedPlan } = env
   const seq = before.version + 1
   const given =
     input.kind === 'message' ? input.message.trace_id : input.kind === 'event' ? input.event.trace_id : undefined
@@ -61,12 +60,10 @@ function momentOf(before: DialogState, input: Input, env: StepEnvironment, nowMs
     seq,
     planId: planIdAt(env.nonce, seq),
     traceId: given ?? inherited ?? env.nonce,
-    policy: settings,
+    policy: env.settings,
     team: env.team ?? null,
     receipt: env.receipt ?? null,
-    namedPlan: namedPlan
-      ? { seq: namedPlan.seq, maySend: maySend(namedPlan, before, settings), hasReply: namedPlan.plan.should_respond }
-      : null,
+    namedPlan: env.namedPlan ?? null,
   }
 }
 
@@ -110,7 +107,8 @@ export function step(before: DialogState, input: Input, env: StepEnvironment): S
   const governance = governanceRecord(prepared?.verdict ?? null, limit, removed)
   if (governance) record.governance = governance
   if (withheld.length > 0) record.withheld_actions = withheld
-  if (prepared && moment.team && !before.memory.team)
+  // A message may start a team and close the dialog in one step.
+  if (moment.team && !before.memory.team && (prepared || state.memory.team))
     record.action_plan = { name: moment.team.name, version: moment.team.version }
   if (receipt && env.receipt?.event) record.kept_event = new RawJson(env.receipt.event)
 

@@ -55,7 +55,7 @@ export class TenantCache {
     return team && this.team(tenantId, team.name, team.version)
   }
 
-  /** The action plan that a message on this channel account would start. */
+  /** The action plan that a dialog on this channel account would start. */
   teamToStart(tenantId: string, { settings, approved }: Tenant, accountId: string | null): Promise<Team> | null {
     const name = actionPlanFor(accountId, settings)
     const version = name === null ? undefined : approved.get(name)

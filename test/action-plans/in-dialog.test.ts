@@ -191,6 +191,17 @@ describe('versions', () => {
       expect((await service.call('PUT', `${dialog.tenantPath}/settings`, settings)).status).toBe(422)
   })
 
+  test('a payment that comes before any message is thanked by the first agent, under its approval', async () => {
+    const dialog = await running([organic(member('A', { human_interaction: 'approval' }))])
+    await dialog.send('payment.requested', { payment_id: 'p' })
+    const { plan } = await dialog.send('payment.confirmed', { payment_id: 'p' })
+    expect([gist(plan), nameIn(plan)]).toEqual(['reply confirm [notify:draft] operator_approval', 'A'])
+    await approveTeam(service.call, dialog, documentOf(organic('New')))
+    expect(nameIn(await dialog.say())).toBe('A')
+    const replayed = service.call('POST', `${dialog.tenantPath}/replay`, { settings: { action_plan: 'team' } })
+    expect(await ok(replayed)).toMatchObject({ inputs: 3, changed: 0 })
+  })
+
   test('a channel account may have its own', async () => {
     const dialog = await running([organic('A')], {
       action_plan: null,

@@ -70,6 +70,17 @@ describe('events', () => {
     expect(dialog.attempt('delivery.failed', first).status).toBe('duplicate')
     expect(gist(dialog.send('delivery.failed', second))).toBe(CALLS)
   })
+
+  test.each([true, false])("an operator's latest reply that failed (dead: %s) leaves the client unanswered", (dead) => {
+    const dialog = new MemoryDialog()
+    dialog.say()
+    const [earlier, latest] = ['One', 'Two'].map((text) => dialog.send('operator.reply', { text }))
+    dialog.attempt('delivery.failed', { plan_id: earlier.plan_id }, { dead })
+    expect(dialog.operator).toBe('escalation.claimed.answered')
+    const { plan } = dialog.attempt('delivery.failed', { plan_id: latest.plan_id }, { dead })
+    expect(gist(plan)).toBe('silent escalate [notify:action_required] operator_response')
+    expect(dialog.pass(600).map(({ type }) => type)).toEqual(['timer.reply_overdue'])
+  })
 })
 
 describe('escalation timers', () => {

@@ -68,6 +68,7 @@ const FAILURE_MOVES = [
   say(),
   say({ funnel: { actions: ['close_dialog'] } }),
   CLOSE,
+  post('operator.reply', { text: 'A' }),
   post('delivery.failed'),
   post('delivery.failed', {}, { dead: true }),
   (dialog) => post('delivery.failed', { plan_id: dialog.history[0]?.plan.plan_id ?? 'none' })(dialog),
@@ -87,6 +88,8 @@ const WAIT_MOVES = [
 
 const AGENT_MOVES = [
   say(),
+  post('callback.received', { callback_id: 'c' }),
+  post('callback.requested', { callback_id: 'c' }),
   ...['First', 'Second', 'operator'].map((to) => post('agent.handoff', { to })),
   post('agent.done'),
   ...['agent.handoff', 'agent.done'].map((type) => post(type, { plan_id: 'unknown', to: 'Second' })),

@@ -227,8 +227,27 @@ describe('closing', () => {
 
   test('the failure of a reply that an operator closed over does not reopen it', () => {
     const dialog = new MemoryDialog()
-    const { plan_id } = dialog.say()
-    dialog.send('operator.close')
-    expect(dialog.attempt('delivery.failed', { plan_id }).code).toBe('not_allowed')
+    for (const { plan_id } of [dialog.say(), dialog.send('operator.close')])
+      expect(dialog.attempt('delivery.failed', { plan_id }).code).toBe('not_allowed')
+  })
+
+  test.each([
+    ['a closing reply, stopped by a stricter mode', (dialog) => dialog.say(GOODBYE)],
+    ['a closing invoice with no reply', (dialog) => dialog.say(silentWith('send_invoice', 'close_dialog'))],
+    [
+      'the notice of a payment that came after the close',
+      (dialog) => {
+        dialog.say()
+        dialog.send('operator.close')
+        return dialog.send('payment.confirmed', { payment_id: 'p' })
+      },
+    ],
+  ])('the failure of %s reopens and escalates', (_name, planned) => {
+    const dialog = new MemoryDialog()
+    const { plan_id } = planned(dialog)
+    dialog.configure({ operator_mode: 'semi_auto' })
+    expect(dialog.view.status).toBe('closed')
+    dialog.send('delivery.failed', { plan_id })
+    expect(dialog.operator).toBe('escalation.unclaimed')
   })
 })

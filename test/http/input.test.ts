@@ -49,6 +49,10 @@ describe('an ordinary variant plans as the clean body does', () => {
       'a flat action alone, in capitals',
       { funnel: { ...FUNNEL, actions: { type: 'SEND-TEMPLATE', template_id: 'form', priority: '2' } } },
     ],
+    [
+      'a config of "null" beside flat fields',
+      { funnel: { ...FUNNEL, actions: { type: 'send_template', action_config: 'null', template_id: 'form' } } },
+    ],
     ['empty strings', { channel_account_id: '', is_new_client: '', channel_id: '', message_id: '', media: '' }],
     ['nulls', { channel_account_id: null, is_new_client: null, context: null, media: null }],
     [

@@ -36,8 +36,7 @@ export function limitReached(limit: LimitReached): DialogOutput[] {
   return [rule(limit.metric), { type: 'limit', limit }]
 }
 
-function teamAfterMessage({ memory, moment }: DialogContext): TeamPosition | null {
-  if (memory.team) return { ...memory.team, handoffs: 0 }
+function startingTeam({ moment }: DialogContext): TeamPosition | null {
   if (!moment.team) return null
   const { name, version, firstTurn } = moment.team
   return { name, version, turn: firstTurn, sinceSeq: moment.seq, replies: 0, handoffs: 0 }
@@ -50,8 +49,12 @@ export const routingActions = {
     }))
     raise.push({ type: 'proposal', proposal, source: { seq: message.seq, type: 'message', text: message.text } })
     const fallbacks = proposal.replacedBy === 'fallback' ? context.memory.fallbacks + 1 : 0
-    return { remember: { message, fallbacks, team: teamAfterMessage(context) }, raise }
+    const team = context.memory.team ? { ...context.memory.team, handoffs: 0 } : startingTeam(context)
+    return { remember: { message, fallbacks, team }, raise }
   }),
+
+  // The first agent may raise the mode, so the proposal is routed afresh.
+  startTeam: actionOn('proposal', (context, event) => ({ remember: { team: startingTeam(context) }, raise: [event] })),
 
   proposeEscalation: actionOn('escalation.requested', (context, { type, reason }) => ({
     output: [rule(type)],

@@ -24,7 +24,7 @@ const NONCE = '00000000-0000-4000-8000-000000000000'
 export interface ReplayScope {
   settings: Settings
   report: ReplayReport
-  /** The action plan that a message starts, given the one that it started at the time. */
+  /** The action plan that an input starts, given the one that it started at the time. */
   teamFor(accountId: string | null, recorded: EntryRecord['action_plan']): Promise<Team> | null
 }
 
@@ -91,13 +91,8 @@ export class DialogReplay {
     try {
       let input: Input
       let namedPlan: StoredPlan | undefined
-      if (!this.#state.memory.team) this.#team = null
       if (row.type === 'message') {
         input = { kind: 'message', message: parseMessage(value), json }
-        const starting = this.#team
-          ? null
-          : this.scope.teamFor(accountOf(input.message, this.#state.memory), record.action_plan)
-        if (starting) this.#team = await starting
       } else {
         const event = readEvent(value)
         if ('plan_id' in event) {
@@ -107,6 +102,11 @@ export class DialogReplay {
         }
         if (event.type === 'delivery.failed') event.dead = row.actor === OUTBOX_ACTOR
         input = { kind: 'event', event, json, actor: row.actor }
+      }
+      if (!this.#state.memory.team) {
+        const accountId = accountOf(input.kind === 'message' ? input.message : null, this.#state.memory)
+        const starting = this.scope.teamFor(accountId, record.action_plan)
+        this.#team = starting && (await starting)
       }
       const receiptKey = receiptKeyOf(input) ?? ''
       const result = step(this.#state, input, {

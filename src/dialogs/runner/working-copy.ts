@@ -57,12 +57,11 @@ export class WorkingCopy {
     if (this.state.version === 0 && input.kind === 'event' && !createsDialog(input.event.type)) throw notFound('dialog')
 
     const { cache, tenant } = this.around
-    const starting =
-      input.kind === 'message' && !this.state.memory.team
-        ? cache.teamToStart(this.key.tenantId, tenant, accountOf(input.message, this.state.memory))
-        : null
-    if (starting) this.#team = await starting
-    else if (!this.state.memory.team) this.#team = null
+    if (!this.state.memory.team) {
+      const accountId = accountOf(input.kind === 'message' ? input.message : null, this.state.memory)
+      const starting = cache.teamToStart(this.key.tenantId, tenant, accountId)
+      this.#team = starting && (await starting)
+    }
     const receipt = this.#receipts.get(lookup.receipt_key ?? '') ?? (found.receipt ? JSON.parse(found.receipt) : null)
     const result = this.#step(input, { receipt, namedPlan: this.#namedPlan(job, found) })
 
