@@ -71,11 +71,12 @@ export async function serve({ config, ...flags }: Record<string, string | undefi
   const stopped = runUntilSignal(running)
   const { log, store } = running.service.planner
   const { url } = running.server
+  const localUrl = url.replace(/\/\/(?:0\.0\.0\.0|\[::\]):/, '//127.0.0.1:')
   const key = options.adminKey ? ' -H "Authorization: Bearer $ADMIN_KEY"' : ''
   log.info({ url, storage: store.description, delivers: options.executorUrl !== undefined }, 'listening')
   // Not on standard output, which holds only log lines.
   console.error(
-    `dialog-planner is at ${url}\nStorage: ${store.description}\nGet a plan:\n  curl ${url}/elo-block3-planner${key} -d '${SAMPLE}'`,
+    `dialog-planner is at ${url}\nStorage: ${store.description}\nGet a plan:\n  curl ${localUrl}/elo-block3-planner${key} -d '${SAMPLE}'`,
   )
   await stopped
 }

@@ -54,7 +54,7 @@ test.each([
 
 test('a change within a plan names the field', async () => {
   const { stdout } = await replay('{operator_mode: semi_auto, tone: formal}', ['--max-dialogs', '1'])
-  expect(stdout).toContain('1  message: still draft for approval, but with other tone\n')
+  expect(stdout).toContain('1  message: draft for approval as before, with a different tone\n')
   expect(stdout).toContain('There are more dialogs than --max-dialogs allows.')
 })
 

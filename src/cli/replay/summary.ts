@@ -28,7 +28,7 @@ function kindOf({ type, before, after }: Change): string {
     const [was, is] = [before.response_goal, after.response_goal]
     return field === 'response_goal' && was && is ? differingFields(was, is) : [field]
   })
-  return `${type}: still ${outcome(after)}, but with other ${fields.join(', ')}`
+  return `${type}: ${outcome(after)} as before, with a different ${fields.join(', ')}`
 }
 
 /** The largest group comes first. */
