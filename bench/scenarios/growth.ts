@@ -9,8 +9,8 @@ import { type GrowthCase, LARGE_CASES, SIZE_NAMES, seedCase } from './growth-cas
 import { CONNECTIONS, type Options } from './scenario.js'
 
 const RESUME_MS = 300
-const READS = 30
-const ONE_DIALOG_MESSAGES = 30
+const READS = 100
+const ONE_DIALOG_MESSAGES = 100
 
 /** A rate may fall by 20%, and a time may rise by as much. */
 const MEASURES = {
@@ -79,7 +79,7 @@ function targetsOf(name: string, large: Figures<Measure>, small: Figures<Measure
 }
 
 export async function growth(options: Options): Promise<Target[]> {
-  const { seconds = 2, rounds = 5, warmup = 2 * seconds } = options
+  const { seconds = 2, rounds = 11, warmup = 2 * seconds } = options
   const names = ['small', ...(options.cases ?? LARGE_CASES)]
   const cases: GrowthCase[] = []
   for (const name of names) {
