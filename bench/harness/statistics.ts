@@ -37,3 +37,8 @@ export async function interleave<Case, Name extends string>(
   })
   return new Map(entries)
 }
+
+/** The median of each round's own ratio, which a machine that changes speed between rounds does not distort. */
+export function pairedRatio(values: number[], bases: number[]): number {
+  return median(values.map((value, round) => value / (bases[round] ?? Number.NaN)))
+}

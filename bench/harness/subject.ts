@@ -13,7 +13,7 @@ import { fail } from './report.js'
 import { type ServerProcess, startServer } from './server-process.js'
 import { Sink } from './sink.js'
 import { SETTINGS, TENANT_ID } from './tenant.js'
-import { cpuMs, familyCpuMs, memoryMb } from './usage.js'
+import { cpuMs, familyCpuMs, machineTicks, memoryMb } from './usage.js'
 
 const DRAIN_STALL_MS = 40_000
 const CALL_LIMIT_MS = 280_000
@@ -25,7 +25,10 @@ export interface Setup {
 
 /** CPU times are for one request. */
 export type Measured = LoadResult &
-  Record<'serverCpuUs' | 'postgresCpuUs' | 'driverCpuUs' | 'deliveriesPerSecond' | 'outboxDepth', number>
+  Record<
+    'serverCpuUs' | 'postgresCpuUs' | 'driverCpuUs' | 'deliveriesPerSecond' | 'outboxDepth' | 'stolenPercent',
+    number
+  >
 
 export interface Totals {
   peakMb: number
@@ -119,7 +122,8 @@ export class Subject {
   }
 
   async measure(load: Load): Promise<Measured> {
-    const read = (): Record<'server' | 'postgres' | 'driver' | 'delivered', number> => ({
+    const read = (): Record<'server' | 'postgres' | 'driver' | 'delivered' | 'all' | 'stolen', number> => ({
+      ...machineTicks(),
       server: cpuMs(this.server.pid),
       postgres: this.contender.storage === 'postgres' ? familyCpuMs(this.setup.cluster.pid) : Number.NaN,
       driver: cpuMs(process.pid),
@@ -139,6 +143,7 @@ export class Subject {
       driverCpuUs: cpuUs('driver'),
       deliveriesPerSecond: (after.delivered - before.delivered) / result.seconds,
       outboxDepth: Math.max(0, this.outboxDepth),
+      stolenPercent: (100 * (after.stolen - before.stolen)) / (after.all - before.all),
     }
   }
 

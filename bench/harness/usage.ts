@@ -35,3 +35,9 @@ export function memoryMb(pid: number): { now: number; peak: number } {
   const field = (name: string): number => (Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)?.[1]) * 1024) / 1e6
   return { now: field('VmRSS'), peak: field('VmHWM') }
 }
+
+/** Over all cores: the time that has passed, and the part in which a virtual machine's host ran something else. */
+export function machineTicks(): { all: number; stolen: number } {
+  const ticks = (read('.', 'stat').split('\n')[0] as string).split(/ +/).slice(1, 9).map(Number)
+  return { all: ticks.reduce((sum, part) => sum + part, 0), stolen: ticks[7] ?? Number.NaN }
+}

@@ -2,16 +2,17 @@
 import { CONTENDERS, type Contender, SERVICE, SERVICE_WITH_EXECUTOR, SQL_FLOOR } from '../harness/contenders.js'
 import { Dialogs } from '../harness/messages.js'
 import { figure, printTable, type Target, target } from '../harness/report.js'
-import { interleave } from '../harness/statistics.js'
+import { interleave, pairedRatio } from '../harness/statistics.js'
 import { type Measured, Subject, type Totals } from '../harness/subject.js'
 import { CONNECTIONS, DIALOG_COUNT, type Options, scaled } from './scenario.js'
 
-type Figures = Measured & Omit<Totals, 'audit'> & { aloneP50Ms: number }
-type Result = Figures & { contender: Contender; audit: string; eachRound: string }
+type Round = Measured & { aloneP50Ms: number }
+type Figures = Round & Omit<Totals, 'audit'>
+type Result = Figures & { contender: Contender; audit: string; rounds: Round[] }
 
 async function measureTogether(contenders: Contender[], options: Options): Promise<Result[]> {
   if (contenders.length === 0) return []
-  const { seconds = 5, rounds = 7, warmup = seconds } = options
+  const { seconds = 3, rounds = 15, warmup = seconds } = options
   const cases: { subject: Subject; dialogs: Dialogs }[] = []
   for (const contender of contenders) {
     const subject = await Subject.start(contender, options)
@@ -31,8 +32,7 @@ async function measureTogether(contenders: Contender[], options: Options): Promi
   })
   const results: Result[] = []
   for (const [{ subject }, { all, median }] of measured) {
-    const eachRound = all.map(({ perSecond }) => figure(perSecond)).join(' / ')
-    results.push({ ...median, ...(await subject.finish()), contender: subject.contender, eachRound })
+    results.push({ ...median, ...(await subject.finish()), contender: subject.contender, rounds: all })
   }
   return results
 }
@@ -54,8 +54,15 @@ function print(results: Result[]): void {
   )
   printTable(
     'CPU time for one request, and the spread',
-    ['Contender', 'server µs', 'PostgreSQL µs', 'driver µs', 'requests/s in each round'],
-    results.map((r) => [r.contender.name, r.serverCpuUs, r.postgresCpuUs, r.driverCpuUs, r.eachRound]),
+    ['Contender', 'server µs', 'PostgreSQL µs', 'driver µs', '% stolen', 'requests/s in each round'],
+    results.map((r) => [
+      r.contender.name,
+      r.serverCpuUs,
+      r.postgresCpuUs,
+      r.driverCpuUs,
+      r.stolenPercent,
+      r.rounds.map(({ perSecond }) => figure(perSecond)).join(' / '),
+    ]),
   )
   const delivering = results.filter(({ contender }) => contender.hasExecutor)
   if (delivering.length === 0) return
@@ -69,19 +76,21 @@ function print(results: Result[]): void {
 function targetsOf(results: Result[]): Target[] {
   const of = (contender: Contender, name: keyof Figures): number =>
     results.find((result) => result.contender === contender)?.[name] ?? Number.NaN
+  const each = (contender: Contender, name: keyof Round): number[] =>
+    results.find((result) => result.contender === contender)?.rounds.map((round) => round[name]) ?? []
+  const against = (other: Contender, name: keyof Round): number => pairedRatio(each(SERVICE, name), each(other, name))
+  const peers = CONTENDERS.filter(({ kind }) => kind === 'peer')
   // NaN unless both peers ran.
-  const peers = (name: keyof Figures): number[] =>
-    CONTENDERS.filter(({ kind }) => kind === 'peer').map((peer) => of(peer, name))
-  const rate = of(SERVICE, 'perSecond')
-  const executorRate = of(SERVICE_WITH_EXECUTOR, 'perSecond')
-  const timesPeer = rate / Math.max(...peers('perSecond'))
-  const deliveredPercent = (100 * of(SERVICE_WITH_EXECUTOR, 'deliveriesPerSecond')) / executorRate
-  const alonePercent = (100 * of(SERVICE, 'aloneP50Ms')) / Math.min(...peers('aloneP50Ms'))
+  const timesPeer = Math.min(...peers.map((peer) => against(peer, 'perSecond')))
+  const alonePercent = 100 * Math.max(...peers.map((peer) => against(peer, 'aloneP50Ms')))
+  const executorPercent = 100 / against(SERVICE_WITH_EXECUTOR, 'perSecond')
+  const deliveredPercent =
+    100 * pairedRatio(each(SERVICE_WITH_EXECUTOR, 'deliveriesPerSecond'), each(SERVICE_WITH_EXECUTOR, 'perSecond'))
   return [
     target('Throughput: at least 10 times the faster peer', timesPeer, ' times', (times) => times >= 10),
     target('Throughput: toward 25 times the faster peer', timesPeer, ' times', (times) => times >= 25),
-    target('Throughput: at least the SQL floor', rate / of(SQL_FLOOR, 'perSecond'), ' times', (times) => times >= 1),
-    target('With an executor: at least half the throughput', (100 * executorRate) / rate, '%', (share) => share >= 50),
+    target('Throughput: at least the SQL floor', against(SQL_FLOOR, 'perSecond'), ' times', (times) => times >= 1),
+    target('With an executor: at least half the throughput', executorPercent, '%', (share) => share >= 50),
     target('The outbox keeps up: 95% delivered within the round', deliveredPercent, '%', (share) => share >= 95),
     target("One connection: p50 at most a third of the faster peer's", alonePercent, '%', (share) => share <= 100 / 3),
     ...[SERVICE, SERVICE_WITH_EXECUTOR].flatMap((service) => [

@@ -3,7 +3,7 @@ import { numberFrom } from '../harness/cluster.js'
 import { SERVICE } from '../harness/contenders.js'
 import { Dialogs } from '../harness/messages.js'
 import { fail, figure, printTable, type Target, target } from '../harness/report.js'
-import { interleave } from '../harness/statistics.js'
+import { interleave, pairedRatio } from '../harness/statistics.js'
 import { Subject } from '../harness/subject.js'
 import { CONNECTIONS, DIALOG_COUNT, type Options, scaled } from './scenario.js'
 
@@ -41,8 +41,16 @@ export async function governance(options: Options): Promise<Target[]> {
   }
   const head = ['Case', 'requests/s', 'p99 ms', 'server µs', 'PostgreSQL µs', '% governed', 'stored', 'each round']
   printTable('Governance, medians of the rounds', head, rows)
-  const [off, on] = [...measured.values()].map(({ median }) => median.perSecond) as [number, number]
+  const [off, on] = [...measured.values()].map(({ all }) => all.map(({ perSecond }) => perSecond)) as [
+    number[],
+    number[],
+  ]
   return [
-    target('Governance on: at least 85% of the throughput with it off', (100 * on) / off, '%', (share) => share >= 85),
+    target(
+      'Governance on: at least 85% of the throughput with it off',
+      100 * pairedRatio(on, off),
+      '%',
+      (share) => share >= 85,
+    ),
   ]
 }

@@ -27,9 +27,9 @@ async function watch(subject: Subject, options: Options): Promise<Target[]> {
     rows.push([(part * seconds) / 60, median(samples), Math.max(...samples), perSecond, p99Ms, outboxDepth])
     console.error(`  part ${part} of ${parts}: ${figure(median(samples))} MB`)
   }
-  const { peakMb, audit } = await subject.finish()
+  const { peakMb, bytesPerMessage, audit } = await subject.finish()
   const head = ['minute', 'median MB', 'highest MB', 'requests/s', 'p99 ms', 'outbox depth']
-  printTable(`Resident memory of ${name} (stored: ${audit})`, head, rows)
+  printTable(`Resident memory of ${name} (stored: ${audit}, at ${figure(bytesPerMessage)} bytes each)`, head, rows)
   const percent = (100 * (rssMb.at(-1) as number)) / (rssMb[1] as number)
   return [
     target(`Memory under 200 MB for ${options.minutes} minutes (${name})`, peakMb, ' MB', (mb) => mb < 200),

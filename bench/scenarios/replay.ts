@@ -27,7 +27,7 @@ export async function replay(options: Options): Promise<Target[]> {
   const live = new Dialogs(count, SPARE_DIALOGS, uuidOf('live-tenant'))
   await subject.putSettings({}, live.tenantId)
   await subject.send({ dialogs: live, connections: LIVE_CONNECTIONS, seconds: warmup })
-  const before = await subject.send({ dialogs: live, connections: LIVE_CONNECTIONS, seconds })
+  const before = await subject.measure({ dialogs: live, connections: LIVE_CONNECTIONS, seconds })
   const beforeMb = memoryMb(subject.server.pid).peak
   const body = { settings: { ...SETTINGS, governance: { enabled: true } }, max_dialogs: count }
   const [meanwhile, report] = await beside(subject, live, () => subject.call<ReplayReport>('POST', '/replay', body))

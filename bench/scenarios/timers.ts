@@ -31,7 +31,7 @@ export async function timers(options: Options): Promise<Target[]> {
   const dialogs = new Dialogs(scaled(DIALOG_COUNT, options))
   await subject.putSettings(LONG_APPROVAL)
   await subject.send({ dialogs, connections: CONNECTIONS, seconds: warmup })
-  const before = await subject.send({ dialogs, connections: LIVE_CONNECTIONS, seconds })
+  const before = await subject.measure({ dialogs, connections: LIVE_CONNECTIONS, seconds })
 
   // Copies of one draft share its deadline, which leaves time to make them.
   const original = new Dialogs(1, SPARE_DIALOGS + SEMI_AUTO_DIGIT)
