@@ -3,12 +3,11 @@ import type { DialogContext, LatestMessage, Memory } from '../../machines/dialog
 import type { MessageEvent } from '../../machines/dialog/events.js'
 import { ownMode } from '../../machines/dialog/mode.js'
 import type { Action } from '../../machines/vocabulary.js'
-import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
 import { readSignals } from '../contract/signals.js'
 import { govern, type Verdict } from '../governance/govern.js'
 import { propose, type Stopwatch, waitsStartedBy } from '../planning/propose.js'
-import type { MessageInput } from './input.js'
+import type { Input, MessageInput } from './input.js'
 
 /** The longest message that Telegram or WhatsApp carries. The chart keeps this much, and the history all. */
 const REMEMBERED_TEXT_LENGTH = 4096
@@ -27,16 +26,18 @@ function remembered(text: string): string {
 }
 
 /** The account is the dialog's: a message that leaves it out must not free the bot from a manual one. */
-export function accountOf(message: Message | null, memory: Memory): string | null {
-  return message?.channel_account_id ?? memory.message?.channelAccountId ?? null
+export function accountOf(input: Input, memory: Memory): string | null {
+  const named = input.kind === 'message' ? input.message.channel_account_id : undefined
+  return named ?? memory.message?.channelAccountId ?? null
 }
 
 export function prepareMessage(
-  { message, proposal: given }: MessageInput,
+  input: MessageInput,
   { memory, moment }: DialogContext,
   settings: Settings,
   time: Stopwatch,
 ): PreparedMessage {
+  const { message, proposal: given } = input
   // The mode router is asked about a message that it does not see, so what it is not told stays as it was.
   const known = given ? memory.message : null
   const latest: LatestMessage = {
@@ -44,7 +45,7 @@ export function prepareMessage(
     atMs: moment.nowMs,
     text: message.text == null ? null : remembered(message.text),
     traceId: moment.traceId,
-    channelAccountId: accountOf(message, memory),
+    channelAccountId: accountOf(input, memory),
     requestedMode: message.operator_mode ?? known?.requestedMode ?? null,
     isHighPriority: message.context?.priority ?? known?.isHighPriority ?? false,
   }

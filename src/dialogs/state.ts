@@ -58,7 +58,7 @@ function parseStored(text: string): Record<string, unknown> {
 }
 
 function awaitsApproval({ value }: DialogState): boolean {
-  return isRecord(value) && isRecord(value.open) && value.open.operator === 'operator_approval'
+  return matchesState({ open: { operator: 'operator_approval' } }, value)
 }
 
 export function readDialogState(text: string): DialogState {

@@ -104,8 +104,7 @@ export class DialogReplay {
         input = { kind: 'event', event, json, actor: row.actor }
       }
       if (!this.#state.memory.team) {
-        const accountId = accountOf(input.kind === 'message' ? input.message : null, this.#state.memory)
-        const starting = this.scope.teamFor(accountId, record.action_plan)
+        const starting = this.scope.teamFor(accountOf(input, this.#state.memory), record.action_plan)
         this.#team = starting && (await starting)
       }
       const receiptKey = receiptKeyOf(input) ?? ''

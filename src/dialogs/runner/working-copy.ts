@@ -58,8 +58,7 @@ export class WorkingCopy {
 
     const { cache, tenant } = this.around
     if (!this.state.memory.team) {
-      const accountId = accountOf(input.kind === 'message' ? input.message : null, this.state.memory)
-      const starting = cache.teamToStart(this.key.tenantId, tenant, accountId)
+      const starting = cache.teamToStart(this.key.tenantId, tenant, accountOf(input, this.state.memory))
       this.#team = starting && (await starting)
     }
     const receipt = this.#receipts.get(lookup.receipt_key ?? '') ?? (found.receipt ? JSON.parse(found.receipt) : null)
