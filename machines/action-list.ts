@@ -28,20 +28,6 @@ export function isSend({ action_type: type }: Action): boolean {
   return type.startsWith('send_')
 }
 
-export function isClose({ action_type: type }: Action): boolean {
-  return type === 'close_dialog'
-}
-
-/** Whether the client would notice it. Such actions go out, wait or are withheld together with the reply. */
-export function isClientFacing(action: Action): boolean {
-  const type = action.action_type
-  return isSend(action) || isClose(action) || type === 'notify_client' || type === 'schedule_reminder'
-}
-
-export function isInternal(action: Action): boolean {
-  return !isClientFacing(action)
-}
-
 /** Equal for values that differ only in the order of their keys. */
 export function fingerprint(value: unknown): string {
   if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null'

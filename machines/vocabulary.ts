@@ -6,12 +6,14 @@ export const MODES = ['auto', 'semi_auto', 'manual'] as const
 export const TONES = ['friendly', 'formal', 'urgent', 'casual'] as const
 export const GOAL_TYPES = ['greeting', 'ask_field', 'inform', 'confirm', 'escalate', 'waiting', 'closing'] as const
 export const EXTERNAL_WAITS = ['payment_confirmation', 'external_callback'] as const
+export const ACTION_KINDS = ['internal', 'client_facing', 'closes', 'escalates'] as const
 /** In order of precedence. */
 export const WAITS = ['operator_response', 'operator_approval', ...EXTERNAL_WAITS] as const
 
 export type Mode = (typeof MODES)[number]
 export type Tone = (typeof TONES)[number]
 export type GoalType = (typeof GOAL_TYPES)[number]
+export type ActionKind = (typeof ACTION_KINDS)[number]
 export type ExternalWait = (typeof EXTERNAL_WAITS)[number]
 export type Wait = (typeof WAITS)[number]
 
@@ -31,6 +33,11 @@ export interface Action {
   priority: number
 }
 
+export interface PlannedAction extends Action {
+  /** Run it only when the reply may be sent. */
+  client_facing: boolean
+}
+
 /** An input that the client has had no answer to. */
 export interface Unanswered {
   seq: number
@@ -42,7 +49,7 @@ export interface Plan {
   plan_id: string
   should_respond: boolean
   response_goal: Goal | null
-  actions_to_execute: Action[]
+  actions_to_execute: PlannedAction[]
   operator_mode: Mode
   wait_for_event: Wait | null
   skip_response: boolean
@@ -66,6 +73,13 @@ export interface Proposal {
 /** The form in which enum values and codes are compared: lower case, trimmed, `_` for `-`. */
 export function enumForm(value: string): string {
   return value.trim().toLowerCase().replaceAll('-', '_')
+}
+
+const UUID_SHAPE = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
+
+/** Letter case means nothing in a UUID. Any other id is opaque. */
+export function canonicalId(value: string): string {
+  return value.length === 36 && UUID_SHAPE.test(value) ? value.toLowerCase() : value
 }
 
 export function isStricter(mode: Mode, than: Mode): boolean {

@@ -6,7 +6,7 @@ import { openService } from './service/service.js'
 
 export { authoringMachine } from '../machines/authoring.js'
 export { dialogMachine } from '../machines/dialog/chart.js'
-export type { Action, Goal, Mode, Plan } from '../machines/vocabulary.js'
+export type { Action, Goal, Mode, Plan, PlannedAction } from '../machines/vocabulary.js'
 export { dialogViewSchema, planSchema } from './contract/answers.js'
 export { eventSchema } from './contract/events.js'
 export { messageSchema } from './contract/message.js'

@@ -6,8 +6,6 @@ import { writeReply } from './replies.js'
 const MAX_BODY_BYTES = 8 * 1024 * 1024
 const REMEMBERED_PLANS = 10_000
 
-const isClientFacing = ({ action_type }) => /^(send_.*|notify_client|schedule_reminder|close_dialog)$/.test(action_type)
-
 /** A 409 or 404 is normal here: the dialog moved on, or was erased, while the reply was being written. */
 function ignoreOutdated(error) {
   if (!(error instanceof PlannerError && [404, 409].includes(error.status))) throw error
@@ -40,11 +38,11 @@ export function createExecutor({ plannerUrl, plannerKey, secret, channel, model 
 
   async function execute(delivery) {
     const { should_respond: hasReply, actions_to_execute: actions } = delivery.plan
-    const forClient = actions.filter(isClientFacing)
+    const forClient = actions.filter((action) => action.client_facing)
     // wait_for_event cannot tell a draft: it describes the dialog, where another plan may be the one that waits.
     const isDraft = actions.some((action) => action.action_type === 'notify_operator_with_draft')
     if (isDraft && hasReply) await report(delivery, { type: 'draft.ready', text: await writeReply(delivery, model) })
-    for (const action of actions) if (!isClientFacing(action)) await channel.run(delivery, action)
+    for (const action of actions) if (!action.client_facing) await channel.run(delivery, action)
     if (!isDraft && (hasReply || forClient.length > 0)) await sendToClient(delivery, forClient)
   }
 

@@ -22,7 +22,12 @@ export type PostedEvent =
       reason?: string | undefined
       then: 'drop' | 'takeover' | 'redraft'
     } & ByOperator)
-  | ({ type: 'operator.reply'; text: string; already_sent?: boolean | undefined } & ByOperator)
+  | ({
+      type: 'operator.reply'
+      text?: string | undefined
+      already_sent?: boolean | undefined
+      media?: unknown
+    } & ByOperator)
   | ({ type: 'operator.takeover' } & ByOperator)
   | ({ type: 'operator.release' } & ByOperator)
   | ({ type: 'operator.close'; reason?: string | undefined } & ByOperator)
@@ -66,6 +71,11 @@ export interface RefreshEvent {
 }
 
 export type DialogEvent = PostedEvent | MessageEvent | RaisedEvent | RefreshEvent
+
+/** A reply that staff sent from another app. It has happened, so it cannot be refused for whose dialog it is. */
+export function isReport(event: DialogEvent): boolean {
+  return event.type === 'operator.reply' && event.already_sent === true
+}
 
 /** A plan, less what is known only once the chart has come to rest. */
 export interface Decision {

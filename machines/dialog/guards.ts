@@ -1,10 +1,10 @@
-import { isClientFacing, isClose } from '../action-list.js'
+import { clientFacing, closes, type Kinds } from '../action-kinds.js'
 import type { Plan } from '../vocabulary.js'
 import { handoffTarget, MAX_HANDOFFS } from './actions/agents.js'
 import { maxRedrafts } from './actions/drafts.js'
 import { moneyDiffers, moneyOf, waitIdOf } from './actions/waits.js'
 import { agentReplyLimit, type DialogContext, type ExternalWaitDetails } from './context.js'
-import type { DialogEvent } from './events.js'
+import { type DialogEvent, isReport } from './events.js'
 import { effectiveMode, ownMode } from './mode.js'
 
 interface Args {
@@ -20,10 +20,12 @@ function rejectsWith({ event }: Args, then: string): boolean {
   return event.type === 'operator.reject' && event.then === then
 }
 
-function tellsSomeone({ should_respond: hasReply, actions_to_execute: actions }: Plan): boolean {
+function tellsSomeone(kinds: Kinds, { should_respond: hasReply, actions_to_execute: actions }: Plan): boolean {
   return (
     hasReply ||
-    actions.some((action) => action.action_type === 'notify_operator' || (isClientFacing(action) && !isClose(action)))
+    actions.some(
+      (action) => action.action_type === 'notify_operator' || (action.client_facing && !closes(kinds, action)),
+    )
   )
 }
 
@@ -36,8 +38,10 @@ export const guards = {
 
   isFromClient: ({ event }: Args): boolean => event.type === 'proposal' && event.source.type === 'message',
   goalIsEscalate: ({ event }: Args): boolean => event.type === 'proposal' && event.proposal.goal?.type === 'escalate',
-  hasNothingForClient: ({ event }: Args): boolean =>
-    event.type === 'proposal' && !event.proposal.reply && !event.proposal.actions.some(isClientFacing),
+  hasNothingForClient: ({ context, event }: Args): boolean =>
+    event.type === 'proposal' &&
+    !event.proposal.reply &&
+    clientFacing(context.moment.policy, event.proposal.actions).length === 0,
   isFallback: ({ event }: Args): boolean => event.type === 'proposal' && event.proposal.replacedBy === 'fallback',
   exceedsAgentReplyLimit: ({ context, event }: Args): boolean =>
     event.type === 'proposal' &&
@@ -61,7 +65,7 @@ export const guards = {
     context.memory.draft?.needsPerson === false,
 
   isAssignedToAnother: ({ context, event }: Args): boolean =>
-    'operator_id' in event && !event.force && event.operator_id !== context.memory.assignee,
+    'operator_id' in event && !event.force && !isReport(event) && event.operator_id !== context.memory.assignee,
 
   isAwaitedPayment: (args: Args): boolean => isAwaited(args.context.memory.payment, args),
   isAwaitedCallback: (args: Args): boolean => isAwaited(args.context.memory.callback, args),
@@ -75,13 +79,13 @@ export const guards = {
   planIsStillOwed: ({
     context: {
       memory,
-      moment: { namedPlan: named },
+      moment: { namedPlan: named, policy },
     },
   }: Args): boolean =>
     named !== null &&
     named.author !== 'draft' &&
     (named.author === 'person' || named.seq > memory.silencedSeq) &&
-    tellsSomeone(named.plan),
+    tellsSomeone(policy, named.plan),
   failsLatestReply: ({ context: { memory, moment } }: Args): boolean =>
     moment.namedPlan?.author === 'person' && moment.namedPlan.seq === memory.silencedSeq && moment.receipt === null,
 

@@ -1,12 +1,11 @@
 import { isStricter, type Mode } from '../vocabulary.js'
 import { agentInTurn, type DialogContext, type Memory } from './context.js'
-import type { Policy } from './policy.js'
+import { accountIn, type Policy } from './policy.js'
 
 type ModeFacts = Pick<Memory, 'modeOverride' | 'isVip' | 'message'>
 
 function configuredMode({ message }: ModeFacts, policy: Policy): Mode {
-  const id = message?.channelAccountId
-  const account = id != null && Object.hasOwn(policy.channel_accounts, id) ? policy.channel_accounts[id] : undefined
+  const account = accountIn(policy.channel_accounts, message?.channelAccountId ?? null)
   const mode = account?.operator_mode ?? policy.operator_mode
   return message?.requestedMode && isStricter(message.requestedMode, mode) ? message.requestedMode : mode
 }

@@ -1,7 +1,8 @@
-import { type Action, enumForm, type Mode, type Tone } from '../vocabulary.js'
+import type { Kinds } from '../action-kinds.js'
+import { type Action, canonicalId, enumForm, type Mode, type Tone } from '../vocabulary.js'
 
 /** The part of a tenant's settings that the chart reads. A null duration turns its timer off. */
-export interface Policy {
+export interface Policy extends Kinds {
   operator_mode: Mode
   tone: Tone
   channel_accounts: Readonly<Record<string, { operator_mode?: Mode | null }>>
@@ -18,6 +19,7 @@ export const DEFAULT_POLICY: Policy = {
   tone: 'friendly',
   channel_accounts: {},
   prompts: {},
+  action_kinds: {},
   approval: { timeout_seconds: 300, on_timeout: 'escalate', max_redrafts: 2 },
   escalation: { remind_after_seconds: 600, max_reminders: 8, release_after_idle_seconds: 86_400 },
   payment: { timeout_seconds: 3600 },
@@ -25,12 +27,19 @@ export const DEFAULT_POLICY: Policy = {
   governance: { enabled: false, invariants: { forbidden_actions: [] } },
 }
 
-const UUID_SHAPE = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
+/** A dialog may still remember a padded id, which the first release stored as it came. */
+export function accountIn<Account>(
+  accounts: Readonly<Record<string, Account>>,
+  id: string | null,
+): Account | undefined {
+  const key = id === null ? null : canonicalId(id.trim())
+  return key !== null && Object.hasOwn(accounts, key) ? accounts[key] : undefined
+}
 
 /** The tenant's prompt for the first of these keys that has one. Settings keep a UUID in lower case. */
 export function promptFor({ prompts }: Policy, ...keys: (string | null)[]): string | null {
   for (const key of keys) {
-    const name = key?.length === 36 && UUID_SHAPE.test(key) ? key.toLowerCase() : key
+    const name = key === null ? null : canonicalId(key)
     if (name !== null && Object.hasOwn(prompts, name)) return prompts[name] ?? null
   }
   return null

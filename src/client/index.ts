@@ -10,7 +10,7 @@ import type {
 } from '../contract/answers.js'
 import type { ClientOptions, DialogEvent, DialogQuery, DialogRef, Message, PageQuery, WriteOptions } from './types.js'
 
-export type { Action, Goal, Mode, Plan } from '../../machines/vocabulary.js'
+export type { Action, Goal, Mode, Plan, PlannedAction } from '../../machines/vocabulary.js'
 export type * from './types.js'
 export type { DialogView, EventAnswer, HistoryEntry, MessageAnswer, Page, PlanStatus, ProblemDocument }
 

@@ -20,6 +20,8 @@ function tryReadAction(written: unknown): Action | null {
   const config = isBlank(writtenConfig) ? {} : (fromJsonString(writtenConfig) ?? {})
   if (typeof type !== 'string' || isBlank(type) || !isRecord(config)) return null
   if (isBlank(nestedType)) delete flat.type
+  // A plan's action may be sent back in, as the workers' are. Its kind is for the settings to say.
+  else if (typeof flat.client_facing === 'boolean' && !isBlank(writtenConfig)) delete flat.client_facing
   const rank = integerOf(priority)
   if (rank === undefined && !isBlank(priority)) flat.priority = priority
   return makeAction(canonicalActionType(type), { ...flat, ...config }, rank)

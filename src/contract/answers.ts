@@ -19,6 +19,10 @@ export const goalSchema = z.object({
 
 export const actionSchema = z.object({ action_type: z.string(), action_config: object, priority: z.int() })
 
+export const plannedActionSchema = actionSchema.extend({
+  client_facing: z.boolean().meta({ description: 'Run it only when the reply may be sent' }),
+})
+
 const agentSchema = z.object({
   agent_name: z.string(),
   agent_type: z.string(),
@@ -41,7 +45,7 @@ export const planSchema = z.object({
   plan_id: z.string(),
   should_respond: z.boolean(),
   response_goal: goalSchema.nullable(),
-  actions_to_execute: z.array(actionSchema),
+  actions_to_execute: z.array(plannedActionSchema),
   operator_mode: z.enum(MODES),
   wait_for_event: z.enum(WAITS).nullable(),
   skip_response: z.boolean(),

@@ -51,7 +51,15 @@ export const eventSchema = z.discriminatedUnion('type', [
     then: withDefault(oneOf(['drop', 'takeover', 'redraft']), 'drop'),
     ...byOperator,
   }),
-  event('operator.reply', { text: words, already_sent: optional(boolean), ...byOperator }),
+  event('operator.reply', {
+    text: optional(text).meta({ description: 'Required, unless already_sent' }),
+    already_sent: optional(boolean),
+    media: z.unknown().optional().meta({ description: 'What was sent with it, if already_sent' }),
+    ...byOperator,
+  }).refine((reply) => reply.text !== undefined || reply.already_sent, {
+    path: ['text'],
+    message: 'must not be empty',
+  }),
   event('operator.takeover', byOperator),
   event('operator.release', byOperator),
   event('operator.close', { reason: optional(text), ...byOperator }),

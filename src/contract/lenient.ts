@@ -1,9 +1,8 @@
 // Field types that take what n8n and hand-written clients really send, and refuse what would need a guess.
 import { z } from 'zod'
-import { enumForm } from '../../machines/vocabulary.js'
+import { canonicalId, enumForm } from '../../machines/vocabulary.js'
 import { isRecord, MAX_DEPTH, parseJson, RawJson } from './json.js'
 
-const UUID_SHAPE = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 const ID_SHAPE = /^[^\p{Cc}\p{Cs}]{1,128}$/u
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
 const MAX_LIST_ITEMS = 1000
@@ -42,9 +41,7 @@ function digitsOf(value: unknown): unknown {
   return typeof value === 'number' ? String(value) : value instanceof RawJson ? value.text : value
 }
 
-export function canonicalId(value: string): string {
-  return value.length === 36 && UUID_SHAPE.test(value) ? value.toLowerCase() : value
-}
+export { canonicalId }
 
 const AN_ID = expecting('an id of 1 to 128 characters with no control characters')
 export const id = z.preprocess(
@@ -54,6 +51,9 @@ export const id = z.preprocess(
     .refine((value) => ID_SHAPE.test(value), AN_ID)
     .meta({ minLength: 1, maxLength: 128 }),
 )
+
+/** A tenant's, a dialog's or a channel account's id: space around it is dropped. */
+export const trimmedId = z.preprocess((value) => (typeof value === 'string' ? value.trim() || value : value), id)
 
 /** Free text. n8n turns a client's "5" into a number, so that counts as its digits. */
 export const text = z.preprocess(digitsOf, z.string(expecting('a string')))

@@ -17,6 +17,7 @@ import {
   optionalStructured,
   structured,
   text,
+  trimmedId,
 } from './lenient.js'
 import { type FieldError, invalidInput, validate } from './problem.js'
 
@@ -36,14 +37,15 @@ const funnel = z.object({
   actions: writtenActions,
 })
 
-const entity = z.object({
+const entity = z.looseObject({
   type: text.refine((type) => type.trim() !== '', 'must name the entity'),
   value: z.unknown().optional(),
   confidence: z.unknown().optional().meta({ description: '0 to 1' }),
 })
 
+// Loose, since a stage's fields may be anywhere in it.
 // Governance reads its signals through signals.ts, so a tenant without it is free to use these names otherwise.
-const context = z.object({
+const context = z.looseObject({
   requires_escalation: extracted(boolean),
   priority: extracted(
     z.unknown().transform((value) => typeof value === 'string' && value.trim().toLowerCase() === 'high'),
@@ -55,14 +57,14 @@ const context = z.object({
 
 export const messageSchema = z
   .object({
-    tenant_id: optional(id),
-    dialog_id: optional(id),
+    tenant_id: optional(trimmedId),
+    dialog_id: optional(trimmedId),
     message_id: optional(id),
     trace_id: optional(id),
     client_id: optional(id),
     channel: optional(text),
     channel_id: optional(number().refine(Number.isInteger, 'must be an integer')),
-    channel_account_id: optional(id),
+    channel_account_id: optional(trimmedId),
     external_chat_id: optional(text),
     text: text.nullish(),
     media: z.preprocess((value) => (isBlank(value) ? undefined : fromJsonString(value)), z.unknown()).optional(),

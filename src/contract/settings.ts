@@ -1,6 +1,14 @@
 import { z } from 'zod'
 import { DEFAULT_POLICY } from '../../machines/dialog/policy.js'
-import { EXTERNAL_WAITS, GOAL_TYPES, MODES, TONES } from '../../machines/vocabulary.js'
+import {
+  ACTION_KINDS,
+  type ActionKind,
+  EXTERNAL_WAITS,
+  enumForm,
+  GOAL_TYPES,
+  MODES,
+  TONES,
+} from '../../machines/vocabulary.js'
 import { writtenAction, writtenActions } from './action.js'
 import { isRecord } from './json.js'
 import {
@@ -15,6 +23,7 @@ import {
   openEnum,
   structured,
   text,
+  trimmedId,
   withDefault,
 } from './lenient.js'
 
@@ -35,20 +44,38 @@ function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<
 }
 
 /** A map whose keys the tenant chooses. They become primary keys, so they follow the rules for ids. */
-function named<Schema extends z.ZodType>(schema: Schema): z.ZodType<Record<string, z.output<Schema>>> {
+function named<Schema extends z.ZodType>(
+  schema: Schema,
+  keyForm: (key: string) => string = canonicalId,
+): z.ZodType<Record<string, z.output<Schema>>> {
   const checkKeys = (written: unknown, context: z.RefinementCtx): unknown => {
     const value = fromJsonString(written)
     const seen = new Set<string>()
     for (const key of isRecord(value) ? Object.keys(value) : []) {
       // Either would otherwise be dropped without a word.
-      if (key === '__proto__') context.addIssue({ code: 'custom', path: [key], message: 'cannot be used as a name' })
-      else if (seen.size === seen.add(canonicalId(key)).size) {
+      if (keyForm(key) === '__proto__')
+        context.addIssue({ code: 'custom', path: [key], message: 'cannot be used as a name' })
+      else if (seen.size === seen.add(keyForm(key)).size) {
         context.addIssue({ code: 'custom', path: [key], message: 'is given twice, in different letter case' })
       }
     }
-    return value
+    return isRecord(value)
+      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [keyForm(key), item]))
+      : value
   }
   return withDefault(z.preprocess(checkKeys, z.record(id as z.ZodType<string, string>, schema)), {})
+}
+
+/** A padded key beside its clean form, which the first release let be stored, stays as it is and matches nothing. */
+function withTrimmedKeys(written: unknown): unknown {
+  const accounts = fromJsonString(written)
+  if (!isRecord(accounts)) return accounts
+  const taken = new Set(Object.keys(accounts).map(canonicalId))
+  const trimmed = (key: string): string => {
+    const clean = canonicalId(key.trim())
+    return clean && clean !== '__proto__' && taken.size < taken.add(clean).size ? clean : key
+  }
+  return Object.fromEntries(Object.entries(accounts).map(([key, account]) => [trimmed(key), account]))
 }
 
 const seconds = (fallback: number | null): z.ZodType<number | null> =>
@@ -60,10 +87,24 @@ const limit = (fallback: number | null): z.ZodType<number | null> =>
 const threshold = (min: number, fallback: number): z.ZodType<number | null> =>
   switchable(number({ min, max: 1 }), fallback)
 const waitFor = switchable(oneOf(EXTERNAL_WAITS))
+const NOTIFICATIONS = ['notify_operator', 'notify_operator_with_draft']
 const forbiddenAction = openEnum.refine(
-  (type) => type !== 'notify_operator' && type !== 'notify_operator_with_draft',
+  (type) => !NOTIFICATIONS.includes(type),
   "an operator's notification cannot be forbidden",
 )
+
+const actionKinds = named(oneOf(ACTION_KINDS), enumForm).superRefine((kinds: Record<string, ActionKind>, context) => {
+  for (const type of NOTIFICATIONS.filter((name) => (kinds[name] ?? 'internal') !== 'internal'))
+    context.addIssue({ code: 'custom', path: [type], message: "an operator's notification must stay internal" })
+})
+
+/** Paths such as `device.brand`: a list, or one text with commas. */
+const fieldPaths = z.preprocess((written) => {
+  const value = fromJsonString(written)
+  return typeof value === 'string' && !/^\s*[[{]/.test(value)
+    ? value.split(/[,\n]/).filter((path) => !isBlank(path))
+    : value
+}, list(trimmedId))
 
 const { approval, escalation, payment, callback } = DEFAULT_POLICY
 
@@ -73,9 +114,18 @@ export const settingsSchema = z.strictObject({
   graph_enabled: withDefault(boolean, false),
   pricing_action: switchable(writtenAction),
   action_plan: switchable(id),
-  channel_accounts: named(section({ operator_mode: switchable(oneOf(MODES)), action_plan: switchable(id) })),
+  action_kinds: actionKinds,
+  channel_accounts: withDefault(
+    z.preprocess(
+      withTrimmedKeys,
+      named(section({ operator_mode: switchable(oneOf(MODES)), action_plan: switchable(id) })),
+    ),
+    {},
+  ),
   stages: named(
     section({
+      behavior_type: switchable(text),
+      fields: withDefault(fieldPaths, []),
       on_enter_actions: writtenActions,
       on_exit_actions: writtenActions,
       template_id: switchable(text),

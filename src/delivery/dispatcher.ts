@@ -2,10 +2,9 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { UnreadableStateError } from '../../machines/durable.js'
 import type { Plan } from '../../machines/vocabulary.js'
-import { parseJson } from '../contract/json.js'
 import { Problem } from '../contract/problem.js'
-import type { EntryRecord } from '../dialogs/entry.js'
 import { OUTBOX_ACTOR } from '../dialogs/input.js'
+import { readRecord } from '../dialogs/read-record.js'
 import type { Runner } from '../dialogs/runner/runner.js'
 import type { DialogKey } from '../dialogs/state.js'
 import type { Log } from '../service/log.js'
@@ -138,7 +137,7 @@ export class Dispatcher {
   async #attempt(lane: Lane, head: Head): Promise<Result> {
     const { cache, executor, log, now } = this.options
     const { seq } = head
-    const record = parseJson(head.record) as EntryRecord
+    const record = readRecord(head.record)
     const planId = (record.plan as Plan).plan_id
     const { settings } = await cache.tenant(lane.tenantId, head.revision)
     const failure = await executor.post(planId, buildPayload(lane, head, record, settings), now())

@@ -1,4 +1,4 @@
-import { isClientFacing, isInternal, tidyActions } from '../../machines/action-list.js'
+import { tidyActions } from '../../machines/action-list.js'
 import type { Decision } from '../../machines/dialog/events.js'
 import { ownMode } from '../../machines/dialog/mode.js'
 import type { Policy } from '../../machines/dialog/policy.js'
@@ -14,7 +14,7 @@ export interface StoredPlan {
 }
 
 export function reachesClient({ plan, author }: StoredPlan): boolean {
-  return author !== 'draft' && (plan.should_respond || plan.actions_to_execute.some(isClientFacing))
+  return author !== 'draft' && (plan.should_respond || plan.actions_to_execute.some((action) => action.client_facing))
 }
 
 /** The mode is worked out from today's settings, so switching a tenant to manual also stops replies under way. */
@@ -25,12 +25,13 @@ export function maySend(stored: StoredPlan, { memory }: DialogState, policy: Pol
 }
 
 export function muted(plan: Plan): Plan {
+  const kept = plan.actions_to_execute.filter((action) => !action.client_facing)
   return {
     ...plan,
     should_respond: false,
     skip_response: true,
     approved_text: null,
-    actions_to_execute: tidyActions(plan.actions_to_execute.filter(isInternal), 'action_required'),
+    actions_to_execute: tidyActions(kept, 'action_required').map((action) => ({ ...action, client_facing: false })),
     reason: 'Muted: the dialog moved on before this plan was delivered',
   }
 }

@@ -1,7 +1,7 @@
 // Turns what the chart put out into a plan, a governance record and an escalation log entry.
 import type { Receipt } from '../../machines/dialog/context.js'
 import type { Decision, DialogOutput, LimitReached, Refusal } from '../../machines/dialog/events.js'
-import type { Action, Plan } from '../../machines/vocabulary.js'
+import type { Action, Plan, PlannedAction } from '../../machines/vocabulary.js'
 import { detectEscalation } from '../governance/detector.js'
 import type { EscalationEntry } from '../governance/escalation-entry.js'
 import type { GovernanceRecord, Verdict } from '../governance/govern.js'
@@ -31,7 +31,7 @@ export function gather(outputs: DialogOutput[], earlierRules: string[]): Gathere
   return all
 }
 
-export function toPlan(planId: string, decision: Decision, actions: Action[], after: DialogState): Plan {
+export function toPlan(planId: string, decision: Decision, actions: PlannedAction[], after: DialogState): Plan {
   return {
     plan_id: planId,
     should_respond: decision.reply,

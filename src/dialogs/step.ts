@@ -1,4 +1,5 @@
 // The heart of the service. It reads no clock, makes no random ids and does no I/O.
+import { marked } from '../../machines/action-kinds.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
 import type { DialogContext, Moment } from '../../machines/dialog/context.js'
 import type { DialogEvent, DialogOutput, Refusal } from '../../machines/dialog/events.js'
@@ -102,7 +103,7 @@ export function step(before: DialogState, input: Input, env: StepEnvironment): S
   const { actions, forbidden } = withoutForbidden(decision?.actions ?? [], settings)
   const removed = [...(prepared?.forbidden ?? []), ...forbidden]
   if (removed.length > 0) rules.push('invariants.forbidden_actions')
-  const plan = decision ? toPlan(planId, decision, actions, state) : null
+  const plan = decision ? toPlan(planId, decision, marked(settings, actions), state) : null
   const record: EntryRecord = { plan, rules, state_before: before.value, state_after: state.value }
   const governance = governanceRecord(prepared?.verdict ?? null, limit, removed)
   if (governance) record.governance = governance

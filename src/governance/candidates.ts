@@ -1,8 +1,9 @@
-import { fingerprint, isInternal, isSend } from '../../machines/action-list.js'
+import { internal } from '../../machines/action-kinds.js'
+import { isSend } from '../../machines/action-list.js'
 import { type Action, type Goal, makeGoal } from '../../machines/vocabulary.js'
-import { readAction } from '../contract/action.js'
 import type { Settings } from '../contract/settings.js'
 import type { Signals } from '../contract/signals.js'
+import { withoutPricing } from '../planning/action-planner.js'
 import { withPrompt } from '../planning/response-planner.js'
 import { commits, sells } from './checks.js'
 
@@ -11,14 +12,6 @@ export interface Candidate {
   goal: Goal
   actions: Action[]
   reason: string
-}
-
-export function withoutPricing(actions: Action[], { pricing_action: written }: Settings): Action[] {
-  if (!written) return actions
-  const { action_type: type, action_config: config } = readAction(written)
-  return actions.filter(
-    (action) => action.action_type !== type || fingerprint(action.action_config) !== fingerprint(config),
-  )
 }
 
 /** The proposal and its safer forms, in order of preference. */
@@ -38,7 +31,7 @@ export function candidatesFor(proposed: Candidate, signals: Signals, settings: S
     candidates.push({
       strategy: 'check_first',
       goal: withPrompt(makeGoal('ask_field', settings.tone, { field_to_ask: doubtful.type }), settings),
-      actions: withoutPricing(actions, settings).filter(isInternal),
+      actions: internal(settings, withoutPricing(actions, settings)),
       reason: `The value of ${doubtful.type} is doubtful, so it is checked first`,
     })
   }

@@ -1,7 +1,8 @@
-import { isInternal } from '../../machines/action-list.js'
+import { internal } from '../../machines/action-kinds.js'
 import { makeGoal } from '../../machines/vocabulary.js'
 import type { Settings } from '../contract/settings.js'
-import { type Candidate, withoutPricing } from './candidates.js'
+import { withoutPricing } from '../planning/action-planner.js'
+import type { Candidate } from './candidates.js'
 import type { Check } from './checks.js'
 
 /** The loop planned again with another strategy: a reply that holds the client until a person has looked. */
@@ -9,7 +10,7 @@ export function holdingReply(proposed: Candidate, failed: Check, settings: Setti
   return {
     strategy: 'fallback',
     goal: makeGoal('inform', 'formal', { prompt_override: failed.fallbackPrompt }),
-    actions: withoutPricing(proposed.actions, settings).filter(isInternal),
+    actions: internal(settings, withoutPricing(proposed.actions, settings)),
     reason: `Fallback: ${failed.metric} rejected every plan, so a holding reply waits for approval`,
   }
 }

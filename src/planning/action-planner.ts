@@ -1,4 +1,4 @@
-import { makeAction, tidyActions } from '../../machines/action-list.js'
+import { fingerprint, makeAction, tidyActions } from '../../machines/action-list.js'
 import { isForbidden } from '../../machines/dialog/policy.js'
 import type { Action, Goal } from '../../machines/vocabulary.js'
 import { readAction } from '../contract/action.js'
@@ -23,12 +23,23 @@ function graphWrite({ type, value = null }: Entity): Action {
   return makeAction('write_to_graph', { node_type: type, properties: isRecord(value) ? value : { value } })
 }
 
-export function withoutForbidden(actions: Action[], settings: Settings): Omit<ActionPlanning, 'rules'> {
+export function withoutForbidden<Kind extends Action>(
+  actions: Kind[],
+  settings: Settings,
+): { actions: Kind[]; forbidden: Kind[] } {
   const forbidden = actions.filter((action) => isForbidden(settings, action))
   return {
     actions: forbidden.length > 0 ? actions.filter((action) => !isForbidden(settings, action)) : actions,
     forbidden,
   }
+}
+
+export function withoutPricing(actions: Action[], { pricing_action: written }: Settings): Action[] {
+  if (!written) return actions
+  const { action_type: type, action_config: config } = readAction(written)
+  return actions.filter(
+    (action) => action.action_type !== type || fingerprint(action.action_config) !== fingerprint(config),
+  )
 }
 
 export function planActions({ funnel, extracted }: Message, goal: Goal | null, settings: Settings): ActionPlanning {

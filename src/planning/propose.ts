@@ -1,9 +1,11 @@
-import type { Action, ExternalWait, Proposal } from '../../machines/vocabulary.js'
+import { kindOf } from '../../machines/action-kinds.js'
+import { tidyActions } from '../../machines/action-list.js'
+import { type Action, type ExternalWait, makeGoal, type Proposal } from '../../machines/vocabulary.js'
 import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
-import { planActions } from './action-planner.js'
+import { planActions, withoutPricing } from './action-planner.js'
 import { byCode } from './lookup.js'
-import { planResponse } from './response-planner.js'
+import { planResponse, withPrompt } from './response-planner.js'
 
 export interface Planned {
   proposal: Proposal
@@ -16,13 +18,27 @@ export type Stopwatch = <T>(step: 'response' | 'actions' | 'governance' | 'chart
 
 export const UNTIMED: Stopwatch = (_step, run) => run()
 
+/** What takes the proposal's place if one of its actions hands the dialog to a person. */
+export function escalatedByAction({ goal, actions }: Proposal, settings: Settings): Proposal | null {
+  const calling = actions.filter((action) => kindOf(settings, action) === 'escalates')
+  if (!calling[0] || goal?.type === 'escalate') return null
+  return {
+    reply: false,
+    goal: withPrompt(makeGoal('escalate', settings.tone), settings),
+    actions: tidyActions([...withoutPricing(actions, settings), ...calling], 'escalation'),
+    reason: `The action ${calling[0].action_type} calls an operator`,
+  }
+}
+
 export function propose(message: Message, settings: Settings, time: Stopwatch): Planned {
   const { reply, goal, reason, rules } = time('response', () => planResponse(message, settings))
   const planning = time('actions', () => planActions(message, goal, settings))
+  const proposal = { reply, goal, actions: planning.actions, reason }
+  const escalated = escalatedByAction(proposal, settings)
   return {
-    proposal: { reply, goal, actions: planning.actions, reason },
+    proposal: escalated ?? proposal,
     forbidden: planning.forbidden,
-    rules: [...rules, ...planning.rules],
+    rules: [...rules, ...planning.rules, ...(escalated ? ['actions.escalates'] : [])],
   }
 }
 

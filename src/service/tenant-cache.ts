@@ -1,7 +1,8 @@
+import { accountIn } from '../../machines/dialog/policy.js'
 import type { Team } from '../../machines/team.js'
 import { createTeam } from '../action-plans/compile.js'
 import type { ActionPlan } from '../action-plans/schemas.js'
-import { own, parseJson } from '../contract/json.js'
+import { parseJson } from '../contract/json.js'
 import type { Settings } from '../contract/settings.js'
 import type { DialogState } from '../dialogs/state.js'
 import type { Db } from '../store/store.js'
@@ -26,7 +27,7 @@ function remember<Entry extends { loading: Promise<unknown> }>(
 }
 
 export function actionPlanFor(accountId: string | null, settings: Settings): string | null {
-  return own(settings.channel_accounts, accountId)?.action_plan ?? settings.action_plan
+  return accountIn(settings.channel_accounts, accountId)?.action_plan ?? settings.action_plan
 }
 
 /** Parsed settings and compiled action plans. Never stale: each use names the revision or version it has just read. */

@@ -1,5 +1,6 @@
 // A draft's life: held, worded, then released once, sent back or dropped.
-import { isClientFacing, isClose, isInternal, makeAction, tidyActions } from '../../action-list.js'
+import { clientFacing, closes, internal } from '../../action-kinds.js'
+import { makeAction, tidyActions } from '../../action-list.js'
 import type { Action } from '../../vocabulary.js'
 import { agentInTurn, agentReplyLimit, type DialogContext, type Draft } from '../context.js'
 import { action, actionOn, type Effect, plan, rule, withheld } from '../effects.js'
@@ -41,6 +42,8 @@ function draftPlan(
 ): DialogOutput {
   return plan(context, {
     author: 'draft',
+    // Whatever made it a draft: executors send anything that says auto.
+    mode: 'semi_auto',
     reply: draft.reply,
     goal: draft.goal,
     actions: tidyActions([...actions, makeAction('notify_operator_with_draft')]),
@@ -67,7 +70,10 @@ function release(context: DialogContext, by: 'bot' | 'person', text: string | un
       rule(by === 'person' ? 'approval.approved' : 'approval.timeout.approve'),
       plan(context, { author, reply, goal, actions, approvedText, alsoAnswers, reason }),
     ],
-    raise: closeIfAmong(actions.filter((held) => !isForbidden(policy, held))),
+    raise: closeIfAmong(
+      context,
+      actions.filter((held) => !isForbidden(policy, held)),
+    ),
   }
 }
 
@@ -76,13 +82,15 @@ export const draftActions = {
     const { memory, moment } = context
     const replaced = memory.draft
     const held = replaced?.heldActions ?? []
-    const inherited = proposal.replacedBy ? [] : held.filter((item) => !isClose(item)).slice(-MAX_INHERITED_ACTIONS)
+    const inherited = proposal.replacedBy
+      ? []
+      : held.filter((item) => !closes(moment.policy, item)).slice(-MAX_INHERITED_ACTIONS)
     const keepsGoal = replaced !== null && proposal.goal === null
     const draft: Draft = {
       planId: moment.planId,
       reply: keepsGoal ? replaced.reply : proposal.reply,
       goal: keepsGoal ? replaced.goal : proposal.goal,
-      heldActions: tidyActions([...inherited, ...proposal.actions.filter(isClientFacing)]),
+      heldActions: tidyActions([...inherited, ...clientFacing(moment.policy, proposal.actions)]),
       text: null,
       source,
       alsoAnswers: replaced ? [...replaced.alsoAnswers, replaced.source].slice(-MAX_ALSO_ANSWERS) : [],
@@ -97,7 +105,7 @@ export const draftActions = {
       remember: { draft },
       output: [
         rule('route.draft'),
-        draftPlan(context, draft, proposal.actions.filter(isInternal), reason),
+        draftPlan(context, draft, internal(moment.policy, proposal.actions), reason),
         ...withheld(held.filter((item) => !inherited.includes(item))),
       ],
     }

@@ -2,7 +2,7 @@
 import { makeAction, tidyActions } from '../../action-list.js'
 import type { DialogContext } from '../context.js'
 import { action, actionOn, type DialogAction, plan, rule, withheld } from '../effects.js'
-import type { DialogOutput } from '../events.js'
+import { type DialogOutput, isReport } from '../events.js'
 import { countsAfterPerson } from './replies.js'
 import { escalationProposal } from './routing.js'
 
@@ -40,13 +40,14 @@ export const operatorActions = {
 
   restartClientWait: action(({ moment }) => ({ remember: { escalatedSinceMs: moment.nowMs } })),
 
-  assignOperator: action((_context, event) =>
-    'operator_id' in event
-      ? { remember: { assignee: event.operator_id, reminders: 0 }, output: [rule('operator.claims')] }
-      : {},
-  ),
+  assignOperator: action(({ memory }, event) => {
+    if (!('operator_id' in event)) return {}
+    // Another app seldom knows who wrote, and its report must not lock the assignee out.
+    const assignee = (isReport(event) && !event.force && memory.assignee) || event.operator_id
+    return { remember: { assignee, reminders: 0 }, output: [rule('operator.claims')] }
+  }),
 
-  sendOperatorReply: actionOn('operator.reply', (context, { text, already_sent: alreadySent }) => {
+  sendOperatorReply: actionOn('operator.reply', (context, { text = null, already_sent: alreadySent }) => {
     const { memory, moment } = context
     const reply = plan(context, {
       author: 'person',

@@ -1,5 +1,5 @@
 // What a reply that goes out does to the counts that governance and agents are limited by.
-import { isClose } from '../../action-list.js'
+import { closes } from '../../action-kinds.js'
 import type { Action, Goal } from '../../vocabulary.js'
 import type { DialogContext, Memory, TeamPosition } from '../context.js'
 import type { DialogEvent } from '../events.js'
@@ -32,6 +32,6 @@ export function countsAfterReply(context: DialogContext, goal: Goal | null, by: 
   }
 }
 
-export function closeIfAmong(actions: Action[]): DialogEvent[] {
-  return actions.some(isClose) ? [{ type: 'plan.closes' }] : []
+export function closeIfAmong({ moment }: DialogContext, actions: Action[]): DialogEvent[] {
+  return actions.some((action) => closes(moment.policy, action)) ? [{ type: 'plan.closes' }] : []
 }

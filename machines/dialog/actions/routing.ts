@@ -1,5 +1,6 @@
 // A message becomes a proposal, and a proposal goes out, or to a person.
-import { isClientFacing, isInternal, type Notice, tidyActions } from '../../action-list.js'
+import { clientFacing, internal } from '../../action-kinds.js'
+import { type Notice, tidyActions } from '../../action-list.js'
 import { makeGoal, type Proposal } from '../../vocabulary.js'
 import { agentReplyLimit, type DialogContext, type TeamPosition } from '../context.js'
 import { actionOn, type Effect, plan, rule, withheld } from '../effects.js'
@@ -21,9 +22,10 @@ export function escalationProposal({ moment: { policy } }: DialogContext, reason
 
 /** The plan for a proposal that the bot may not act on toward the client. */
 function silence(context: DialogContext, proposal: Proposal, notice: Notice, reason: string): DialogOutput[] {
+  const { policy } = context.moment
   return [
-    plan(context, { goal: proposal.goal, actions: tidyActions(proposal.actions.filter(isInternal), notice), reason }),
-    ...withheld(proposal.actions.filter(isClientFacing)),
+    plan(context, { goal: proposal.goal, actions: tidyActions(internal(policy, proposal.actions), notice), reason }),
+    ...withheld(clientFacing(policy, proposal.actions)),
   ]
 }
 
@@ -113,6 +115,6 @@ export const routingActions = {
   sendReply: actionOn('proposal', (context, { proposal: { reply, goal, actions, reason } }) => ({
     remember: reply ? countsAfterReply(context, goal, 'bot') : undefined,
     output: [rule('route.auto'), plan(context, { reply, goal, actions, reason })],
-    raise: closeIfAmong(actions),
+    raise: closeIfAmong(context, actions),
   })),
 }

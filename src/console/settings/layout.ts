@@ -27,6 +27,12 @@ const ON_TIMEOUT: Glossary = {
   approve: ['Send the draft', 'Отправить черновик'],
   drop: ['Drop the draft', 'Удалить черновик'],
 }
+const ACTION_KINDS: Glossary = {
+  internal: ['Runs at once', 'Выполняется сразу'],
+  client_facing: ['Waits with the reply', 'Ждёт вместе с ответом'],
+  closes: ['Closes the dialog', 'Закрывает диалог'],
+  escalates: ['Calls an operator', 'Вызывает оператора'],
+}
 const WAIT_FOR = field(
   'wait_for',
   {
@@ -141,6 +147,8 @@ export const SECTIONS: Section[] = [
     lead: ['What happens as a client enters or leaves a stage.', 'Что происходит при входе на этап и выходе с него.'],
     table: { path: 'stages', name: ['Stage code', 'Код этапа'], newRow: {} },
     fields: [
+      field('behavior_type', 'name', 'Behaviour, such as SEND_PROMO', 'Поведение, например SEND_PROMO'),
+      field('fields', 'actions', 'Fields to ask for (JSON)', 'Какие поля спросить (JSON)'),
       field('template_id', 'name', 'Template', 'Шаблон'),
       WAIT_FOR,
       field('on_enter_actions', 'actions', 'Actions on entering (JSON)', 'Действия при входе (JSON)'),
@@ -152,6 +160,12 @@ export const SECTIONS: Section[] = [
     lead: ['How the bot answers each choice that a client can make.', 'Как бот отвечает на каждый выбор клиента.'],
     table: { path: 'ctas', name: ['Choice code', 'Код выбора'], newRow: { goal: 'confirm' } },
     fields: [field('goal', GOALS, 'Goal', 'Цель'), WAIT_FOR],
+  },
+  {
+    title: ['Kinds of action', 'Виды действий'],
+    lead: ['Say what an action of your own means to the dialog.', 'Что ваше собственное действие значит для диалога.'],
+    table: { path: 'action_kinds', name: ['Action type', 'Тип действия'], newRow: 'client_facing' },
+    fields: [field('', ACTION_KINDS, 'Kind', 'Вид')],
   },
   {
     title: ['Integrations', 'Интеграции'],

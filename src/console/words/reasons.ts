@@ -14,6 +14,9 @@ const IN_RUSSIAN: [english: string, russian: string][] = [
   ['Stage presents the offer for confirmation', 'Предложение выносится на подтверждение'],
   ['Every required field is collected', 'Все обязательные поля собраны'],
   ['No stage rule applies, so the bot just answers', 'Правила этапов не подошли, бот просто отвечает'],
+  ['Stage asks the client to confirm', 'На этом этапе клиента просят подтвердить'],
+  ['A new stage begins', 'Начинается новый этап'],
+  ['The action {} calls an operator', 'Действие {} вызывает оператора'],
   ['A new client is greeted', 'Приветствие нового клиента'],
   ['Semi-auto: generate draft, wait for approval', 'Полуавто: бот пишет черновик и ждёт одобрения'],
   ['Manual mode: operator handles everything', 'Ручной режим: всё решает оператор'],
@@ -71,6 +74,7 @@ const IN_RUSSIAN: [english: string, russian: string][] = [
   ['must be at most {}', 'нужно не больше {}'],
   ['must be valid JSON', 'нужен корректный JSON'],
   ['must be an action: a name, {} or {}', 'нужно действие: имя, {} или {}'],
+  ["an operator's notification must stay internal", 'уведомление оператора должно остаться внутренним'],
   ["an operator's notification cannot be forbidden", 'уведомление оператора запретить нельзя'],
 ]
 

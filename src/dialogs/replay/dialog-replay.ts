@@ -13,6 +13,7 @@ import type { Entry, EntryRecord } from '../entry.js'
 import { type Input, OUTBOX_ACTOR, receiptKeyOf, type StoredReceipt } from '../input.js'
 import type { StoredPlan } from '../may-send.js'
 import { accountOf } from '../prepare-message.js'
+import { readRecord } from '../read-record.js'
 import { type DialogState, NEW_DIALOG } from '../state.js'
 import { type Applied, hasDueTimer, type StepEnvironment, step } from '../step.js'
 
@@ -86,7 +87,7 @@ export class DialogReplay {
 
   /** False if the input no longer fits. */
   async #apply(row: HistoryRow, json: string): Promise<boolean> {
-    const record = parseJson(row.record) as EntryRecord
+    const record = readRecord(row.record)
     const value = parseJson(json) as Record<string, unknown>
     try {
       let input: Input
@@ -148,5 +149,5 @@ export class DialogReplay {
 }
 
 function planOf(row: HistoryRow): Plan | null {
-  return (parseJson(row.record) as EntryRecord).plan
+  return readRecord(row.record).plan
 }

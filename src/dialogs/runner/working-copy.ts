@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Team } from '../../../machines/team.js'
 import { createsDialog } from '../../contract/events.js'
-import { parseJson } from '../../contract/json.js'
 import { invalidInput, notFound, Problem } from '../../contract/problem.js'
 import type { Stopwatch } from '../../planning/propose.js'
 import type { TenantCache } from '../../service/tenant-cache.js'
@@ -12,6 +11,7 @@ import type { Entry, EntryRecord } from '../entry.js'
 import { type Input, namedPlanIdOf, type StoredReceipt } from '../input.js'
 import type { StoredPlan } from '../may-send.js'
 import { accountOf } from '../prepare-message.js'
+import { readRecord } from '../read-record.js'
 import { type DialogKey, type DialogState, writeDialogState } from '../state.js'
 import { type Applied, hasDueTimer, type StepEnvironment, type StepResult, step } from '../step.js'
 import { dialogView } from '../view.js'
@@ -53,7 +53,7 @@ export class WorkingCopy {
     const { input, lookup } = job
     if (input.kind === 'timer') return this.#outcome('duplicate')
     const earlier = this.#earlierRecord(job, found)
-    if (earlier) return this.#outcome('duplicate', parseJson(earlier) as EntryRecord)
+    if (earlier) return this.#outcome('duplicate', readRecord(earlier))
     if (this.state.version === 0 && input.kind === 'event' && !createsDialog(input.event.type)) throw notFound('dialog')
 
     const { cache, tenant } = this.around
@@ -138,7 +138,7 @@ export class WorkingCopy {
 
   #namedPlan({ input, lookup: { plan_seq: seq } }: Job, found: Found): StoredPlan | null {
     // A plan's id is known outside only after its commit, so it cannot be in this batch.
-    const plan = found.plan_record ? (parseJson(found.plan_record) as EntryRecord).plan : null
+    const plan = found.plan_record ? readRecord(found.plan_record).plan : null
     if (!seq || plan?.plan_id !== namedPlanIdOf(input)) return null
     return { seq, plan, author: found.plan_author as StoredPlan['author'] }
   }

@@ -8,12 +8,12 @@ import {
   planStatusSchema,
   WAITING_KINDS,
 } from '../../contract/answers.js'
-import { parseJson, RawJson, withMembers } from '../../contract/json.js'
+import { RawJson } from '../../contract/json.js'
 import { id, oneOf, optional } from '../../contract/lenient.js'
 import { notFound } from '../../contract/problem.js'
-import type { EntryRecord } from '../../dialogs/entry.js'
 import { maySend } from '../../dialogs/may-send.js'
 import { seqOfPlan } from '../../dialogs/plan-id.js'
+import { readRecord } from '../../dialogs/read-record.js'
 import { type DialogKey, readDialogState } from '../../dialogs/state.js'
 import { readableViews, viewOf } from '../../service/views.js'
 import { countWaiting } from '../../store/dialogs/count-waiting.js'
@@ -40,11 +40,9 @@ async function readExisting(call: Call): Promise<StateRow> {
   return row
 }
 
-function historyEntry({ seq, type, atMs, actor, traceId, input, record }: HistoryRow): RawJson {
+function historyEntry({ seq, type, atMs, actor, traceId, input, record }: HistoryRow): object {
   const at = new Date(atMs).toISOString()
-  return new RawJson(
-    withMembers(record, { seq, type, at, actor, trace_id: traceId, input: input && new RawJson(input) }),
-  )
+  return { ...readRecord(record), seq, type, at, actor, trace_id: traceId, input: input && new RawJson(input) }
 }
 
 export const dialogRoutes: Route[] = [
@@ -136,7 +134,7 @@ export const dialogRoutes: Route[] = [
       const planId = call.param('plan_id')
       const seq = seqOfPlan(planId) ?? 0
       const [row] = await readPlan(store.db, { ...key, seq })
-      const plan = row && (parseJson(row.record) as EntryRecord).plan
+      const plan = row && readRecord(row.record).plan
       if (!row || plan?.plan_id !== planId) throw notFound('plan')
       const { settings } = await cache.tenant(key.tenantId, row.revision)
       const stored = { seq, plan, author: row.author, isOvertaken: row.is_overtaken }

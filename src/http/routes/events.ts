@@ -1,6 +1,8 @@
+import { isReport } from '../../../machines/dialog/events.js'
 import { eventAnswerSchema } from '../../contract/answers.js'
 import { eventSchema, isOperatorsEvent, readEvent } from '../../contract/events.js'
 import { stringifyJson } from '../../contract/json.js'
+import { isBlank } from '../../contract/lenient.js'
 import { invalidInput } from '../../contract/problem.js'
 import { assertRole } from '../access.js'
 import { ANY_KEY, json, type Route, route } from '../route.js'
@@ -23,8 +25,10 @@ export const eventRoutes: Route[] = [
       const body = call.body()
       const event = readEvent(body.value)
       call.traceId = event.trace_id
-      assertRole(caller, [isOperatorsEvent(event.type) ? 'operator' : 'pipeline'])
-      if ('operator_id' in event) event.operator_id = caller.name ?? event.operator_id
+      assertRole(caller, isReport(event) ? ANY_KEY : [isOperatorsEvent(event.type) ? 'operator' : 'pipeline'])
+      // A pipeline reports what someone else did. Any other key acts under its own name.
+      const namesAnother = caller.role === 'pipeline' && !isBlank(body.value.operator_id)
+      if ('operator_id' in event && !namesAnother) event.operator_id = caller.name ?? event.operator_id
       const operator = 'operator_id' in event ? event.operator_id : undefined
       // As it was sent, but with the operator who really acted.
       const recorded = stringifyJson({ ...body.value, type: event.type, ...(operator && { operator_id: operator }) })

@@ -1,20 +1,22 @@
 // The three planners, each on its own. They run the orchestrator's code, and change nothing.
 import { z } from 'zod'
-import { isClientFacing, isInternal, tidyActions } from '../../../machines/action-list.js'
+import { clientFacing, marked } from '../../../machines/action-kinds.js'
+import { tidyActions } from '../../../machines/action-list.js'
 import { type Action, MODES, type Plan, WAITS } from '../../../machines/vocabulary.js'
 import { readAction } from '../../contract/action.js'
-import { actionSchema, goalSchema } from '../../contract/answers.js'
+import { goalSchema, plannedActionSchema } from '../../contract/answers.js'
 import type { Message } from '../../contract/message.js'
 import { validate } from '../../contract/problem.js'
 import type { Settings } from '../../contract/settings.js'
 import { actionPlannerSchema, modeRouterSchema, readGoal, responsePlannerSchema } from '../../contract/workers.js'
 import { planActions, withoutForbidden } from '../../planning/action-planner.js'
+import { escalatedByAction } from '../../planning/propose.js'
 import { planResponse } from '../../planning/response-planner.js'
 import { NEW_TENANT, readTenant } from '../../store/tenants/read-tenant.js'
 import { type Call, json, type Route, route } from '../route.js'
 import { keyOfMessage, withWebhookAlias } from './messages.js'
 
-const actions = z.array(actionSchema)
+const actions = z.array(plannedActionSchema)
 
 async function settingsFor({ planner, caller }: Call, message: Message): Promise<Settings> {
   const { tenantId } = keyOfMessage(caller, message)
@@ -54,7 +56,7 @@ const actionPlanner = route({
     const settings = await settingsFor(call, request)
     const { actions: planned, rules } = planActions(request, readGoal(request.response_goal, settings.tone), settings)
     return json({
-      actions_to_execute: planned,
+      actions_to_execute: marked(settings, planned),
       reason: rules.length > 0 ? `From ${rules.join(', ')}` : 'No action is due',
     })
   },
@@ -90,15 +92,16 @@ const modeRouter = route({
         : reply
           ? 'Auto mode: send response directly'
           : 'No reply is proposed'
+    const proposal = { reply, goal, actions: tidyActions(allowed), reason }
     const input = {
       kind: 'message',
       message,
       json: '{}',
-      proposal: { reply, goal, actions: tidyActions(allowed), reason },
+      proposal: escalatedByAction(proposal, settings) ?? proposal,
     } as const
     const plan = (await call.planner.runner.submit({ key: keyOfMessage(call.caller, message), input, isDryRun: true }))
       .plan as Plan
-    const isHeldBack = plan.actions_to_execute.every(isInternal)
+    const isHeldBack = plan.actions_to_execute.every((action) => !action.client_facing)
     return json({
       operator_mode: plan.operator_mode,
       wait_for_event: plan.wait_for_event,
@@ -106,7 +109,7 @@ const modeRouter = route({
         should_respond: plan.should_respond,
         skip_response: plan.skip_response,
         add_actions: plan.actions_to_execute.filter((action) => isNew(action, given)),
-        remove_actions: [...(isHeldBack ? allowed.filter(isClientFacing) : []), ...forbidden],
+        remove_actions: marked(settings, [...(isHeldBack ? clientFacing(settings, allowed) : []), ...forbidden]),
       },
       reason: plan.reason,
     })
