@@ -1,9 +1,11 @@
+import { withoutPadding, writtenId } from '../contract/lenient.js'
 import { Problem } from '../contract/problem.js'
 import { type Listening, listen } from '../http/server.js'
 import { type ServiceOptions, serviceOptionsSchema } from '../service/options.js'
 import { openService, type Service } from '../service/service.js'
 import { saveSettings } from '../service/settings.js'
 import { StoreError } from '../store/store.js'
+import { storedIds } from '../store/tenants/padded-ids.js'
 import { tuneGarbageCollector } from './garbage-collector.js'
 import { UsageError } from './input-files.js'
 import { variableOf } from './serve.js'
@@ -63,7 +65,8 @@ export async function serve({ config, ...flags }: Record<string, string | undefi
   const tenants = config === undefined ? [] : (await import('./settings-file.js')).readConfigFile(config)
   const running = await startService(options, async ({ planner }) => {
     for (const [tenantId, settings] of tenants) {
-      await saveSettings(planner.store.db, tenantId, settings).catch((error) => {
+      const { ownerId } = await storedIds(planner.store.db, writtenId(withoutPadding(tenantId), tenantId))
+      await saveSettings(planner.store.db, ownerId, settings).catch((error) => {
         throw error instanceof Problem ? new UsageError(`${config}: tenants.${tenantId}.${error.message}`) : error
       })
     }

@@ -53,7 +53,21 @@ export const id = z.preprocess(
 )
 
 /** A tenant's, a dialog's or a channel account's id: space around it is dropped. */
-export const trimmedId = z.preprocess((value) => (typeof value === 'string' ? value.trim() || value : value), id)
+export const trimmedId = z.preprocess((value) => (typeof value === 'string' ? withoutPadding(value) : value), id)
+
+export function withoutPadding(written: string): string {
+  return canonicalId(written.trim() || written)
+}
+
+export interface WrittenId {
+  id: string
+  /** As it was written, if that had space around it. */
+  padded: string | null
+}
+
+export function writtenId(read: string, written: unknown): WrittenId {
+  return { id: read, padded: typeof written === 'string' && read && written.length > read.length ? written : null }
+}
 
 /** Free text. n8n turns a client's "5" into a number, so that counts as its digits. */
 export const text = z.preprocess(digitsOf, z.string(expecting('a string')))

@@ -1,4 +1,5 @@
 import { hash, timingSafeEqual } from 'node:crypto'
+import { withoutPadding } from '../contract/lenient.js'
 import { Problem } from '../contract/problem.js'
 import type { Db } from '../store/store.js'
 import { findKey } from '../store/tenants/keys.js'
@@ -60,7 +61,7 @@ export function assertRole({ role }: Caller, allowed: readonly Role[]): void {
 
 /** A null tenant stands for all of them. */
 export function assertTenant(caller: Caller, tenantId: string | null): void {
-  if (caller.tenantId !== null && caller.tenantId !== tenantId) {
+  if (caller.tenantId !== null && withoutPadding(caller.tenantId) !== (tenantId && withoutPadding(tenantId))) {
     throw new Problem(403, 'wrong_tenant', 'This key reaches only its own tenant.')
   }
 }

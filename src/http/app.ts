@@ -1,10 +1,12 @@
 import type { IncomingMessage } from 'node:http'
 import { type Context, Hono } from 'hono'
+import type { ZodType } from 'zod'
 import { decodeText, readBody } from '../contract/body.js'
-import { id } from '../contract/lenient.js'
+import { id, trimmedId, type WrittenId, writtenId } from '../contract/lenient.js'
 import { invalidInput, notFound, Problem, validate } from '../contract/problem.js'
 import type { Planner } from '../service/planner.js'
 import { describeError } from '../store/errors.js'
+import { type StoredIds, storedIds } from '../store/tenants/padded-ids.js'
 import { Authenticator, assertLocal, assertRole, assertTenant, type Caller, type HeaderReader } from './access.js'
 import { Admission, DEFAULT_LIMITS, type Limits, type Ticket } from './admission.js'
 import { problemResponse, toProblem, unavailable } from './problems.js'
@@ -13,6 +15,7 @@ import { ROUTES } from './routes/index.js'
 
 /** Collectors give up at 10 s, and need time left to try again. */
 const DEADLINE_MS = 4000
+const NO_IDS: StoredIds = { tenantId: '', dialogId: '', ownerId: '' }
 const NOBODY: Caller = { name: null, role: 'operator', tenantId: '' }
 
 export interface AppOptions {
@@ -29,10 +32,15 @@ function headerReader(hono: Context): HeaderReader {
   return headers ? (name) => headers[name] as string | undefined : (name) => hono.req.header(name)
 }
 
-function readParam(hono: Context, name: string): string {
-  const result = id.safeParse(hono.req.param(name))
+function readParam(hono: Context, name: string, schema: ZodType<string> = id): string {
+  const result = schema.safeParse(hono.req.param(name))
   if (!result.success) throw invalidInput([{ path: name, message: result.error.issues[0]?.message ?? '' }])
   return result.data
+}
+
+function idInPath(hono: Context, name: string): WrittenId | undefined {
+  const written = hono.req.param(name)
+  return written === undefined ? undefined : writtenId(readParam(hono, name, trimmedId), written)
 }
 
 function withinDeadline(answer: Response | Promise<Response>, spentMs: number): Promise<Response> {
@@ -74,7 +82,9 @@ export function createApp(planner: Planner, { adminKey, limits = DEFAULT_LIMITS 
       const caller = route.access === 'public' ? NOBODY : await recheckKey()
       const keyLookupMs = performance.now() - askedMs
       if (route.access !== 'public') assertRole(caller, route.access)
-      if (route.path.includes(':tenant_id')) assertTenant(caller, readParam(hono, 'tenant_id'))
+      const tenant = idInPath(hono, 'tenant_id')
+      if (tenant) assertTenant(caller, tenant.id)
+      const ids = tenant ? await storedIds(planner.store.db, tenant, idInPath(hono, 'dialog_id')) : NO_IDS
       const query = route.query && validate(route.query, hono.req.query())
       const bytes =
         route.body && (await ticket?.readBytes(incomingOf(hono) ?? hono.req.raw, Number(header('content-length'))))
@@ -82,6 +92,7 @@ export function createApp(planner: Planner, { adminKey, limits = DEFAULT_LIMITS 
       call = {
         planner,
         caller,
+        ...ids,
         query,
         header,
         hono,

@@ -4,15 +4,17 @@ import type { Body } from '../contract/body.js'
 import { stringifyJson } from '../contract/json.js'
 import type { Problem } from '../contract/problem.js'
 import type { Planner } from '../service/planner.js'
+import type { StoredIds } from '../store/tenants/padded-ids.js'
 import type { Caller, HeaderReader, Role } from './access.js'
 
-export interface Call<Query = unknown> {
+/** Its ids are those of the path. The tenant's has been checked against the key. */
+export interface Call<Query = unknown> extends StoredIds {
   planner: Planner
   caller: Caller
   query: Query
   header: HeaderReader
   hono: Context
-  /** A path parameter, read as an id. The tenant's has been checked against the key. */
+  /** Another path parameter, read as an id. */
   param(name: string): string
   /** The body as text. Only for a route that declares one. */
   text: string

@@ -3,6 +3,7 @@ import type { Team } from '../../machines/team.js'
 import { createTeam } from '../action-plans/compile.js'
 import type { ActionPlan } from '../action-plans/schemas.js'
 import { parseJson } from '../contract/json.js'
+import { withoutPadding } from '../contract/lenient.js'
 import type { Settings } from '../contract/settings.js'
 import type { DialogState } from '../dialogs/state.js'
 import type { Db } from '../store/store.js'
@@ -38,7 +39,7 @@ export class TenantCache {
   constructor(private readonly db: Db) {}
 
   tenant(tenantId: string, revision: string | null): Tenant | Promise<Tenant> {
-    if (revision === null) return NEW_TENANT
+    if (revision === null) return tenantId === withoutPadding(tenantId) ? NEW_TENANT : readTenant(this.db, tenantId)
     const cached = this.#tenants.get(tenantId)
     if (cached?.revision === revision) return cached.loading
     return remember(this.#tenants, MAX_TENANTS, tenantId, { revision, loading: readTenant(this.db, tenantId) }).loading
@@ -64,7 +65,9 @@ export class TenantCache {
   }
 
   async #compile(tenantId: string, name: string, version: number): Promise<Team> {
-    const document = await readApprovedDocument(this.db, { tenantId, name }, version)
+    const read = (owner: string): Promise<string | undefined> =>
+      readApprovedDocument(this.db, { tenantId: owner, name }, version)
+    const document = (await read(tenantId)) ?? (await read(withoutPadding(tenantId)))
     if (document === undefined) throw new Error(`Version ${version} of the action plan ${name} is missing`)
     return createTeam(name, version, parseJson(document) as ActionPlan)
   }

@@ -37,8 +37,8 @@ const view = summary.extend({
   mermaid: z.string().nullable(),
 })
 
-function keyOf({ param }: Call): ActionPlanKey {
-  return { tenantId: param('tenant_id'), name: param('name') }
+function keyOf({ ownerId, param }: Call): ActionPlanKey {
+  return { tenantId: ownerId, name: param('name') }
 }
 
 /** JSON may come in n8n's wrappers, as on every route. Anything else is read as a file would be. */
@@ -92,8 +92,8 @@ export const actionPlanRoutes: Route[] = [
     summary: 'List action plans',
     query: z.object(paging(id)),
     answer: pageSchema(summary.extend({ name: z.string() })),
-    async handle({ planner, param, query: { cursor = '', limit } }) {
-      const rows = await listAuthoring(planner.store.db, param('tenant_id'), cursor, limit + 1)
+    async handle({ planner, ownerId, query: { cursor = '', limit } }) {
+      const rows = await listAuthoring(planner.store.db, ownerId, cursor, limit + 1)
       const listed = page(rows, limit, (row) => row.name)
       return json(
         mapItems(listed, ({ name, state }) => ({ name, ...summary.parse(authoringView(readAuthoringState(state))) })),

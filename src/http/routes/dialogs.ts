@@ -29,8 +29,8 @@ export const DIALOG = `${TENANT}/dialogs/:dialog_id`
 /** Counting stops here, so that the inbox costs the same however many wait. */
 const COUNT_LIMIT = 1000
 
-export function dialogKey({ param }: Call): DialogKey {
-  return { tenantId: param('tenant_id'), dialogId: param('dialog_id') }
+export function dialogKey({ tenantId, dialogId }: Call): DialogKey {
+  return { tenantId, dialogId }
 }
 
 async function readExisting(call: Call): Promise<StateRow> {
@@ -60,8 +60,7 @@ export const dialogRoutes: Route[] = [
       ...paging(z.tuple([z.number().min(0).max(1e14).nullable(), id])),
     }),
     answer: pageSchema(dialogViewSchema),
-    async handle({ planner, param, query }) {
-      const tenantId = param('tenant_id')
+    async handle({ planner, tenantId, query }) {
       const { wait_for_event: event, waiting_for: kind, operator_mode: mode, status, assignee, cursor, limit } = query
       const waitingFor = [event, kind].filter((value) => value !== undefined && value !== 'any') as string[]
       const filter = { waitingFor, onlyWaiting: kind === 'any', mode, status, assignee }
@@ -76,8 +75,8 @@ export const dialogRoutes: Route[] = [
     access: ANY_KEY,
     summary: 'Count the dialogs in each kind of wait',
     answer: inboxSchema,
-    handle: async ({ planner, param }) =>
-      json({ counts: await countWaiting(planner.store.db, param('tenant_id'), COUNT_LIMIT), count_limit: COUNT_LIMIT }),
+    handle: async ({ planner, tenantId }) =>
+      json({ counts: await countWaiting(planner.store.db, tenantId, COUNT_LIMIT), count_limit: COUNT_LIMIT }),
   }),
   route({
     method: 'GET',
@@ -85,7 +84,7 @@ export const dialogRoutes: Route[] = [
     access: ANY_KEY,
     summary: 'Read a dialog',
     answer: dialogViewSchema,
-    handle: async (call) => json(await viewOf(call.planner, call.param('tenant_id'), await readExisting(call))),
+    handle: async (call) => json(await viewOf(call.planner, call.tenantId, await readExisting(call))),
   }),
   route({
     method: 'DELETE',

@@ -2,13 +2,14 @@ import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { pageSchema } from '../../contract/answers.js'
 import { RawJson } from '../../contract/json.js'
-import { id, optional } from '../../contract/lenient.js'
+import { id, optional, withoutPadding, writtenId } from '../../contract/lenient.js'
 import { validate } from '../../contract/problem.js'
 import { checkLoop } from '../../governance/check-loop.js'
 import { escalationEntrySchema } from '../../governance/escalation-entry.js'
 import { loopCheckSchema } from '../../governance/loop-logs.js'
 import type { Db } from '../../store/store.js'
 import { checkAgainstLog, listEscalations } from '../../store/tenants/escalation-log.js'
+import { storedIds } from '../../store/tenants/padded-ids.js'
 import { readTenant } from '../../store/tenants/read-tenant.js'
 import { mapItems, order, page, paging } from '../paging.js'
 import { ANY_KEY, json, type Route, route, TENANT } from '../route.js'
@@ -40,10 +41,12 @@ export const escalationRoutes: Route[] = [
     summary: 'List the escalation log',
     query: z.object({ loop_id: optional(id), dialog_id: optional(id), order, ...paging(z.int().min(0)) }),
     answer: pageSchema(escalationEntrySchema),
-    async handle({ planner, param, query }) {
-      const { loop_id: loopId, dialog_id: dialogId, cursor: afterPosition, limit } = query
+    async handle({ planner, tenantId, query }) {
+      const { loop_id: loopId, dialog_id: named, cursor: afterPosition, limit } = query
+      const dialog = named === undefined ? undefined : writtenId(withoutPadding(named), named)
+      const { dialogId } = await storedIds(planner.store.db, { id: tenantId, padded: null }, dialog)
       const filter = { loopId, dialogId, afterPosition, newestFirst: query.order === 'newest', limit: limit + 1 }
-      const rows = await listEscalations(planner.store.db, param('tenant_id'), filter)
+      const rows = await listEscalations(planner.store.db, tenantId, filter)
       return json(
         mapItems(
           page(rows, limit, (row) => row.position),
@@ -58,8 +61,8 @@ export const escalationRoutes: Route[] = [
     access: ANY_KEY,
     summary: 'Export the whole escalation log',
     answer: z.array(escalationEntrySchema),
-    handle: async ({ planner, param }) =>
-      new Response(await exportLog(planner.store.db, param('tenant_id')), {
+    handle: async ({ planner, tenantId }) =>
+      new Response(await exportLog(planner.store.db, tenantId), {
         headers: { 'content-type': 'application/json' },
       }),
   }),
@@ -74,9 +77,9 @@ export const escalationRoutes: Route[] = [
       entry: escalationEntrySchema.nullable(),
       adjusted_weights: z.record(z.string(), z.number()).nullable(),
     }),
-    async handle({ planner, param, body }) {
+    async handle({ planner, tenantId, param, body }) {
       const { db } = planner.store
-      const [tenantId, loopId] = [param('tenant_id'), param('loop_id')]
+      const loopId = param('loop_id')
       const request = { loopId, ...validate(loopCheckSchema, body().value) }
       const { fallback } = (await readTenant(db, tenantId)).settings
       return json(

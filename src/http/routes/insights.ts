@@ -29,10 +29,9 @@ const envelopeSchema = replayBodySchema.extend({
   settings: z.preprocess(fromJsonString, z.looseObject({}, 'must be the settings to try')),
 })
 
-async function readReplay({ planner, param, body, hono }: Call): Promise<Omit<ReplayRequest, 'onProgress'>> {
+async function readReplay({ planner, tenantId, body, hono }: Call): Promise<Omit<ReplayRequest, 'onProgress'>> {
   const { settings: written, since, max_dialogs: maxDialogs } = validate(envelopeSchema, body().value)
   const settings = validate(settingsSchema, written)
-  const tenantId = param('tenant_id')
   const tenant = await readTenant(planner.store.db, tenantId)
   assertActionPlansApproved(settings, tenant)
   const nowMs = planner.now()
@@ -100,9 +99,8 @@ export const insightRoutes: Route[] = [
     query: z.object({ since: optional(instant) }),
     answer: statsSchema,
     isSlow: true,
-    async handle({ planner, param, query }) {
+    async handle({ planner, tenantId, query }) {
       const sinceMs = query.since ?? planner.now() - DEFAULT_SPAN_MS
-      const tenantId = param('tenant_id')
       const release = statsReads.take()
       return json(await readStats(planner.store.slowDb, tenantId, sinceMs).finally(release))
     },

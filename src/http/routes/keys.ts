@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { pageSchema } from '../../contract/answers.js'
-import { id, oneOf } from '../../contract/lenient.js'
+import { id, oneOf, trimmedId } from '../../contract/lenient.js'
 import { notFound, validate } from '../../contract/problem.js'
 import { OUTBOX_ACTOR } from '../../dialogs/input.js'
 import { deleteKey, insertKey, type KeyRow, listKeys } from '../../store/tenants/keys.js'
@@ -13,7 +13,7 @@ import { ADMINS, ANY_KEY, json, noContent, type Route, route } from '../route.js
 const newKeySchema = z.strictObject({
   name: id.refine((name) => name !== OUTBOX_ACTOR, "is the service's own name in the history"),
   role: oneOf(ROLES),
-  tenant_id: id.nullish(),
+  tenant_id: trimmedId.nullish(),
 })
 const callerSchema = z.object({ name: z.string().nullable(), role: z.enum(ROLES), tenant_id: z.string().nullable() })
 const keySchema = callerSchema.extend({ id: z.string(), name: z.string(), created_at: z.iso.datetime() })

@@ -3,12 +3,13 @@ import { z } from 'zod'
 import { messageAnswerSchema } from '../../contract/answers.js'
 import type { Body } from '../../contract/body.js'
 import { withMembers } from '../../contract/json.js'
-import { boolean, optional } from '../../contract/lenient.js'
+import { boolean, optional, writtenId } from '../../contract/lenient.js'
 import { type Message, messageSchema, readMessage } from '../../contract/message.js'
 import { validate } from '../../contract/problem.js'
 import type { Submission } from '../../dialogs/runner/job.js'
 import type { DialogKey } from '../../dialogs/state.js'
-import { assertTenant, type Caller } from '../access.js'
+import { storedIds } from '../../store/tenants/padded-ids.js'
+import { assertTenant } from '../access.js'
 import { type Call, jsonText, type Route, route } from '../route.js'
 
 export const IDEMPOTENCY_HEADER = { 'Idempotency-Key': 'A repeat with the same key and body gets the first plan' }
@@ -27,9 +28,14 @@ export function idempotencyOf({ header }: Call, body: Body): Submission['idempot
 }
 
 /** A dry run may leave its ids out. No stored id is empty, so it then meets a new dialog under default settings. */
-export function keyOfMessage(caller: Caller, message: Message): DialogKey {
-  if (message.tenant_id !== undefined) assertTenant(caller, message.tenant_id)
-  return { tenantId: message.tenant_id ?? '', dialogId: message.dialog_id ?? '' }
+export function keyOfMessage(
+  { caller, planner }: Call,
+  message: Message,
+  { value }: Body,
+): DialogKey | Promise<DialogKey> {
+  const { tenant_id: tenantId = '', dialog_id: dialogId = '' } = message
+  if (tenantId) assertTenant(caller, tenantId)
+  return storedIds(planner.store.db, writtenId(tenantId, value.tenant_id), writtenId(dialogId, value.dialog_id))
 }
 
 /** A collector written for n8n calls the same route under `/webhook/`. */
@@ -51,7 +57,7 @@ export const messageRoutes: Route[] = withWebhookAlias(
       const startMs = performance.now()
       const body = call.body()
       const { message, passthrough, isDryRun } = readMessage(body, asksForDryRun(call))
-      const key = keyOfMessage(call.caller, message)
+      const key = await keyOfMessage(call, message, body)
       const hadTraceId = message.trace_id !== undefined
       message.trace_id ??= randomUUID()
       call.traceId = message.trace_id

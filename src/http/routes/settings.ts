@@ -33,8 +33,8 @@ export const settingsRoutes: Route[] = [
     access: ADMINS,
     summary: 'Read the settings',
     answer: settingsSchema,
-    async handle({ planner, param }) {
-      const { settings } = await readTenant(planner.store.db, param('tenant_id'))
+    async handle({ planner, ownerId }) {
+      const { settings } = await readTenant(planner.store.db, ownerId)
       return json(settings, 200, { etag: etagOf(settings) })
     },
   }),
@@ -46,9 +46,9 @@ export const settingsRoutes: Route[] = [
     requestHeaders: { 'If-Match': 'The ETag that was read; 412 if the settings have changed since' },
     body: settingsSchema,
     answer: settingsSchema,
-    async handle({ planner, param, body, header }) {
+    async handle({ planner, ownerId, body, header }) {
       const settings = validate(settingsSchema, body().value)
-      await saveSettings(planner.store.db, param('tenant_id'), settings, header('if-match'))
+      await saveSettings(planner.store.db, ownerId, settings, header('if-match'))
       return json(settings, 200, { etag: etagOf(settings) })
     },
   }),

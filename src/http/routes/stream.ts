@@ -10,8 +10,7 @@ import { Slots } from '../slots.js'
 const HEARTBEAT_MS = 15_000
 const streams = new Slots(1000, 'streams')
 
-async function sendViews({ planner, param }: Call, stream: SSEStreamingApi, dialogIds: string[]): Promise<void> {
-  const tenantId = param('tenant_id')
+async function sendViews({ planner, tenantId }: Call, stream: SSEStreamingApi, dialogIds: string[]): Promise<void> {
   const rows = await readStates(planner.store.db, tenantId, dialogIds)
   for (const view of await readableViews(planner, tenantId, rows))
     await stream.writeSSE({ event: 'dialog', data: stringifyJson(view) })
@@ -27,7 +26,7 @@ async function follow(call: Call, stream: SSEStreamingApi): Promise<void> {
   let missedSome = false
   let wake = (): void => {}
   const onWake = (): void => wake()
-  const unsubscribe = changes.subscribe(call.param('tenant_id'), (dialogIds) => {
+  const unsubscribe = changes.subscribe(call.tenantId, (dialogIds) => {
     missedSome ||= dialogIds === null || changed.size > MAX_LISTED_CHANGES
     if (!missedSome) for (const dialogId of dialogIds ?? []) changed.add(dialogId)
     wake()

@@ -18,9 +18,9 @@ import { keyOfMessage, withWebhookAlias } from './messages.js'
 
 const actions = z.array(plannedActionSchema)
 
-async function settingsFor({ planner, caller }: Call, message: Message): Promise<Settings> {
-  const { tenantId } = keyOfMessage(caller, message)
-  return (tenantId ? await readTenant(planner.store.db, tenantId) : NEW_TENANT).settings
+async function settingsFor(call: Call, message: Message): Promise<Settings> {
+  const { tenantId } = await keyOfMessage(call, message, call.body())
+  return (tenantId ? await readTenant(call.planner.store.db, tenantId) : NEW_TENANT).settings
 }
 
 /** A notification that the caller already has is added again only if the chart gave it a type of its own. */
@@ -99,8 +99,8 @@ const modeRouter = route({
       json: '{}',
       proposal: escalatedByAction(proposal, settings) ?? proposal,
     } as const
-    const plan = (await call.planner.runner.submit({ key: keyOfMessage(call.caller, message), input, isDryRun: true }))
-      .plan as Plan
+    const key = await keyOfMessage(call, message, call.body())
+    const plan = (await call.planner.runner.submit({ key, input, isDryRun: true })).plan as Plan
     const isHeldBack = plan.actions_to_execute.every((action) => !action.client_facing)
     return json({
       operator_mode: plan.operator_mode,

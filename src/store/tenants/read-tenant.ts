@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm'
 import { parseJson } from '../../contract/json.js'
+import { withoutPadding } from '../../contract/lenient.js'
 import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../contract/settings.js'
 import { actionPlanVersions, channelAccounts, funnelStages, prompts, tenants } from '../schema.js'
 import { type Db, query } from '../store.js'
@@ -25,7 +26,7 @@ function parsedValues(json: string | null): Record<string, unknown> {
   return Object.fromEntries(pairs<string>(json).map(([key, text]) => [key, parseJson(text)]))
 }
 
-/** One statement, so that the parts are from one PUT. */
+/** One statement, so that the parts are from one PUT. A padded id with no settings of its own has the clean one's. */
 export async function readTenant(db: Db, tenantId: string): Promise<Tenant> {
   const [row] = await query<Row>(
     db,
@@ -42,7 +43,7 @@ export async function readTenant(db: Db, tenantId: string): Promise<Tenant> {
           from ${actionPlanVersions} where tenant_id = t.tenant_id) as approved
       from ${tenants} t where tenant_id = ${tenantId}`,
   )
-  if (!row) return NEW_TENANT
+  if (!row) return tenantId === withoutPadding(tenantId) ? NEW_TENANT : readTenant(db, withoutPadding(tenantId))
   // Parsing fills in any setting that the release which stored these did not have.
   const settings = settingsSchema.parse({
     ...(parseJson(row.settings) as object),
