@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8'
 
-/** For the service's own process only: a library must leave its host's settings alone. */
+/** For the command's own process only: a library must leave its host's settings alone. */
 export function tuneGarbageCollector(): void {
   // V8 lets a small heap grow fourfold between collections. Twofold costs no speed, and keeps memory level.
   setFlagsFromString('--heap-growing-percent=100')

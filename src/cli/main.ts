@@ -5,6 +5,7 @@ import { addActionPlanCommand } from './action-plan.js'
 import { addChartCommand } from './chart.js'
 import { addDemoCommand } from './demo.js'
 import { addEscalationsCommand } from './escalations.js'
+import { addImportCommand } from './import.js'
 import { UsageError } from './input-files.js'
 import { addReplayCommand } from './replay.js'
 import { addServeCommand } from './serve.js'
@@ -12,6 +13,8 @@ import { addServeCommand } from './serve.js'
 const program = new Command('dialog-planner')
   .description('Decides, for every message in a customer chat, whether the bot answers and when a person steps in.')
   .version(VERSION)
+  // A mistyped flag is quoted with its value, which may be a URL with a password.
+  .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/.*'/, "://…'")) })
   .exitOverride()
 
 addServeCommand(program)
@@ -20,6 +23,7 @@ addEscalationsCommand(program)
 addActionPlanCommand(program)
 addChartCommand(program)
 addReplayCommand(program)
+addImportCommand(program)
 
 try {
   await program.parseAsync()

@@ -3,11 +3,18 @@ import { parseJson, stringifyJson } from '../../contract/json.js'
 import { describeErrors, type FieldError } from '../../contract/problem.js'
 import { UsageError } from '../input-files.js'
 import type { ReplayFlags } from '../replay.js'
+import {
+  authorization,
+  fitsInUrl,
+  foreignAnswer,
+  keyRefused,
+  networkFault,
+  ServiceError,
+  serviceRoot,
+  tenantUrl,
+} from '../service-call.js'
 
 export type Progress = Pick<ReplayReport, 'dialogs' | 'inputs' | 'changed' | 'skipped'>
-
-/** The command was right, but the service could not finish it. The exit code is 1. */
-export class ServiceError extends Error {}
 
 const FLAGS_BY_FIELD = new Map([
   ['since', '--since'],
@@ -16,18 +23,9 @@ const FLAGS_BY_FIELD = new Map([
 ])
 
 function endpoint({ url, tenant }: ReplayFlags): URL {
-  const base = /^https?:\/\//i.test(url) && URL.canParse(url) ? new URL(url) : null
-  if (!base || base.username || base.password)
-    throw new UsageError('--url must start with http:// or https://, and hold no user name or password')
-  if (/^\.{0,2}$/.test(tenant)) throw new UsageError("--tenant must be a tenant's id")
-  base.pathname = `${base.pathname.replace(/\/+$/, '')}/v1/tenants/${encodeURIComponent(tenant)}/replay`
-  return base
-}
-
-function authorization(key = ''): Record<string, string> {
-  // The error of fetch would repeat the key.
-  if (!/^[!-~]*$/.test(key.trim())) throw new UsageError('the key must be ASCII with no spaces')
-  return key.trim() ? { authorization: `Bearer ${key.trim()}` } : {}
+  const root = serviceRoot(url)
+  if (!fitsInUrl(tenant)) throw new UsageError("--tenant must be a tenant's id")
+  return tenantUrl(root, tenant, ['replay'])
 }
 
 function refusal({ status, detail, errors }: ProblemDocument, flags: ReplayFlags): Error {
@@ -36,7 +34,7 @@ function refusal({ status, detail, errors }: ProblemDocument, flags: ReplayFlags
     message,
   })
   if (errors) return new UsageError(describeErrors(errors.map(named)))
-  if (status === 401) return new UsageError('the service needs a valid admin key: give --key or set ADMIN_KEY')
+  if (status === 401) return keyRefused()
   if (status === 404) return new UsageError('--url is not the root of the service')
   return status < 500 ? new UsageError(detail) : new ServiceError(detail)
 }
@@ -59,7 +57,7 @@ async function readReport(
   if (mediaType.includes('problem+json')) throw refusal((await response.json()) as ProblemDocument, flags)
   if (!response.body || !mediaType.includes('x-ndjson')) {
     await response.body?.cancel()
-    throw new ServiceError(`the answer (HTTP ${response.status}) is not from dialog-planner; check --url`)
+    throw foreignAnswer(response.status)
   }
   for await (const text of linesOf(response.body)) {
     const line = parseJson(text) as { progress?: Progress; report?: ReplayReport; problem?: ProblemDocument }
@@ -82,7 +80,6 @@ export async function requestReplay(
     return await readReport(await fetch(url, { method: 'POST', headers, body, redirect: 'manual' }), flags, onProgress)
   } catch (error) {
     if (error instanceof UsageError || error instanceof ServiceError) throw error
-    const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException
-    throw new ServiceError(`no report from ${url.origin}: ${cause.code ?? cause.message}`)
+    throw new ServiceError(`no report from ${url.origin}: ${networkFault(error)}`)
   }
 }

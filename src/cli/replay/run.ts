@@ -2,9 +2,10 @@ import { isRecord, stringifyJson } from '../../contract/json.js'
 import { canonicalId } from '../../contract/lenient.js'
 import { UsageError } from '../input-files.js'
 import type { ReplayFlags } from '../replay.js'
+import { endWith } from '../service-call.js'
 import { readYamlFile } from '../settings-file.js'
 import { counted, printable } from '../terminal-text.js'
-import { type Progress, requestReplay, ServiceError } from './request.js'
+import { type Progress, requestReplay } from './request.js'
 import { summarise } from './summary.js'
 
 function readSettings({ settings: path, tenant }: ReplayFlags): object {
@@ -41,9 +42,6 @@ export async function runReplay(flags: ReplayFlags): Promise<void> {
     const report = await requestReplay(flags, readSettings(flags), progress.show).finally(progress.clear)
     console.log((flags.json ? [stringifyJson(report)] : summarise(report)).map(printable).join('\n'))
   } catch (error) {
-    if (error instanceof UsageError) throw new UsageError(printable(error.message))
-    if (!(error instanceof ServiceError)) throw error
-    console.error(`dialog-planner: ${printable(error.message)}`)
-    process.exitCode = 1
+    endWith(error)
   }
 }
