@@ -1,5 +1,4 @@
 import { enumForm } from '../../../machines/vocabulary.js'
-import { fromJsonString } from '../../contract/lenient.js'
 import { describeErrors, fieldErrors } from '../../contract/problem.js'
 import { type Settings, settingsSchema } from '../../contract/settings.js'
 import { append, compareIds, Layers } from './layers.js'
@@ -34,8 +33,8 @@ function readSettings(table: OpenTable<StageRow>, row: StageRow, fields: string[
   const sources: [setting: keyof StageSettings, wasRead: boolean, value: unknown][] = [
     ['behavior_type', table.has('behavior_type'), row.behavior_type],
     ['template_id', table.has('behavior_config'), config.data.behavior_config?.template_id],
-    ['on_enter_actions', table.has('on_enter_actions'), fromJsonString(row.on_enter_actions)],
-    ['on_exit_actions', table.has('on_exit_actions'), fromJsonString(row.on_exit_actions)],
+    ['on_enter_actions', table.has('on_enter_actions'), row.on_enter_actions],
+    ['on_exit_actions', table.has('on_exit_actions'), row.on_exit_actions],
     ['fields', fields !== undefined, fields],
   ]
   const read = sources.filter(([, wasRead]) => wasRead)
@@ -58,7 +57,8 @@ export async function readFunnel(source: Source, vertical: string | undefined): 
   const fieldsByStage = new Map<string | undefined, FieldRow[]>()
   for (const row of (await allRows(fieldTable)).sort(inAskingOrder)) append(fieldsByStage, row.stage_id, row)
   const disabledByTenant = new Map<string, (string | undefined)[]>()
-  for (const row of await allRows(await openTable(source, OVERRIDES))) {
+  const overrides = await allRows(await openTable(source, OVERRIDES))
+  for (const row of overrides) {
     if (row.is_disabled && row.is_active !== false) append(disabledByTenant, row.tenant_id, row.stage_id)
   }
 
@@ -82,7 +82,7 @@ export async function readFunnel(source: Source, vertical: string | undefined): 
   layers.noteVerticals(source.notes, STAGES.name)
 
   return {
-    tenants: [...layers.tenants(), ...disabledByTenant.keys()],
+    tenants: [...layers.tenants(), ...overrides.map((row) => row.tenant_id)],
     of(tenant) {
       const all = layers.of(tenant)
       const narrowest = new Map(all.filter(({ isActive }) => isActive).map((stage) => [enumForm(stage.code), stage]))

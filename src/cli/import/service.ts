@@ -70,8 +70,7 @@ export class Service {
       throw foreignAnswer(status)
     }
     // Only a single dialog can be absent.
-    if (status === 404 && segments.length === 1)
-      throw new UsageError('--url is not the root of the service, or the key is for another tenant')
+    if (status === 404 && segments.length === 1) throw new UsageError('--url is not the root of the service')
     if (isProblem) throw failureOf(answer as ProblemDocument, tenant)
     this.hasAnswered = true
     return { answer: answer as Answer, etag: headers.get('etag') }

@@ -1,6 +1,7 @@
 // The pipeline's tables. Every column is read as text, since installations differ in their types.
 import { z } from 'zod'
 import { MODES } from '../../../machines/vocabulary.js'
+import { MAX_DEPTH, parseJson } from '../../contract/json.js'
 import { boolean, id, number, oneOf, optional, optionalStructured, text } from '../../contract/lenient.js'
 import { fitsInUrl } from '../service-call.js'
 
@@ -23,6 +24,16 @@ export const key = z
   .preprocess((value) => (typeof value === 'string' ? value.trim() : value), id)
   .refine((value) => fitsInUrl(value) && value !== '__proto__', 'cannot be used as a name')
 
+/** Text that is not JSON is left for the setting's own schema to judge. */
+const json = optional(
+  text.transform((written): unknown => {
+    try {
+      return parseJson(written, MAX_DEPTH)
+    } catch {
+      return written
+    }
+  }),
+)
 const flag = optional(boolean)
 const mode = optional(oneOf(MODES))
 const object = <Shape extends z.ZodRawShape>(shape: Shape): ReturnType<typeof optionalStructured<z.ZodObject<Shape>>> =>
@@ -38,7 +49,7 @@ export const behaviorConfig = z.object({ behavior_config: object({ template_id: 
 
 export const TENANTS = {
   name: 'elo_t_tenants',
-  columns: { id: key, settings: optional(text) },
+  columns: { id: key, settings: json },
   needed: ['id'],
   tenantColumn: 'id',
 } satisfies Table
@@ -63,9 +74,9 @@ export const STAGES = {
     stage_type: optional(oneOf(STAGE_TYPES)),
     ...scope,
     behavior_type: optional(text),
-    behavior_config: optional(text),
-    on_enter_actions: optional(text),
-    on_exit_actions: optional(text),
+    behavior_config: json,
+    on_enter_actions: json,
+    on_exit_actions: json,
   },
   needed: ['code'],
   deciding: ['stage_type', ...Object.keys(scope)],
