@@ -49,7 +49,7 @@ class Witness {
     if (type === 'message') Object.assign(facts, { message: input, account: input.channel_account_id ?? facts.account })
     if (type === 'mode.set') facts.override = input.mode
     if (type === 'vip.set') facts.isVip = input.is_vip
-    if (plan) assert.equal(plan.operator_mode, this.modeWith(plan.agent))
+    if (plan) assert.equal(plan.operator_mode, isDraft(plan) ? 'semi_auto' : this.modeWith(plan.agent))
 
     this.botKeepsQuiet(entry)
     this.releasesOnce(entry, input)

@@ -3,7 +3,12 @@ import { MemoryDialog } from '../support/memory-dialog.js'
 import { ESCALATING, responding, typesOf, withActions } from '../support/plans.js'
 
 const planned = (message, settings) => new MemoryDialog(settings).say(message).actions_to_execute
-const action = (action_type, priority, action_config = {}) => ({ action_type, action_config, priority })
+const action = (action_type, priority, action_config = {}) => ({
+  client_facing: /^(send_|close_dialog|schedule_reminder|notify_client)/.test(action_type),
+  action_type,
+  action_config,
+  priority,
+})
 
 test.each([
   ['call_http', action('call_http', 5)],
