@@ -41,7 +41,7 @@ export class DialogChanges {
     if (this.#isFirstRound) await this.#list(tenants)
     for (const bucket of BUCKETS) {
       await letSignalsIn(undefined, { signal: this.signal })
-      this.#compare(bucket, readAtMs)
+      if (this.rows.text(bucket) !== this.#seen.text(bucket)) this.#compare(bucket, readAtMs)
     }
     this.#isFirstRound = false
     this.#listed.clear()

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { number, optional } from '../../contract/lenient.js'
+import { number } from '../../contract/lenient.js'
 import { describeErrors, fieldErrors } from '../../contract/problem.js'
 import type { ImportFlags } from '../import.js'
 import { UsageError } from '../input-files.js'
@@ -13,7 +13,7 @@ import { key } from './tables.js'
 const flagsSchema = z.object({
   from: z.string(),
   tenant: key.optional(),
-  vertical: optional(key),
+  vertical: key.optional(),
   watch: number({ above: 0, max: 86_400 }).optional(),
 })
 

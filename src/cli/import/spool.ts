@@ -44,10 +44,14 @@ export class Spool<Item extends OfDialog> {
     if ((this.#buffers[bucket] as string).length > MAX_BUFFERED_CHARS) this.#flush(bucket)
   }
 
-  read(bucket: number): Item[] {
+  text(bucket: number): string {
     this.#flush(bucket)
     const path = join(this.folder, String(bucket))
-    const lines = onDisk(() => (existsSync(path) ? readFileSync(path, 'utf8') : '')).split('\n')
+    return onDisk(() => (existsSync(path) ? readFileSync(path, 'utf8') : ''))
+  }
+
+  read(bucket: number): Item[] {
+    const lines = this.text(bucket).split('\n')
     return lines.slice(0, -1).map((line) => JSON.parse(line))
   }
 
