@@ -1,0 +1,127 @@
+// Keeps the workflows' routes and fields in step with the API, by running their own code and expressions
+// against the service. Whether n8n runs them is for `npm run test:n8n`.
+import { randomUUID } from 'node:crypto'
+import { runInNewContext } from 'node:vm'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { dialogOn, ok, openTestService, QUICKEST, startExecutor } from '../support/service.js'
+import { nodeOf, readWorkflows } from './workflows.js'
+
+const ADMIN_KEY = 'an-admin-key-of-enough-length'
+const INTAKE = { funnel: { actions: ['create_intake', 'send_template'] } }
+const workflows = readWorkflows({ planner: '', model: '', messenger: '', actions: '' })
+const block4 = workflows['block4-executor']
+let service
+let executor
+let pipelineKey
+
+const callWith = (key) => (method, path, body, headers) =>
+  service.call(method, path, body, { ...headers, authorization: `Bearer ${key}` })
+const openDialog = () => dialogOn(callWith(ADMIN_KEY), { id: `chat/${randomUUID()}?#` })
+
+beforeAll(async () => {
+  executor = await startExecutor()
+  service = await openTestService(QUICKEST, { adminKey: ADMIN_KEY, executorUrl: executor.url })
+  pipelineKey = (await callWith(ADMIN_KEY)('POST', '/v1/keys', { name: 'n8n', role: 'pipeline' })).body.key
+})
+afterAll(async () => {
+  await service.close()
+  executor.close()
+})
+
+/** n8n's variables. `outputs` has an item, or a list of them, for each node that has run. */
+function scopeOf(outputs, $json) {
+  const $ = (name) => {
+    const items = [{ Addresses: { planner: '' }, ...outputs }[name]].flat().map((json) => ({ json }))
+    return { first: () => items[0], all: () => items }
+  }
+  return { $, $json, $execution: { id: 'this' } }
+}
+
+function request(workflow, name, scope) {
+  const fill = (value) => value?.replace(/^=/, '').replace(/{{(.*?)}}/g, (_, code) => runInNewContext(code, scope))
+  const { method, url, jsonBody, headerParameters } = nodeOf(workflow, name).parameters
+  const headers = Object.fromEntries(headerParameters?.parameters.map(({ name, value }) => [name, fill(value)]) ?? [])
+  return ok(callWith(pipelineKey)(method, fill(url), fill(jsonBody), headers))
+}
+
+/** Block 4's loop, for the dialog's latest plan. Answers with what it would have done. */
+async function runBlock4(dialog, { earlierRuns = [], whileWriting } = {}) {
+  await service.deliver()
+  const run = { id: 100, execution: 'this', status: 'running', steps: '[]', createdAt: '2026-01-04T10:00:00Z' }
+  const outputs = { 'Plan arrives': executor.attemptsFor(dialog).at(-1), 'Read the runs': [...earlierRuns, run] }
+  const pick = `(() => { ${nodeOf(block4, 'Pick the next step').parameters.jsCode} })()`
+  const done = []
+  while (done.length < 20) {
+    outputs['Ask may_send'] = await request(block4, 'Ask may_send', scopeOf(outputs))
+    const [{ json: next }] = runInNewContext(pick, scopeOf(outputs))
+    done.push(next.httpStatus ?? next.action?.action_type ?? next.event?.type ?? next.text ?? next.step)
+    if (next.step === 'end') break
+    if (next.step === 'event') await request(block4, 'Tell the planner', scopeOf(outputs, next))
+    if (next.step === 'write') {
+      await whileWriting?.()
+      outputs['Keep the text'] = { text: 'Written' }
+    }
+    run.steps = next.steps
+  }
+  return done
+}
+
+test.each(Object.entries(workflows))('%s names only nodes that it has', (_, workflow) => {
+  const links = Object.entries(workflow.connections).flatMap(([from, { main }]) => [from, ...main.flat()])
+  const mentions = [...JSON.stringify(workflow.nodes).matchAll(/\$\('(.*?)'\)/g)].map(([, name]) => name)
+  const names = workflow.nodes.map(({ name }) => name)
+  for (const link of [...links, ...mentions]) expect(names).toContain(link.node ?? link)
+})
+
+test('Block 2 forwards a message with the message_id that its nodes dropped', async () => {
+  const dialog = openDialog()
+  const forward = () => {
+    const scope = scopeOf({ 'Message arrives': { body: { message_id: 'm-1' } } }, dialog.message())
+    return request(workflows['block2-forward'], 'Send to the planner', scope)
+  }
+  expect((await forward()).planner.status).toBe('planned')
+  expect((await forward()).planner.status).toBe('duplicate')
+})
+
+test('Block 4 sends client-facing actions after the reply', async () => {
+  const dialog = openDialog()
+  await dialog.say(INTAKE)
+  expect(await runBlock4(dialog)).toEqual(['create_intake', 'write', 'Written', 'send_template', 200])
+})
+
+test('Block 4 posts a draft, and sends its approval', async () => {
+  const dialog = openDialog()
+  const { plan_id } = await dialog.say({ ...INTAKE, operator_mode: 'semi_auto' })
+  expect(await runBlock4(dialog)).toEqual(['write', 'draft.ready', 'notify_operator_with_draft', 'create_intake', 200])
+  expect((await dialog.view()).pending.draft).toBe('Written')
+  await dialog.send('operator.approve', { plan_id, text: 'Edited' })
+  expect(await runBlock4(dialog)).toEqual(['Edited', 'send_template', 200])
+})
+
+test('Block 4 sends nothing after a takeover', async () => {
+  const dialog = openDialog()
+  await dialog.say(INTAKE)
+  const done = await runBlock4(dialog, { whileWriting: () => dialog.send('operator.takeover') })
+  expect(done).toEqual(['create_intake', 'write', 'delivery.failed', 'delivery.failed', 200])
+})
+
+test.each([
+  ['under way', '09:56:00', [503]],
+  ['lost in a crash', '09:54:00', ['send_template', 200]],
+])('Block 4 meets an earlier run that is %s', async (_, time, expected) => {
+  const dialog = openDialog()
+  await dialog.say(INTAKE)
+  const steps = JSON.stringify(['create_intake 1', 'write', 'reply'])
+  const earlierRuns = [{ id: 1, execution: 'other', status: 'running', steps, createdAt: `2026-01-04T${time}Z` }]
+  expect(await runBlock4(dialog, { earlierRuns })).toEqual(expected)
+})
+
+test('a reply from another app is recorded once, with its operator', async () => {
+  const dialog = openDialog()
+  await dialog.say()
+  const body = dialog.message({ message_id: 'é 1', operator_id: 'desk-1', text: undefined, media: { type: 'voice' } })
+  const report = () => request(workflows['staff-reply'], 'Tell the planner', scopeOf({ 'Staff replied': { body } }))
+  expect((await report()).dialog.assignee).toBe('desk-1')
+  await report()
+  expect((await dialog.history()).map(({ type }) => type)).toEqual(['message', 'operator.reply'])
+})
