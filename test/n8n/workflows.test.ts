@@ -112,7 +112,7 @@ test.each([
   const dialog = openDialog()
   await dialog.say(INTAKE)
   const steps = JSON.stringify(['create_intake 1', 'write', 'reply'])
-  const earlierRuns = [{ id: 1, execution: 'other', status: 'running', steps, createdAt: `2026-01-04T${time}Z` }]
+  const earlierRuns = [{ id: 1, execution: 'other', status: 'running', steps, updatedAt: `2026-01-04T${time}Z` }]
   expect(await runBlock4(dialog, { earlierRuns })).toEqual(expected)
 })
 
