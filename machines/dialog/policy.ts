@@ -27,13 +27,14 @@ export const DEFAULT_POLICY: Policy = {
   governance: { enabled: false, invariants: { forbidden_actions: [] } },
 }
 
-/** A dialog may still remember a padded id, which the first release stored as it came. */
+/** Space around the id is dropped, unless the settings hold it both ways, as the first release let them. */
 export function accountIn<Account>(
   accounts: Readonly<Record<string, Account>>,
   id: string | null,
 ): Account | undefined {
-  const key = id === null ? null : canonicalId(id.trim())
-  return key !== null && Object.hasOwn(accounts, key) ? accounts[key] : undefined
+  if (id === null) return undefined
+  const key = Object.hasOwn(accounts, id) ? id : canonicalId(id.trim())
+  return Object.hasOwn(accounts, key) ? accounts[key] : undefined
 }
 
 /** The tenant's prompt for the first of these keys that has one. Settings keep a UUID in lower case. */

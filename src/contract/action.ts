@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { closes, type Kinds } from '../../machines/action-kinds.js'
 import { canonicalActionType, makeAction } from '../../machines/action-list.js'
 import type { Action } from '../../machines/vocabulary.js'
 import { isRecord } from './json.js'
@@ -11,9 +12,10 @@ function integerOf(value: unknown): number | undefined {
   return Number.isSafeInteger(number) ? (number as number) : undefined
 }
 
-function tryReadAction(written: unknown): Action | null {
+function tryReadAction(written: unknown, defaultRank?: number): Action | null {
   const value = fromJsonString(written)
-  if (typeof value === 'string') return /^\s*(?:$|[{[])/.test(value) ? null : makeAction(canonicalActionType(value))
+  if (typeof value === 'string')
+    return /^\s*(?:$|[{[])/.test(value) ? null : makeAction(canonicalActionType(value), {}, defaultRank)
   if (!isRecord(value)) return null
   const { action_type: nestedType, action_config: writtenConfig, priority, ...flat } = value
   const type = isBlank(nestedType) ? flat.type : nestedType
@@ -24,7 +26,7 @@ function tryReadAction(written: unknown): Action | null {
   else if (typeof flat.client_facing === 'boolean' && !isBlank(writtenConfig)) delete flat.client_facing
   const rank = integerOf(priority)
   if (rank === undefined && !isBlank(priority)) flat.priority = priority
-  return makeAction(canonicalActionType(type), { ...flat, ...config }, rank)
+  return makeAction(canonicalActionType(type), { ...flat, ...config }, rank ?? defaultRank)
 }
 
 /** An action in any of its written forms. Settings keep it as it was written. */
@@ -36,8 +38,10 @@ export const writtenAction = z
 
 export type WrittenAction = z.output<typeof writtenAction>
 
-export function readAction(written: WrittenAction): Action {
-  return tryReadAction(written) as Action
+export function readAction(written: WrittenAction, kinds: Kinds): Action {
+  const action = tryReadAction(written) as Action
+  // Whatever closes the dialog goes last by default, as `close_dialog` does.
+  return closes(kinds, action) ? (tryReadAction(written, makeAction('close_dialog').priority) as Action) : action
 }
 
 /** A list of actions. Absent is none, and one action alone is a list of one. */

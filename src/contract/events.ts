@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { PostedEvent } from '../../machines/dialog/events.js'
+import { isReport, type PostedEvent } from '../../machines/dialog/events.js'
 import { MODES } from '../../machines/vocabulary.js'
 import { boolean, id, isBlank, oneOf, optional, text, withDefault } from './lenient.js'
 import { invalidInput, validate } from './problem.js'
@@ -96,6 +96,7 @@ export function isOperatorsEvent(type: string): boolean {
 }
 
 /** Any other event is a 404 for a dialog that does not exist. */
-export function createsDialog(type: string): boolean {
-  return /^(?:mode\.set|vip\.set|operator\.takeover|payment\.|callback\.)/.test(type)
+export function createsDialog(event: WireEvent): boolean {
+  // Staff may write first, and the bot must not then answer over them.
+  return isReport(event) || /^(?:mode\.set|vip\.set|operator\.takeover|payment\.|callback\.)/.test(event.type)
 }

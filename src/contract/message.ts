@@ -64,7 +64,10 @@ export const messageSchema = z
     client_id: optional(id),
     channel: optional(text),
     channel_id: optional(number().refine(Number.isInteger, 'must be an integer')),
-    channel_account_id: optional(trimmedId),
+    // Spaces stay until it is looked up in the settings.
+    channel_account_id: optional(
+      z.preprocess((value) => (typeof value === 'string' && /\p{Cc}/u.test(value) ? value.trim() : value), id),
+    ),
     external_chat_id: optional(text),
     text: text.nullish(),
     media: z.preprocess((value) => (isBlank(value) ? undefined : fromJsonString(value)), z.unknown()).optional(),

@@ -66,7 +66,7 @@ function named<Schema extends z.ZodType>(
   return withDefault(z.preprocess(checkKeys, z.record(id as z.ZodType<string, string>, schema)), {})
 }
 
-/** A padded key beside its clean form, which the first release let be stored, stays as it is and matches nothing. */
+/** A padded key beside its clean form, which the first release let be stored, stays an account of its own. */
 function withTrimmedKeys(written: unknown): unknown {
   const accounts = fromJsonString(written)
   if (!isRecord(accounts)) return accounts

@@ -1,4 +1,4 @@
-import { internal } from '../../machines/action-kinds.js'
+import { internal, kindOf } from '../../machines/action-kinds.js'
 import { isSend } from '../../machines/action-list.js'
 import { type Action, type Goal, makeGoal } from '../../machines/vocabulary.js'
 import type { Settings } from '../contract/settings.js'
@@ -22,7 +22,9 @@ export function candidatesFor(proposed: Candidate, signals: Signals, settings: S
     candidates.push({
       strategy: 'without_selling',
       goal: withPrompt(makeGoal(goal.type, 'formal', { field_to_ask: goal.field_to_ask }), settings),
-      actions: withoutPricing(actions, settings).filter((action) => !isSend(action)),
+      actions: withoutPricing(actions, settings).filter(
+        (action) => !isSend(action) || kindOf(settings, action) !== 'client_facing',
+      ),
       reason: 'The client is unhappy, so the reply does not sell',
     })
   }

@@ -1,8 +1,9 @@
 import { hash, timingSafeEqual } from 'node:crypto'
-import { withoutPadding } from '../contract/lenient.js'
+import { withoutPadding, writtenId } from '../contract/lenient.js'
 import { Problem } from '../contract/problem.js'
 import type { Db } from '../store/store.js'
 import { findKey } from '../store/tenants/keys.js'
+import { storedIds } from '../store/tenants/padded-ids.js'
 
 export const ROLES = ['pipeline', 'operator', 'admin'] as const
 export type Role = (typeof ROLES)[number]
@@ -61,7 +62,7 @@ export function assertRole({ role }: Caller, allowed: readonly Role[]): void {
 
 /** A null tenant stands for all of them. */
 export function assertTenant(caller: Caller, tenantId: string | null): void {
-  if (caller.tenantId !== null && withoutPadding(caller.tenantId) !== (tenantId && withoutPadding(tenantId))) {
+  if (caller.tenantId !== null && caller.tenantId !== tenantId) {
     throw new Problem(403, 'wrong_tenant', 'This key reaches only its own tenant.')
   }
 }
@@ -88,7 +89,9 @@ export class Authenticator {
     const keyHash = hashKey(key)
     const caller = timingSafeEqual(Buffer.from(keyHash), this.#adminHash) ? ADMIN : await this.#lookUp(keyHash)
     if (!caller) throw new Problem(401, 'wrong_key', 'The key is unknown or was revoked.')
-    return caller
+    if (caller.tenantId === null) return caller
+    const { ownerId } = await storedIds(this.db, writtenId(withoutPadding(caller.tenantId), caller.tenantId))
+    return { ...caller, tenantId: ownerId }
   }
 
   /** Nothing is cached, so a revocation holds at once. Requests share a lookup only if it starts after they came. */

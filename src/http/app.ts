@@ -83,8 +83,8 @@ export function createApp(planner: Planner, { adminKey, limits = DEFAULT_LIMITS 
       const keyLookupMs = performance.now() - askedMs
       if (route.access !== 'public') assertRole(caller, route.access)
       const tenant = idInPath(hono, 'tenant_id')
-      if (tenant) assertTenant(caller, tenant.id)
       const ids = tenant ? await storedIds(planner.store.db, tenant, idInPath(hono, 'dialog_id')) : NO_IDS
+      if (tenant) assertTenant(caller, ids.ownerId)
       const query = route.query && validate(route.query, hono.req.query())
       const bytes =
         route.body && (await ticket?.readBytes(incomingOf(hono) ?? hono.req.raw, Number(header('content-length'))))

@@ -1,7 +1,7 @@
 import { fingerprint, makeAction, tidyActions } from '../../machines/action-list.js'
 import { isForbidden } from '../../machines/dialog/policy.js'
 import type { Action, Goal } from '../../machines/vocabulary.js'
-import { readAction } from '../contract/action.js'
+import { readAction, type WrittenAction } from '../contract/action.js'
 import { isRecord } from '../contract/json.js'
 import type { Entity, Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
@@ -34,9 +34,9 @@ export function withoutForbidden<Kind extends Action>(
   }
 }
 
-export function withoutPricing(actions: Action[], { pricing_action: written }: Settings): Action[] {
-  if (!written) return actions
-  const { action_type: type, action_config: config } = readAction(written)
+export function withoutPricing(actions: Action[], settings: Settings): Action[] {
+  if (!settings.pricing_action) return actions
+  const { action_type: type, action_config: config } = readAction(settings.pricing_action, settings)
   return actions.filter(
     (action) => action.action_type !== type || fingerprint(action.action_config) !== fingerprint(config),
   )
@@ -46,13 +46,14 @@ export function planActions({ funnel, extracted }: Message, goal: Goal | null, s
   const entities = extracted?.entities ?? []
   const left = funnel?.changed ? byCode(settings.stages, funnel.previous_stage) : undefined
   const entered = funnel?.changed ? byCode(settings.stages, funnel.current_stage) : undefined
+  const read = (written: WrittenAction): Action => readAction(written, settings)
   const escalates = goal?.type === 'escalate'
   const sources: [rule: string, actions: Action[] | undefined][] = [
-    ['actions.funnel', funnel?.actions.map(readAction)],
-    ['actions.stage_exit', left?.on_exit_actions.map(readAction)],
-    ['actions.stage_enter', entered?.on_enter_actions.map(readAction)],
+    ['actions.funnel', funnel?.actions.map(read)],
+    ['actions.stage_exit', left?.on_exit_actions.map(read)],
+    ['actions.stage_enter', entered?.on_enter_actions.map(read)],
     ['actions.escalation', escalates ? [makeAction('notify_operator')] : []],
-    ['actions.pricing', goal?.include_price && settings.pricing_action ? [readAction(settings.pricing_action)] : []],
+    ['actions.pricing', goal?.include_price && settings.pricing_action ? [read(settings.pricing_action)] : []],
     ['actions.update_context', contextUpdate(entities)],
     ['actions.graph', settings.graph_enabled ? entities.map(graphWrite) : []],
   ]

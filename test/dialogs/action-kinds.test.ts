@@ -94,3 +94,15 @@ test('a plan of the first release is marked as it was routed', () => {
   )
   expect([plan.operator_mode, facing(plan)]).toEqual(['semi_auto', { send_file: true, book_appointment: false }])
 })
+
+test('what closes the dialog runs last, unless it has a priority of its own', () => {
+  const order = (close) => typesOf(new MemoryDialog().say(withActions(close, 'schedule_reminder')).actions_to_execute)
+  expect(order('close_appeal')).toEqual(['schedule_reminder', 'close_appeal'])
+  expect(order({ type: 'close_appeal', priority: 5 })).toEqual(['close_appeal', 'schedule_reminder'])
+})
+
+test('a reply that must not sell keeps a send that is internal', () => {
+  const dialog = new MemoryDialog({ governance: { enabled: true }, action_kinds: { send_to_crm: 'internal' } })
+  const offer = responding('send_promo', {}, { actions: ['send_to_crm', 'send_file'] })
+  expect(gist(dialog.say({ ...offer, context: { emotion: { valence: -0.35 } } }))).toBe('reply inform [send_to_crm]')
+})

@@ -69,11 +69,32 @@ describe.each(DATABASES)('on %s', (database) => {
     ])
   })
 
-  test('an account that was stored both ways still opens, and the clean one applies', async () => {
+  test('a key does not cross between two tenants that differ only in padding', async () => {
+    for (const tenantId of ['apart', 'apart '])
+      await saveSettings(service.planner.store.db, tenantId, settingsSchema.parse({}))
+    for (const tenantId of ['apart', 'apart ']) {
+      const made = await callWith(adminKey)('POST', '/v1/keys', { name: 'owner', role: 'admin', tenant_id: tenantId })
+      const other = at(tenantId === 'apart' ? 'apart ' : 'apart', 'chat', made.body.key)
+      expect([(await other.post()).status, (await other.attempt('operator.takeover')).status]).toEqual([403, 403])
+      expect((await at(tenantId, 'chat', made.body.key).post()).status).toBe(200)
+    }
+  })
+
+  test('a padded key leads to the tenant that gets its new dialogs, and still opens its old ones', async () => {
+    await storeAsWritten('moved ', 'chat')
+    await at('moved').configure({})
+    const row = { id: randomUUID(), name: 'old', role: 'operator', tenantId: 'moved ', hash: hashKey('moved-key') }
+    await insertKey(service.planner.store.db, { ...row, createdAt: new Date() })
+    expect((await ok(callWith('moved-key')('GET', '/v1/me'))).tenant_id).toBe('moved')
+    expect((await at('moved ', 'chat', 'moved-key').view()).version).toBe(1)
+  })
+
+  test('an account that was stored both ways stays two accounts', async () => {
     const channel_accounts = { 'desk ': { operator_mode: 'manual' }, desk: { operator_mode: 'semi_auto' } }
     const dialog = at('accounts')
     await dialog.configure({ channel_accounts })
     expect((await dialog.read('/settings')).channel_accounts).toMatchObject(channel_accounts)
-    expect((await ok(dialog.post({ channel_account_id: 'desk ' }))).plan.operator_mode).toBe('semi_auto')
+    expect((await ok(dialog.post({ channel_account_id: 'desk ' }))).plan.operator_mode).toBe('manual')
+    expect((await dialog.say({ channel_account_id: 'desk' })).operator_mode).toBe('semi_auto')
   })
 })

@@ -55,3 +55,10 @@ test.each([undefined, null, '', ' '])('a reply to send needs more than the text 
     { path: 'text', message: 'must not be empty' },
   ])
 })
+
+test('when staff write first, the bot does not answer over them', async () => {
+  const dialog = dialogOn((method, path, body, headers = asPipeline) => service.call(method, path, body, headers))
+  expect((await dialog.attempt('operator.reply', { text: 'It is ready' }, asOperator)).status).toBe(404)
+  await dialog.send('operator.reply', { already_sent: true, text: 'It is ready' })
+  expect(await dialog.say()).toMatchObject({ should_respond: false, wait_for_event: 'operator_response' })
+})

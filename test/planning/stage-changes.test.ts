@@ -102,3 +102,13 @@ test.each([[['a.b', ' c ']], ['["a.b", "c"]'], ['a.b, c,'], ['a.b\r\nc']])(
     expect(new MemoryDialog({ stages: { intake: { fields } } }).settings.stages.intake.fields).toEqual(['a.b', 'c'])
   },
 )
+
+test.each([
+  ['device.type', entities({ type: 'device', value: { brand: 'Apple' }, confidence: 1 }), 'ask_field'],
+  ['device.confidence', entities({ type: 'device', value: { brand: 'Apple' }, confidence: 1 }), 'ask_field'],
+  ['device.type', entities({ type: 'device', value: { type: 'phone' } }), 'inform'],
+  ['devices.0.brand', { context: { devices: [{ brand: 'Apple' }] } }, 'inform'],
+  ['device', { context: { device: { brand: 'Apple', value: null } } }, 'inform'],
+])('the field %s with %j gives %s', (field, known, type) => {
+  expect(planOf({ ...entering('a'), ...known }, { stages: { a: { fields: [field] } } }).response_goal.type).toBe(type)
+})

@@ -54,7 +54,7 @@ export class WorkingCopy {
     if (input.kind === 'timer') return this.#outcome('duplicate')
     const earlier = this.#earlierRecord(job, found)
     if (earlier) return this.#outcome('duplicate', readRecord(earlier))
-    if (this.state.version === 0 && input.kind === 'event' && !createsDialog(input.event.type)) throw notFound('dialog')
+    if (this.state.version === 0 && input.kind === 'event' && !createsDialog(input.event)) throw notFound('dialog')
 
     const { cache, tenant } = this.around
     if (!this.state.memory.team) {

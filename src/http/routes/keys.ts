@@ -1,10 +1,11 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { pageSchema } from '../../contract/answers.js'
-import { id, oneOf, trimmedId } from '../../contract/lenient.js'
+import { id, oneOf, trimmedId, writtenId } from '../../contract/lenient.js'
 import { notFound, validate } from '../../contract/problem.js'
 import { OUTBOX_ACTOR } from '../../dialogs/input.js'
 import { deleteKey, insertKey, type KeyRow, listKeys } from '../../store/tenants/keys.js'
+import { storedIds } from '../../store/tenants/padded-ids.js'
 import { assertTenant, hashKey, ROLES } from '../access.js'
 import { mapItems, page, paging } from '../paging.js'
 import { ADMINS, ANY_KEY, json, noContent, type Route, route } from '../route.js'
@@ -46,8 +47,11 @@ export const keyRoutes: Route[] = [
     answer: keySchema.extend({ key: z.string() }),
     status: 201,
     async handle({ planner, caller, body }) {
-      const { name, role, tenant_id: named } = validate(newKeySchema, body().value)
-      const tenantId = named ?? caller.tenantId
+      const { value } = body()
+      const { name, role, tenant_id: named } = validate(newKeySchema, value)
+      const tenantId = named
+        ? (await storedIds(planner.store.db, writtenId(named, value.tenant_id))).ownerId
+        : caller.tenantId
       assertTenant(caller, tenantId)
       const key = `dpk_${randomBytes(32).toString('base64url')}`
       const row = { id: randomUUID(), name, role, tenantId, hash: hashKey(key), createdAt: new Date(planner.now()) }

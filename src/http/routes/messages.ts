@@ -28,14 +28,15 @@ export function idempotencyOf({ header }: Call, body: Body): Submission['idempot
 }
 
 /** A dry run may leave its ids out. No stored id is empty, so it then meets a new dialog under default settings. */
-export function keyOfMessage(
-  { caller, planner }: Call,
-  message: Message,
-  { value }: Body,
-): DialogKey | Promise<DialogKey> {
-  const { tenant_id: tenantId = '', dialog_id: dialogId = '' } = message
-  if (tenantId) assertTenant(caller, tenantId)
-  return storedIds(planner.store.db, writtenId(tenantId, value.tenant_id), writtenId(dialogId, value.dialog_id))
+export async function keyOfMessage({ caller, planner }: Call, message: Message, { value }: Body): Promise<DialogKey> {
+  const tenant = writtenId(message.tenant_id ?? '', value.tenant_id)
+  const { ownerId, ...key } = await storedIds(
+    planner.store.db,
+    tenant,
+    writtenId(message.dialog_id ?? '', value.dialog_id),
+  )
+  if (tenant.id) assertTenant(caller, ownerId)
+  return key
 }
 
 /** A collector written for n8n calls the same route under `/webhook/`. */

@@ -83,7 +83,7 @@ const modeRouter = route({
     const message = validate(modeRouterSchema, call.body().value)
     const settings = await settingsFor(call, message)
     const goal = readGoal(message.response_goal, settings.tone)
-    const given = message.actions_to_execute.map(readAction)
+    const given = message.actions_to_execute.map((written) => readAction(written, settings))
     const { actions: allowed, forbidden } = withoutForbidden(given, settings)
     const reply = goal?.type !== 'escalate' && (message.should_respond ?? goal !== null)
     const reason =

@@ -19,20 +19,24 @@ function has(table: PgTable, tenantId: string, more: SQL = sql``): SQL {
   return sql`exists (select from ${table} where tenant_id = ${tenantId} ${more})`
 }
 
+function hasSetup(tenantId: string): SQL {
+  return sql`(${has(tenants, tenantId)} or ${has(actionPlans, tenantId)})`
+}
+
 function hasRecords(tenantId: string): SQL {
-  return sql`(${has(dialogs, tenantId)} or ${has(actionPlans, tenantId)} or ${has(escalations, tenantId)})`
+  return sql`(${has(dialogs, tenantId)} or ${has(escalations, tenantId)})`
 }
 
 async function findPadded(db: Db, tenant: WrittenId, dialog: WrittenId): Promise<StoredIds> {
   const [tenantId, dialogId] = [tenant.padded ?? tenant.id, dialog.padded ?? dialog.id]
-  const [found] = await query<Record<'settings' | 'records' | 'dialog' | 'twin', boolean>>(
+  const [found] = await query<Record<'setup' | 'records' | 'dialog' | 'twin', boolean>>(
     db,
-    sql`select ${has(tenants, tenantId)} as settings, ${hasRecords(tenantId)} as records,
+    sql`select ${hasSetup(tenantId)} as setup, ${hasRecords(tenantId)} as records,
       ${has(dialogs, tenantId, sql`and dialog_id = ${dialogId}`)} as dialog,
-      ${has(tenants, tenant.id)} or ${hasRecords(tenant.id)} as twin`,
+      ${hasSetup(tenant.id)} or ${hasRecords(tenant.id)} as twin`,
   )
-  // A padded tenant stays one of its own if it was given settings, or was only ever written that way.
-  const ownerId = found?.settings || (found?.records && !found.twin) ? tenantId : tenant.id
+  // A padded tenant stays one of its own if it was given settings or an action plan, or was only ever written that way.
+  const ownerId = found?.setup || (found?.records && !found.twin) ? tenantId : tenant.id
   if (found?.dialog) return { tenantId, dialogId, ownerId }
   return { tenantId: dialog === NO_ID && found?.records ? tenantId : ownerId, dialogId: dialog.id, ownerId }
 }
