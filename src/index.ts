@@ -20,7 +20,7 @@ export type AppOptions = Partial<Omit<ServiceOptions, 'host' | 'port'>>
 
 /** The service as a Hono app, for a server of your own. Timers and delivery run until `close`. */
 export async function openApp(options: AppOptions = {}): Promise<{ app: Hono; close(): Promise<void> }> {
-  const { app, planner, close } = await openService(validate(serviceOptionsSchema, options))
-  await planner.start()
+  const { app, runtime, close } = await openService(validate(serviceOptionsSchema, options))
+  await runtime.start()
   return { app, close }
 }

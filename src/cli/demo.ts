@@ -6,5 +6,5 @@ export function addDemoCommand(program: Command): void {
     .description('run the service with a sample shop and the example executor, on throwaway data')
     .option('--host <address>', 'a loopback address to listen on', '127.0.0.1')
     .addOption(new Option('--port <number>', 'the port; 0 takes a free one').env('PORT').default('3000'))
-    .action(async (flags: { host: string; port: string }) => (await import('../demo/demo.js')).runDemo(flags))
+    .action(async (flags: { host: string; port: string }) => (await import('./run-demo.js')).demo(flags))
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander'
 import { VERSION } from '../package-files.js'
+import { StartError } from '../service/start-error.js'
 import { addActionPlanCommand } from './action-plan.js'
 import { addChartCommand } from './chart.js'
 import { addDemoCommand } from './demo.js'
@@ -29,7 +30,7 @@ try {
   await program.parseAsync()
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2
-  else if (error instanceof UsageError) {
+  else if (error instanceof UsageError || error instanceof StartError) {
     console.error(`dialog-planner: ${error.message}`)
     process.exitCode = 2
   } else throw error

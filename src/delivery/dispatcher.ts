@@ -5,16 +5,16 @@ import type { Plan } from '../../machines/vocabulary.js'
 import { Problem } from '../contract/problem.js'
 import { OUTBOX_ACTOR } from '../dialogs/input.js'
 import { readRecord } from '../dialogs/read-record.js'
-import type { Runner } from '../dialogs/runner/runner.js'
 import type { DialogKey } from '../dialogs/state.js'
-import type { Log } from '../service/log.js'
-import type { Metrics } from '../service/metrics.js'
-import type { TenantCache } from '../service/tenant-cache.js'
+import type { Runner } from '../engine/runner/runner.js'
 import { describeError } from '../store/errors.js'
 import { claimLanes } from '../store/outbox/claim-lanes.js'
-import { type Deferred, type Head, readHeads } from '../store/outbox/read-heads.js'
+import { type DeferredPlan, type NextPlan, readNextPlans } from '../store/outbox/read-next-plans.js'
 import { type Settlement, settleLanes } from '../store/outbox/settle-lanes.js'
 import type { Db } from '../store/store.js'
+import type { Log } from '../telemetry/log.js'
+import type { Metrics } from '../telemetry/metrics.js'
+import type { TenantCache } from '../tenants/tenant-cache.js'
 import { ATTEMPT_TIMEOUT_MS, type Executor } from './executor.js'
 import { buildPayload } from './payload.js'
 import { type Failure, nextAttemptMs } from './retry-policy.js'
@@ -62,19 +62,19 @@ export class Dispatcher {
     const nowMs = now()
     const claimed = await claimLanes(db, { nowMs, untilMs: nowMs + LEASE_MS, lease, healthy, failing })
     if (claimed.length === 0) return false
-    let heads: Map<number, Head | Deferred>
+    let plans: Map<number, NextPlan | DeferredPlan>
     try {
       const room = MAX_BYTES_IN_FLIGHT - this.#bytesInFlight
-      heads = new Map((await readHeads(db, claimed, room)).map((head) => [head.n, head]))
+      plans = new Map((await readNextPlans(db, claimed, room)).map((next) => [next.n, next]))
     } catch (error) {
       for (const lane of claimed) this.#end(lane, lease, { seq: 0, outcome: 'released', due_ms: nowMs })
       throw error
     }
     for (const [n, lane] of claimed.entries()) {
-      const head = heads.get(n)
-      if (head?.record === null)
+      const next = plans.get(n)
+      if (next?.record === null)
         this.#end(lane, lease, { seq: 0, outcome: 'released', due_ms: nowMs + NO_ROOM_PAUSE_MS })
-      else if (head) this.#start(lane, lease, head)
+      else if (next) this.#start(lane, lease, next)
       // Its plans were deleted by hand; counting one off ends the lane.
       else this.#end(lane, lease, { seq: 0, outcome: 'delivered', due_ms: nowMs })
     }
@@ -108,16 +108,16 @@ export class Dispatcher {
     this.#unsettled.push({ tenant_id: lane.tenantId, dialog_id: lane.dialogId, lease, ...result })
   }
 
-  #start(lane: Lane, lease: string, head: Head): void {
+  #start(lane: Lane, lease: string, next: NextPlan): void {
     const { log, metrics, now, onAttemptEnd } = this.options
     if (lane.isFailing) this.#failingAttempts++
-    this.#bytesInFlight += head.bytes
-    const attempt: Promise<void> = this.#attempt(lane, head)
+    this.#bytesInFlight += next.bytes
+    const attempt: Promise<void> = this.#attempt(lane, next)
       .catch((error): Result => {
-        log.error({ trace_id: head.trace_id, ...describeError(error) }, 'a delivery could not be attempted')
-        const dueMs = nextAttemptMs({ error: '' }, { attempts: head.attempts, queuedMs: now() }, now(), Math.random())
+        log.error({ trace_id: next.trace_id, ...describeError(error) }, 'a delivery could not be attempted')
+        const dueMs = nextAttemptMs({ error: '' }, { attempts: next.attempts, queuedMs: now() }, now(), Math.random())
         return {
-          seq: head.seq,
+          seq: next.seq,
           outcome: 'failed',
           due_ms: dueMs as number,
           error: 'the planner could not prepare or record it',
@@ -128,26 +128,26 @@ export class Dispatcher {
         this.#end(lane, lease, result)
         this.#attempts.delete(attempt)
         if (lane.isFailing) this.#failingAttempts--
-        this.#bytesInFlight -= head.bytes
+        this.#bytesInFlight -= next.bytes
         onAttemptEnd()
       })
     this.#attempts.add(attempt)
   }
 
-  async #attempt(lane: Lane, head: Head): Promise<Result> {
+  async #attempt(lane: Lane, next: NextPlan): Promise<Result> {
     const { cache, executor, log, now } = this.options
-    const { seq } = head
-    const record = readRecord(head.record)
+    const { seq } = next
+    const record = readRecord(next.record)
     const planId = (record.plan as Plan).plan_id
-    const { settings } = await cache.tenant(lane.tenantId, head.revision)
-    const failure = await executor.post(planId, buildPayload(lane, head, record, settings), now())
+    const { settings } = await cache.tenant(lane.tenantId, next.revision)
+    const failure = await executor.post(planId, buildPayload(lane, next, record, settings), now())
     if (!failure) return { seq, outcome: 'delivered', due_ms: now() }
     if (this.#isStopping) return { seq, outcome: 'released', due_ms: now() }
 
     const { error } = failure
-    const dueMs = nextAttemptMs(failure, { attempts: head.attempts, queuedMs: head.queued_ms }, now(), Math.random())
+    const dueMs = nextAttemptMs(failure, { attempts: next.attempts, queuedMs: next.queued_ms }, now(), Math.random())
     log.warn(
-      { trace_id: head.trace_id, plan_id: planId, attempt: head.attempts + 1, error },
+      { trace_id: next.trace_id, plan_id: planId, attempt: next.attempts + 1, error },
       dueMs === null ? 'a plan is dead' : 'a delivery failed',
     )
     if (dueMs !== null) return { seq, outcome: 'failed', due_ms: dueMs, error }

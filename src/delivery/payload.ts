@@ -6,9 +6,9 @@ import type { EntryRecord } from '../dialogs/entry.js'
 import { maySend, muted, reachesClient } from '../dialogs/may-send.js'
 import { type DialogKey, readDialogState } from '../dialogs/state.js'
 import { withoutForbidden } from '../planning/action-planner.js'
-import type { Head } from '../store/outbox/read-heads.js'
+import type { NextPlan } from '../store/outbox/read-next-plans.js'
 
-function operatorResponse({ type, input }: Head, record: EntryRecord): object | undefined {
+function operatorResponse({ type, input }: NextPlan, record: EntryRecord): object | undefined {
   if (record.rules.includes('approval.timeout.approve'))
     return { approved: true, modified_text: null, operator_id: null }
   const event = type === 'operator.approve' ? readEvent(parseJson(input as string) as Record<string, unknown>) : null
@@ -16,7 +16,7 @@ function operatorResponse({ type, input }: Head, record: EntryRecord): object | 
   return { approved: true, modified_text: event.text ?? null, operator_id: event.operator_id }
 }
 
-function addressed(key: DialogKey, { type, input, message, trace_id: traceId }: Head): string {
+function addressed(key: DialogKey, { type, input, message, trace_id: traceId }: NextPlan): string {
   // A message is stored with its trace_id.
   if (type === 'message') return input as string
   const fields = message
@@ -26,15 +26,15 @@ function addressed(key: DialogKey, { type, input, message, trace_id: traceId }: 
 }
 
 /** What the executor gets, as of this attempt: a plan that may no longer be sent is muted. */
-export function buildPayload(key: DialogKey, head: Head, record: EntryRecord, settings: Settings): string {
-  const stored = { seq: head.seq, plan: record.plan as Plan, author: head.author, isOvertaken: head.is_overtaken }
-  const isMuted = reachesClient(stored) && !maySend(stored, readDialogState(head.state), settings)
+export function buildPayload(key: DialogKey, next: NextPlan, record: EntryRecord, settings: Settings): string {
+  const stored = { seq: next.seq, plan: record.plan as Plan, author: next.author, isOvertaken: next.is_overtaken }
+  const isMuted = reachesClient(stored) && !maySend(stored, readDialogState(next.state), settings)
   const plan = isMuted ? muted(stored.plan) : stored.plan
-  const cause = head.input === null ? { type: head.type } : new RawJson(head.input)
-  return withMembers(addressed(key, head), {
+  const cause = next.input === null ? { type: next.type } : new RawJson(next.input)
+  return withMembers(addressed(key, next), {
     plan: { ...plan, actions_to_execute: withoutForbidden(plan.actions_to_execute, settings).actions },
-    event: head.type === 'message' ? undefined : (record.kept_event ?? cause),
-    operator_response: isMuted ? undefined : operatorResponse(head, record),
-    block3_duration_ms: head.duration_ms,
+    event: next.type === 'message' ? undefined : (record.kept_event ?? cause),
+    operator_response: isMuted ? undefined : operatorResponse(next, record),
+    block3_duration_ms: next.duration_ms,
   })
 }

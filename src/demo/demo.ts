@@ -7,10 +7,9 @@ import type { AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { UsageError } from '../cli/input-files.js'
-import { readOptions, runUntilSignal, startService } from '../cli/run-service.js'
-import { isLoopback } from '../http/access.js'
 import { packageFile } from '../package-files.js'
+import { runUntilSignal, startService } from '../service/lifecycle.js'
+import type { ServiceOptions } from '../service/options.js'
 import { FIRST_DIALOG_ID, seedInbox } from './inbox.js'
 import { seedPastWeek } from './past-week.js'
 import { SETTINGS, Shop, TENANT_ID, TENANT_PATH } from './shop.js'
@@ -68,10 +67,8 @@ function exit(): void {
   process.exit()
 }
 
-export async function runDemo({ host, port }: { host: string; port: string }): Promise<void> {
-  if (!isLoopback(host)) throw new UsageError('--host must be a loopback address, as the demo has no keys')
+export async function runDemo(options: ServiceOptions): Promise<void> {
   const executorSecret = `whsec_${randomBytes(32).toString('base64')}`
-  const options = readOptions({ host, port, executorSecret, logLevel: 'error' })
   for (const signal of STOP_SIGNALS) process.on(signal, exit)
   const dataDir = throwawayFolder()
   console.log('Setting up a sample repair shop with a week of history…')
@@ -84,10 +81,10 @@ export async function runDemo({ host, port }: { host: string; port: string }): P
   let past: { nowMs: number } | null = { nowMs: Date.now() }
   const clock = past
   const running = await startService(
-    { ...options, dataDir, executorUrl },
+    { ...options, dataDir, executorUrl, executorSecret },
     async (service) => {
       takePlan = takeAllBut(await seed(new Shop(service, clock), Date.now()))
-      await service.planner.dispatcher?.drain()
+      await service.runtime.dispatcher?.drain()
       past = null
     },
     () => past?.nowMs ?? Date.now(),

@@ -4,7 +4,6 @@ import type { ZodType } from 'zod'
 import { decodeText, readBody } from '../contract/body.js'
 import { id, trimmedId, type WrittenId, writtenId } from '../contract/lenient.js'
 import { invalidInput, notFound, Problem, validate } from '../contract/problem.js'
-import type { Planner } from '../service/planner.js'
 import { describeError } from '../store/errors.js'
 import { type StoredIds, storedIds } from '../store/tenants/padded-ids.js'
 import { Authenticator, assertLocal, assertRole, assertTenant, type Caller, type HeaderReader } from './access.js'
@@ -12,6 +11,7 @@ import { Admission, DEFAULT_LIMITS, type Limits, type Ticket } from './admission
 import { problemResponse, toProblem, unavailable } from './problems.js'
 import type { Call, Route } from './route.js'
 import { ROUTES } from './routes/index.js'
+import type { HttpRuntime } from './runtime.js'
 
 /** Collectors give up at 10 s, and need time left to try again. */
 const DEADLINE_MS = 4000
@@ -53,18 +53,18 @@ function withinDeadline(answer: Response | Promise<Response>, spentMs: number): 
 }
 
 /** Every route passes through the same gate: origin, load, key, role, tenant, then input. */
-export function createApp(planner: Planner, { adminKey, limits = DEFAULT_LIMITS }: AppOptions = {}): Hono {
+export function createApp(runtime: HttpRuntime, { adminKey, limits = DEFAULT_LIMITS }: AppOptions = {}): Hono {
   const app = new Hono()
-  const keys = new Authenticator(planner.store.db, adminKey)
+  const keys = new Authenticator(runtime.store.db, adminKey)
   const admission = new Admission(limits)
 
   function report(error: unknown, route: Route, traceId: string | undefined): Problem {
     const problem = toProblem(error)
     const { status, code } = problem
     const line = { trace_id: traceId, method: route.method, route: route.path, status, code }
-    planner.metrics.problems.inc({ code })
-    if (error instanceof Problem) planner.log[status === 503 ? 'warn' : 'info'](line, 'request refused')
-    else planner.log.error({ ...line, cause: describeError(error) }, 'request failed')
+    runtime.metrics.problems.inc({ code })
+    if (error instanceof Problem) runtime.log[status === 503 ? 'warn' : 'info'](line, 'request refused')
+    else runtime.log.error({ ...line, cause: describeError(error) }, 'request failed')
     return problem
   }
 
@@ -83,14 +83,14 @@ export function createApp(planner: Planner, { adminKey, limits = DEFAULT_LIMITS 
       const keyLookupMs = performance.now() - askedMs
       if (route.access !== 'public') assertRole(caller, route.access)
       const tenant = idInPath(hono, 'tenant_id')
-      const ids = tenant ? await storedIds(planner.store.db, tenant, idInPath(hono, 'dialog_id')) : NO_IDS
+      const ids = tenant ? await storedIds(runtime.store.db, tenant, idInPath(hono, 'dialog_id')) : NO_IDS
       if (tenant) assertTenant(caller, ids.ownerId)
       const query = route.query && validate(route.query, hono.req.query())
       const bytes =
         route.body && (await ticket?.readBytes(incomingOf(hono) ?? hono.req.raw, Number(header('content-length'))))
       const text = bytes ? decodeText(bytes) : ''
       call = {
-        planner,
+        runtime,
         caller,
         ...ids,
         query,

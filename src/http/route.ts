@@ -3,13 +3,13 @@ import type { z } from 'zod'
 import type { Body } from '../contract/body.js'
 import { stringifyJson } from '../contract/json.js'
 import type { Problem } from '../contract/problem.js'
-import type { Planner } from '../service/planner.js'
 import type { StoredIds } from '../store/tenants/padded-ids.js'
 import type { Caller, HeaderReader, Role } from './access.js'
+import type { HttpRuntime } from './runtime.js'
 
 /** Its ids are those of the path. The tenant's has been checked against the key. */
 export interface Call<Query = unknown> extends StoredIds {
-  planner: Planner
+  runtime: HttpRuntime
   caller: Caller
   query: Query
   header: HeaderReader

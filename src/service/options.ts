@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { number, oneOf, optional, withDefault } from '../contract/lenient.js'
 import { isLoopback } from '../http/access.js'
-import { LOG_LEVELS } from './log.js'
+import { LOG_LEVELS } from '../telemetry/log.js'
 
 const trimmed = z.string().trim()
 

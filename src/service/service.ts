@@ -1,28 +1,28 @@
 import type { Hono } from 'hono'
 import { createApp } from '../http/app.js'
 import { openStore } from '../store/open.js'
-import { createLog } from './log.js'
+import { createLog } from '../telemetry/log.js'
 import type { ServiceOptions } from './options.js'
-import { Planner } from './planner.js'
+import { Runtime } from './runtime.js'
 
 export interface Service {
   app: Hono
-  planner: Planner
+  runtime: Runtime
   /** Finishes what was accepted, then closes the store. */
   close(): Promise<void>
 }
 
-/** Opens the store and builds the app. Background work begins with `planner.start()`. */
+/** Opens the store and builds the app. Background work begins with `runtime.start()`. */
 export async function openService(options: ServiceOptions, now?: () => number): Promise<Service> {
   const { executorUrl: url, executorSecret: secret, retentionDays, adminKey } = options
   const log = await createLog(options.logLevel)
   const store = await openStore(options)
-  const planner = new Planner({ store, log, retentionDays, executor: url ? { url, secret } : undefined, now })
+  const runtime = new Runtime({ store, log, retentionDays, executor: url ? { url, secret } : undefined, now })
   return {
-    app: createApp(planner, { adminKey }),
-    planner,
+    app: createApp(runtime, { adminKey }),
+    runtime,
     async close() {
-      await planner.stop()
+      await runtime.stop()
       await store.close()
     },
   }

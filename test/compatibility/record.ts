@@ -86,7 +86,7 @@ export async function recordFixture(formats) {
     key,
     settings: await read('/settings'),
     views: (await read('/dialogs')).items,
-    tables: await readTables(service.planner.store.db),
+    tables: await readTables(service.runtime.store.db),
   }
   await service.close()
   executor.close()

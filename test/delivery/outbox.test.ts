@@ -92,10 +92,10 @@ describe.each(DATABASES)('on %s', (database) => {
     const [slow, other] = [await service.dialog(), await service.dialog()]
     const hanging = new Promise((resolve) => answers.set(slow.id, resolve))
     await slow.say()
-    await service.planner.dispatcher.round()
+    await service.runtime.dispatcher.round()
     const response = await hanging
     await Promise.all([slow.say(), other.say()])
-    await service.planner.dispatcher.round()
+    await service.runtime.dispatcher.round()
     await vi.waitFor(() => expect(idsOf(other)).toHaveLength(1), { timeout: 10_000 })
     expect(idsOf(slow)).toHaveLength(1)
     answers.clear()
@@ -123,7 +123,7 @@ describe.each(DATABASES)('on %s', (database) => {
 
   test('a lane is taken over when its lease runs out, and what the old holder then says changes nothing', async () => {
     const dialog = await service.dialog()
-    const { db } = service.planner.store
+    const { db } = service.runtime.store
     const { nowMs } = service.clock
     const lease = '00000000-0000-4000-8000-000000000000'
     await dialog.say()

@@ -132,7 +132,7 @@ test.each([
 test('only a hash of a key is stored', async () => {
   const { key, id } = await makeKey('pipeline')
   const [{ row }] = await query(
-    service.planner.store.db,
+    service.runtime.store.db,
     sql`select k::text as row from planner.api_keys k where id = ${id}`,
   )
   expect(row).toContain('pipeline-1')
@@ -146,7 +146,7 @@ test('a stream ends when its key is revoked, before the next change is sent', as
   const received = response.text()
   await service.call('DELETE', `/v1/keys/${id}`, undefined, as(ADMIN_KEY))
   await ok(dialog.post({}, as(ADMIN_KEY)))
-  await service.planner.changes.publish()
+  await service.runtime.changes.publish()
   expect(await received).not.toContain(dialog.id)
 })
 
@@ -163,7 +163,7 @@ describe('without keys', () => {
     [{ host: 'localhost', forwarded: 'for=192.0.2.1' }, 403],
     [{ host: 'localhost', 'x-forwarded-host': 'shop.example' }, 403],
   ])('%j gets %i', async (headers, status) => {
-    const call = callerOf(createApp(service.planner).request)
+    const call = callerOf(createApp(service.runtime).request)
     expect((await call('GET', '/v1/me', undefined, headers)).status).toBe(status)
   })
 
@@ -175,6 +175,6 @@ describe('without keys', () => {
     ['::ffff:192.0.2.1', 403],
   ])('a peer at %s that names localhost gets %i', async (remoteAddress, status) => {
     const incoming = { headers: { host: 'localhost' }, socket: { remoteAddress } }
-    expect((await createApp(service.planner).request('/v1/me', {}, { incoming })).status).toBe(status)
+    expect((await createApp(service.runtime).request('/v1/me', {}, { incoming })).status).toBe(status)
   })
 })

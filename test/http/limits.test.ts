@@ -12,7 +12,7 @@ let call
 beforeAll(async () => {
   service = await openTestService()
   server = await listen(
-    createApp(service.planner, { limits: { maxRequests: 3, maxBodyBytesHeld: 1.5 * MIB } }),
+    createApp(service.runtime, { limits: { maxRequests: 3, maxBodyBytesHeld: 1.5 * MIB } }),
     '127.0.0.1',
     0,
   )

@@ -1,7 +1,7 @@
 import Ajv from 'ajv/dist/2020.js'
 import addFormats from 'ajv-formats'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { MAX_LISTED_CHANGES } from '../../src/service/changes.js'
+import { MAX_LISTED_CHANGES } from '../../src/engine/changes.js'
 import { ok, openTestService, startExecutor } from '../support/service.js'
 
 let service
@@ -84,7 +84,7 @@ test("the stream sends a tenant's own changes, erasures, and a resync for a floo
   const response = await service.app.request(`${dialog.tenantPath}/stream`)
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader()
   const nextEvent = async () => {
-    await service.planner.changes.publish()
+    await service.runtime.changes.publish()
     const [, name, data] = /^event: (.*)\ndata: (.*)\n\n$/.exec((await reader.read()).value)
     return [name, JSON.parse(data)]
   }

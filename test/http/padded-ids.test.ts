@@ -3,8 +3,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { messageSchema } from '../../src/contract/message.js'
 import { settingsSchema } from '../../src/contract/settings.js'
 import { hashKey } from '../../src/http/access.js'
-import { saveSettings } from '../../src/service/settings.js'
 import { insertKey } from '../../src/store/tenants/keys.js'
+import { saveSettings } from '../../src/tenants/settings.js'
 import { DATABASES, dialogOn, ok, openTestService } from '../support/service.js'
 
 const adminKey = 'an-admin-key-for-this-test'
@@ -22,7 +22,7 @@ describe.each(DATABASES)('on %s', (database) => {
   async function storeAsWritten(tenantId, dialogId) {
     const body = { tenant_id: tenantId, dialog_id: dialogId, text: 'Hello', operator_mode: 'semi_auto' }
     const input = { kind: 'message', message: messageSchema.parse(body), json: JSON.stringify(body) }
-    return (await service.planner.runner.submit({ key: { tenantId, dialogId }, input })).plan
+    return (await service.runtime.runner.submit({ key: { tenantId, dialogId }, input })).plan
   }
 
   test.each([' %', '% ', '\t%\r\n', '\u00a0%'])('%j is the id itself, in a body and in a path', async (form) => {
@@ -53,7 +53,7 @@ describe.each(DATABASES)('on %s', (database) => {
   test('a tenant that was only ever written padded stays whole, with its key', async () => {
     await storeAsWritten('alone ', 'chat')
     const row = { id: randomUUID(), name: 'old', role: 'admin', tenantId: 'alone ', hash: hashKey('old-key') }
-    await insertKey(service.planner.store.db, { ...row, createdAt: new Date() })
+    await insertKey(service.runtime.store.db, { ...row, createdAt: new Date() })
     const newer = at('alone ', 'newer', 'old-key')
     await newer.say()
     expect((await newer.read('/dialogs')).items.map((view) => view.dialog_id)).toEqual(['chat', 'newer'])
@@ -61,7 +61,7 @@ describe.each(DATABASES)('on %s', (database) => {
   })
 
   test('settings stored under a padded id still apply to it', async () => {
-    await saveSettings(service.planner.store.db, 'both ', settingsSchema.parse({ operator_mode: 'manual' }))
+    await saveSettings(service.runtime.store.db, 'both ', settingsSchema.parse({ operator_mode: 'manual' }))
     await at('both').configure({ operator_mode: 'semi_auto' })
     expect([(await at('both ').say()).operator_mode, (await at('both').say()).operator_mode]).toEqual([
       'manual',
@@ -71,7 +71,7 @@ describe.each(DATABASES)('on %s', (database) => {
 
   test('a key does not cross between two tenants that differ only in padding', async () => {
     for (const tenantId of ['apart', 'apart '])
-      await saveSettings(service.planner.store.db, tenantId, settingsSchema.parse({}))
+      await saveSettings(service.runtime.store.db, tenantId, settingsSchema.parse({}))
     for (const tenantId of ['apart', 'apart ']) {
       const made = await callWith(adminKey)('POST', '/v1/keys', { name: 'owner', role: 'admin', tenant_id: tenantId })
       const other = at(tenantId === 'apart' ? 'apart ' : 'apart', 'chat', made.body.key)
@@ -84,7 +84,7 @@ describe.each(DATABASES)('on %s', (database) => {
     await storeAsWritten('moved ', 'chat')
     await at('moved').configure({})
     const row = { id: randomUUID(), name: 'old', role: 'operator', tenantId: 'moved ', hash: hashKey('moved-key') }
-    await insertKey(service.planner.store.db, { ...row, createdAt: new Date() })
+    await insertKey(service.runtime.store.db, { ...row, createdAt: new Date() })
     expect((await ok(callWith('moved-key')('GET', '/v1/me'))).tenant_id).toBe('moved')
     expect((await at('moved ', 'chat', 'moved-key').view()).version).toBe(1)
   })

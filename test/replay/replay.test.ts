@@ -174,7 +174,7 @@ describe.each(DATABASES)('replay on %s', (database) => {
     expect(await replay(old, {})).toMatchObject({ dialogs: 2, inputs: 3, skipped: 0 })
     expect(await replay(old, {}, { since: '2020-01-01' })).toMatchObject({ dialogs: 3, inputs: 4, skipped: 0 })
     service.clock.nowMs += 83 * DAY_SECONDS * 1000
-    await service.planner.prune()
+    await service.runtime.prune()
     const report = await replay(old, { tone: 'formal' }, { since: '2020-01-01' })
     expect(report).toMatchObject({ inputs: 2, skipped: 1, changed: 1, changes: [{ dialog_id: whole.id }] })
   })

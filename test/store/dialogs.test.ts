@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { createApp } from '../../src/http/app.js'
-import { Planner } from '../../src/service/planner.js'
+import { Runtime } from '../../src/service/runtime.js'
 import { query } from '../../src/store/store.js'
 import { callerOf, DATABASES, dialogOn, ok, openTestService, startExecutor } from '../support/service.js'
 
@@ -16,7 +16,7 @@ describe.each(DATABASES)('on %s', (database) => {
   beforeAll(async () => {
     executor = await startExecutor()
     service = await openTestService(database, { executorUrl: executor.url })
-    db = service.planner.store.db
+    db = service.runtime.store.db
   })
   afterAll(async () => {
     await service.close()
@@ -25,9 +25,9 @@ describe.each(DATABASES)('on %s', (database) => {
 
   /** A second instance: its own runner and caches on the same database. */
   function otherInstance() {
-    const { store, log, now } = service.planner
-    const planner = new Planner({ store, log, now, retentionDays: 90 })
-    return { planner, call: callerOf(createApp(planner).request) }
+    const { store, log, now } = service.runtime
+    const runtime = new Runtime({ store, log, now, retentionDays: 90 })
+    return { runtime, call: callerOf(createApp(runtime).request) }
   }
 
   async function rowsOf({ tenant }) {
@@ -117,7 +117,7 @@ describe.each(DATABASES)('on %s', (database) => {
     await service.pass(299.999)
     expect(await dialog.history()).toHaveLength(1)
     service.clock.nowMs += 1
-    await Promise.all([service.planner.fireTimers(), otherInstance().planner.fireTimers()])
+    await Promise.all([service.runtime.fireTimers(), otherInstance().runtime.fireTimers()])
     await service.pass(5)
     expect((await dialog.history()).map(({ type }) => type)).toEqual(['message', 'timer.approval'])
   })
@@ -242,11 +242,11 @@ describe.each(DATABASES)('on %s', (database) => {
     await service.deliver()
     await queued.say()
     await service.pass(89 * DAY)
-    await service.planner.prune()
+    await service.runtime.prune()
     expect(await quiet.history()).toHaveLength(2)
     await busy.send('vip.set', { is_vip: false })
     await service.pass(2 * DAY)
-    await service.planner.prune()
+    await service.runtime.prune()
 
     const seqsOf = async (dialog) => (await dialog.history()).map(({ seq }) => seq)
     expect(await Promise.all([quiet, waiting, queued, busy].map(seqsOf))).toEqual([[], [1], [1], [602]])
@@ -270,7 +270,7 @@ describe.each(DATABASES)('on %s', (database) => {
     )
     for (const days of [91, 2]) {
       await service.pass(days * DAY)
-      await service.planner.prune()
+      await service.runtime.prune()
     }
     expect(await dialog.history()).toEqual([])
     await dialog.send('escalation.requested', { reason: 'Late' })

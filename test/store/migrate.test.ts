@@ -11,7 +11,7 @@ describe.each(DATABASES)('on %s', (database) => {
   let db
   beforeAll(async () => {
     service = await openTestService(database)
-    db = service.planner.store.slowDb
+    db = service.runtime.store.slowDb
   })
   afterAll(() => service.close())
 

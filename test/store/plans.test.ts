@@ -36,7 +36,7 @@ describe.each(DATABASES)('on %s', (database) => {
   })
 
   const wideScans = () =>
-    service.planner.store.db.transaction(async (tx) => {
+    service.runtime.store.db.transaction(async (tx) => {
       const wide = []
       await tx.execute(sql`set local plan_cache_mode = force_generic_plan`)
       for (const [name, { sql: text, params }] of HOT_STATEMENTS) {
@@ -60,7 +60,7 @@ describe.each(DATABASES)('on %s', (database) => {
   ])('hot statements only look rows up when the tables are %s', async (_name, dialogs) => {
     const { say } = await service.dialog({})
     for (let n = 0; n < dialogs; n++) await say({ dialog_id: n })
-    if (dialogs !== null) await service.planner.store.slowDb.execute(sql`vacuum analyze`)
+    if (dialogs !== null) await service.runtime.store.slowDb.execute(sql`vacuum analyze`)
     expect(await wideScans()).toEqual([])
   })
 })

@@ -81,7 +81,7 @@ export function describeInBrowser(title, options, define) {
       rig.service = await openTestService(QUICKEST, options, clock)
       rig.server = await listen(rig.service.app, '127.0.0.1', 0)
       rig.url = rig.server.url
-      await rig.service.planner.start()
+      await rig.service.runtime.start()
       const call = callerOf(fetch, rig.url)
       const key = options.adminKey ? { authorization: `Bearer ${options.adminKey}` } : {}
       rig.call = (method, path, body, headers) => call(method, path, body, { ...key, ...headers })
@@ -95,7 +95,7 @@ export function describeInBrowser(title, options, define) {
     })
     afterAll(async () => {
       await rig.browser?.close()
-      rig.service?.planner.beginStop()
+      rig.service?.runtime.beginStop()
       await rig.server?.close()
       await rig.service?.close()
     })

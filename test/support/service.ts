@@ -86,11 +86,11 @@ export async function openTestService(database = QUICKEST, overrides = {}, clock
   const databaseUrl =
     database === 'PostgreSQL' && !overrides.databaseUrl ? await createDatabase(inject('postgresUrl')) : undefined
   const options = serviceOptionsSchema.parse({ databaseUrl, dataDir: folder.path, logLevel: 'silent', ...overrides })
-  const { app, planner, close } = await openService(options, () => clock.nowMs)
+  const { app, runtime, close } = await openService(options, () => clock.nowMs)
   const call = callerOf(app.request)
   return {
     app,
-    planner,
+    runtime,
     options,
     clock,
     call,
@@ -101,9 +101,9 @@ export async function openTestService(database = QUICKEST, overrides = {}, clock
     },
     async pass(seconds) {
       clock.nowMs += seconds * 1000
-      while (await planner.fireTimers());
+      while (await runtime.fireTimers());
     },
-    deliver: () => planner.dispatcher.drain(),
+    deliver: () => runtime.dispatcher.drain(),
     async close() {
       await close()
       folder.remove()

@@ -51,14 +51,14 @@ function documentOf(call: Call): unknown {
 }
 
 async function readExisting(call: Call): Promise<AuthoringState> {
-  const row = await readAuthoring(call.planner.store.db, keyOf(call))
+  const row = await readAuthoring(call.runtime.store.db, keyOf(call))
   if (!row) throw notFound('action plan')
   return readAuthoringState(row.state)
 }
 
 /** Like a dialog's: read, step, and write unless someone else has written meanwhile. */
 async function apply(call: Call, input: AuthoringInput): Promise<Response> {
-  const { db } = call.planner.store
+  const { db } = call.runtime.store
   for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
     const row = await readAuthoring(db, keyOf(call))
     const { state, approved } = stepAuthoring(row ? readAuthoringState(row.state) : null, input)
@@ -92,8 +92,8 @@ export const actionPlanRoutes: Route[] = [
     summary: 'List action plans',
     query: z.object(paging(id)),
     answer: pageSchema(summary.extend({ name: z.string() })),
-    async handle({ planner, ownerId, query: { cursor = '', limit } }) {
-      const rows = await listAuthoring(planner.store.db, ownerId, cursor, limit + 1)
+    async handle({ runtime, ownerId, query: { cursor = '', limit } }) {
+      const rows = await listAuthoring(runtime.store.db, ownerId, cursor, limit + 1)
       const listed = page(rows, limit, (row) => row.name)
       return json(
         mapItems(listed, ({ name, state }) => ({ name, ...summary.parse(authoringView(readAuthoringState(state))) })),

@@ -15,8 +15,8 @@ export const deliveryRoutes: Route[] = [
     summary: 'List the plans that the executor has not taken',
     query: z.object({ status: optional(oneOf(['pending', 'dead'])), ...paging(z.tuple([id, int4])) }),
     answer: pageSchema(deliverySchema),
-    async handle({ planner, tenantId, query: { status, cursor, limit } }) {
-      const rows = await listDeliveries(planner.store.db, tenantId, status, cursor, limit + 1)
+    async handle({ runtime, tenantId, query: { status, cursor, limit } }) {
+      const rows = await listDeliveries(runtime.store.db, tenantId, status, cursor, limit + 1)
       return json(page(rows, limit, (row) => [row.dialog_id, row.seq]))
     },
   }),
@@ -26,10 +26,10 @@ export const deliveryRoutes: Route[] = [
     access: ADMINS,
     summary: 'Try a dead or pending plan again now',
     answer: deliverySchema,
-    async handle({ planner, tenantId, param }) {
-      const delivery = await retryDelivery(planner.store.db, tenantId, param('plan_id'), planner.now())
+    async handle({ runtime, tenantId, param }) {
+      const delivery = await retryDelivery(runtime.store.db, tenantId, param('plan_id'), runtime.now())
       if (!delivery) throw notFound('undelivered plan')
-      planner.wakeDelivery()
+      runtime.wakeDelivery()
       return json(delivery)
     },
   }),

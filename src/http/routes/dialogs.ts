@@ -15,7 +15,7 @@ import { maySend } from '../../dialogs/may-send.js'
 import { seqOfPlan } from '../../dialogs/plan-id.js'
 import { readRecord } from '../../dialogs/read-record.js'
 import { type DialogKey, readDialogState } from '../../dialogs/state.js'
-import { readableViews, viewOf } from '../../service/views.js'
+import { readableViews, viewOf } from '../../engine/views.js'
 import { countWaiting } from '../../store/dialogs/count-waiting.js'
 import { eraseDialog } from '../../store/dialogs/erase-dialog.js'
 import { listDialogs } from '../../store/dialogs/list-dialogs.js'
@@ -35,7 +35,7 @@ export function dialogKey({ tenantId, dialogId }: Call): DialogKey {
 
 async function readExisting(call: Call): Promise<StateRow> {
   const { tenantId, dialogId } = dialogKey(call)
-  const [row] = await readStates(call.planner.store.db, tenantId, [dialogId])
+  const [row] = await readStates(call.runtime.store.db, tenantId, [dialogId])
   if (!row) throw notFound('dialog')
   return row
 }
@@ -60,13 +60,13 @@ export const dialogRoutes: Route[] = [
       ...paging(z.tuple([z.number().min(0).max(1e14).nullable(), id])),
     }),
     answer: pageSchema(dialogViewSchema),
-    async handle({ planner, tenantId, query }) {
+    async handle({ runtime, tenantId, query }) {
       const { wait_for_event: event, waiting_for: kind, operator_mode: mode, status, assignee, cursor, limit } = query
       const waitingFor = [event, kind].filter((value) => value !== undefined && value !== 'any') as string[]
       const filter = { waitingFor, onlyWaiting: kind === 'any', mode, status, assignee }
-      const rows = await listDialogs(planner.store.db, tenantId, filter, cursor, limit + 1)
+      const rows = await listDialogs(runtime.store.db, tenantId, filter, cursor, limit + 1)
       const { items, next_cursor } = page(rows, limit, (row) => [row.sinceMs, row.dialogId])
-      return json({ items: await readableViews(planner, tenantId, items), next_cursor })
+      return json({ items: await readableViews(runtime, tenantId, items), next_cursor })
     },
   }),
   route({
@@ -75,8 +75,8 @@ export const dialogRoutes: Route[] = [
     access: ANY_KEY,
     summary: 'Count the dialogs in each kind of wait',
     answer: inboxSchema,
-    handle: async ({ planner, tenantId }) =>
-      json({ counts: await countWaiting(planner.store.db, tenantId, COUNT_LIMIT), count_limit: COUNT_LIMIT }),
+    handle: async ({ runtime, tenantId }) =>
+      json({ counts: await countWaiting(runtime.store.db, tenantId, COUNT_LIMIT), count_limit: COUNT_LIMIT }),
   }),
   route({
     method: 'GET',
@@ -84,7 +84,7 @@ export const dialogRoutes: Route[] = [
     access: ANY_KEY,
     summary: 'Read a dialog',
     answer: dialogViewSchema,
-    handle: async (call) => json(await viewOf(call.planner, call.tenantId, await readExisting(call))),
+    handle: async (call) => json(await viewOf(call.runtime, call.tenantId, await readExisting(call))),
   }),
   route({
     method: 'DELETE',
@@ -93,8 +93,8 @@ export const dialogRoutes: Route[] = [
     summary: 'Erase a dialog with its history, deliveries and log entries',
     status: 204,
     async handle(call) {
-      if (!(await eraseDialog(call.planner.store.db, dialogKey(call)))) throw notFound('dialog')
-      call.planner.changes.add(dialogKey(call))
+      if (!(await eraseDialog(call.runtime.store.db, dialogKey(call)))) throw notFound('dialog')
+      call.runtime.changes.add(dialogKey(call))
       return noContent()
     },
   }),
@@ -107,7 +107,7 @@ export const dialogRoutes: Route[] = [
     answer: pageSchema(historyEntrySchema),
     async handle(call) {
       const { cursor: afterSeq, limit, order: direction } = call.query
-      const rows = await listHistory(call.planner.store.db, dialogKey(call), {
+      const rows = await listHistory(call.runtime.store.db, dialogKey(call), {
         afterSeq,
         limit,
         newestFirst: direction === 'newest',
@@ -128,7 +128,7 @@ export const dialogRoutes: Route[] = [
     summary: 'Read a plan, and whether it may still be sent',
     answer: planStatusSchema,
     async handle(call) {
-      const { store, cache } = call.planner
+      const { store, cache } = call.runtime
       const key = dialogKey(call)
       const planId = call.param('plan_id')
       const seq = seqOfPlan(planId) ?? 0

@@ -41,12 +41,12 @@ export const escalationRoutes: Route[] = [
     summary: 'List the escalation log',
     query: z.object({ loop_id: optional(id), dialog_id: optional(id), order, ...paging(z.int().min(0)) }),
     answer: pageSchema(escalationEntrySchema),
-    async handle({ planner, tenantId, query }) {
+    async handle({ runtime, tenantId, query }) {
       const { loop_id: loopId, dialog_id: named, cursor: afterPosition, limit } = query
       const dialog = named === undefined ? undefined : writtenId(withoutPadding(named), named)
-      const { dialogId } = await storedIds(planner.store.db, { id: tenantId, padded: null }, dialog)
+      const { dialogId } = await storedIds(runtime.store.db, { id: tenantId, padded: null }, dialog)
       const filter = { loopId, dialogId, afterPosition, newestFirst: query.order === 'newest', limit: limit + 1 }
-      const rows = await listEscalations(planner.store.db, tenantId, filter)
+      const rows = await listEscalations(runtime.store.db, tenantId, filter)
       return json(
         mapItems(
           page(rows, limit, (row) => row.position),
@@ -61,8 +61,8 @@ export const escalationRoutes: Route[] = [
     access: ANY_KEY,
     summary: 'Export the whole escalation log',
     answer: z.array(escalationEntrySchema),
-    handle: async ({ planner, tenantId }) =>
-      new Response(await exportLog(planner.store.db, tenantId), {
+    handle: async ({ runtime, tenantId }) =>
+      new Response(await exportLog(runtime.store.db, tenantId), {
         headers: { 'content-type': 'application/json' },
       }),
   }),
@@ -77,14 +77,14 @@ export const escalationRoutes: Route[] = [
       entry: escalationEntrySchema.nullable(),
       adjusted_weights: z.record(z.string(), z.number()).nullable(),
     }),
-    async handle({ planner, tenantId, param, body }) {
-      const { db } = planner.store
+    async handle({ runtime, tenantId, param, body }) {
+      const { db } = runtime.store
       const loopId = param('loop_id')
       const request = { loopId, ...validate(loopCheckSchema, body().value) }
       const { fallback } = (await readTenant(db, tenantId)).settings
       return json(
         await checkAgainstLog(db, tenantId, loopId, (logged) =>
-          checkLoop(request, { logged, fallback, entryId: randomUUID(), nowMs: planner.now() }),
+          checkLoop(request, { logged, fallback, entryId: randomUUID(), nowMs: runtime.now() }),
         ),
       )
     },

@@ -19,7 +19,7 @@ export const eventRoutes: Route[] = [
     body: eventSchema,
     answer: eventAnswerSchema,
     async handle(call) {
-      const { caller, planner } = call
+      const { caller, runtime } = call
       // Applying it for real would be the opposite of what was asked.
       if (asksForDryRun(call)) throw invalidInput([{ path: 'dry_run', message: 'events have no dry run' }])
       const body = call.body()
@@ -33,7 +33,7 @@ export const eventRoutes: Route[] = [
       // As it was sent, but with the operator who really acted.
       const recorded = stringifyJson({ ...body.value, type: event.type, ...(operator && { operator_id: operator }) })
       const input = { kind: 'event', event, json: recorded, actor: operator ?? caller.name ?? 'pipeline' } as const
-      const { status, plan, dialog } = await planner.runner.submit({
+      const { status, plan, dialog } = await runtime.runner.submit({
         key: dialogKey(call),
         input,
         idempotency: idempotencyOf(call, body),

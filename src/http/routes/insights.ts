@@ -6,10 +6,10 @@ import { stringifyJson } from '../../contract/json.js'
 import { fromJsonString, instant, number, optional, withDefault } from '../../contract/lenient.js'
 import { Problem, validate } from '../../contract/problem.js'
 import { settingsSchema } from '../../contract/settings.js'
-import { type ReplayRequest, replay } from '../../dialogs/replay/replay.js'
-import { assertActionPlansApproved } from '../../service/settings.js'
+import { type ReplayRequest, replay } from '../../engine/replay/replay.js'
 import { readStats } from '../../store/dialogs/read-stats.js'
 import { readTenant } from '../../store/tenants/read-tenant.js'
+import { assertActionPlansApproved } from '../../tenants/settings.js'
 import { problemDocument } from '../problems.js'
 import { ADMINS, ANY_KEY, type Call, json, type Route, route, TENANT } from '../route.js'
 import { Slots } from '../slots.js'
@@ -29,13 +29,13 @@ const envelopeSchema = replayBodySchema.extend({
   settings: z.preprocess(fromJsonString, z.looseObject({}, 'must be the settings to try')),
 })
 
-async function readReplay({ planner, tenantId, body, hono }: Call): Promise<Omit<ReplayRequest, 'onProgress'>> {
+async function readReplay({ runtime, tenantId, body, hono }: Call): Promise<Omit<ReplayRequest, 'onProgress'>> {
   const { settings: written, since, max_dialogs: maxDialogs } = validate(envelopeSchema, body().value)
   const settings = validate(settingsSchema, written)
-  const tenant = await readTenant(planner.store.db, tenantId)
+  const tenant = await readTenant(runtime.store.db, tenantId)
   assertActionPlansApproved(settings, tenant)
-  const nowMs = planner.now()
-  const signal = AbortSignal.any([hono.req.raw.signal, planner.stopping])
+  const nowMs = runtime.now()
+  const signal = AbortSignal.any([hono.req.raw.signal, runtime.stopping])
   return {
     tenantId,
     tenant: { ...tenant, settings },
@@ -46,9 +46,9 @@ async function readReplay({ planner, tenantId, body, hono }: Call): Promise<Omit
   }
 }
 
-async function runReplay({ planner }: Call, request: ReplayRequest): Promise<ReplayReport> {
+async function runReplay({ runtime }: Call, request: ReplayRequest): Promise<ReplayReport> {
   try {
-    return await replay(planner.store.slowDb, planner.cache, request)
+    return await replay(runtime.store.slowDb, runtime.cache, request)
   } catch (error) {
     throw request.signal.aborted
       ? new Problem(503, 'interrupted', 'The replay was interrupted. Start it again.')
@@ -99,10 +99,10 @@ export const insightRoutes: Route[] = [
     query: z.object({ since: optional(instant) }),
     answer: statsSchema,
     isSlow: true,
-    async handle({ planner, tenantId, query }) {
-      const sinceMs = query.since ?? planner.now() - DEFAULT_SPAN_MS
+    async handle({ runtime, tenantId, query }) {
+      const sinceMs = query.since ?? runtime.now() - DEFAULT_SPAN_MS
       const release = statsReads.take()
-      return json(await readStats(planner.store.slowDb, tenantId, sinceMs).finally(release))
+      return json(await readStats(runtime.store.slowDb, tenantId, sinceMs).finally(release))
     },
   }),
 ]

@@ -46,16 +46,16 @@ export const keyRoutes: Route[] = [
     body: newKeySchema,
     answer: keySchema.extend({ key: z.string() }),
     status: 201,
-    async handle({ planner, caller, body }) {
+    async handle({ runtime, caller, body }) {
       const { value } = body()
       const { name, role, tenant_id: named } = validate(newKeySchema, value)
       const tenantId = named
-        ? (await storedIds(planner.store.db, writtenId(named, value.tenant_id))).ownerId
+        ? (await storedIds(runtime.store.db, writtenId(named, value.tenant_id))).ownerId
         : caller.tenantId
       assertTenant(caller, tenantId)
       const key = `dpk_${randomBytes(32).toString('base64url')}`
-      const row = { id: randomUUID(), name, role, tenantId, hash: hashKey(key), createdAt: new Date(planner.now()) }
-      await insertKey(planner.store.db, row)
+      const row = { id: randomUUID(), name, role, tenantId, hash: hashKey(key), createdAt: new Date(runtime.now()) }
+      await insertKey(runtime.store.db, row)
       return json({ ...describeKey(row), key }, 201, { 'cache-control': 'no-store' })
     },
   }),
@@ -66,8 +66,8 @@ export const keyRoutes: Route[] = [
     summary: 'List keys',
     query: z.object(paging(id)),
     answer: pageSchema(keySchema),
-    async handle({ planner, caller, query: { cursor, limit } }) {
-      const rows = await listKeys(planner.store.db, caller.tenantId, cursor, limit + 1)
+    async handle({ runtime, caller, query: { cursor, limit } }) {
+      const rows = await listKeys(runtime.store.db, caller.tenantId, cursor, limit + 1)
       return json(
         mapItems(
           page(rows, limit, (row) => row.id),
@@ -82,8 +82,8 @@ export const keyRoutes: Route[] = [
     access: ADMINS,
     summary: 'Revoke a key',
     status: 204,
-    async handle({ planner, caller, param }) {
-      if (!(await deleteKey(planner.store.db, caller.tenantId, param('id')))) throw notFound('key')
+    async handle({ runtime, caller, param }) {
+      if (!(await deleteKey(runtime.store.db, caller.tenantId, param('id')))) throw notFound('key')
       return noContent()
     },
   }),

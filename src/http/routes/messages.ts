@@ -6,8 +6,8 @@ import { withMembers } from '../../contract/json.js'
 import { boolean, optional, writtenId } from '../../contract/lenient.js'
 import { type Message, messageSchema, readMessage } from '../../contract/message.js'
 import { validate } from '../../contract/problem.js'
-import type { Submission } from '../../dialogs/runner/job.js'
 import type { DialogKey } from '../../dialogs/state.js'
+import type { Submission } from '../../engine/runner/job.js'
 import { storedIds } from '../../store/tenants/padded-ids.js'
 import { assertTenant } from '../access.js'
 import { type Call, jsonText, type Route, route } from '../route.js'
@@ -28,10 +28,10 @@ export function idempotencyOf({ header }: Call, body: Body): Submission['idempot
 }
 
 /** A dry run may leave its ids out. No stored id is empty, so it then meets a new dialog under default settings. */
-export async function keyOfMessage({ caller, planner }: Call, message: Message, { value }: Body): Promise<DialogKey> {
+export async function keyOfMessage({ caller, runtime }: Call, message: Message, { value }: Body): Promise<DialogKey> {
   const tenant = writtenId(message.tenant_id ?? '', value.tenant_id)
   const { ownerId, ...key } = await storedIds(
-    planner.store.db,
+    runtime.store.db,
     tenant,
     writtenId(message.dialog_id ?? '', value.dialog_id),
   )
@@ -64,7 +64,7 @@ export const messageRoutes: Route[] = withWebhookAlias(
       call.traceId = message.trace_id
       const json = hadTraceId ? passthrough : withMembers(passthrough, { trace_id: message.trace_id })
       const input = { kind: 'message', message, json } as const
-      const { status, plan, rules, dialog } = await call.planner.runner.submit({
+      const { status, plan, rules, dialog } = await call.runtime.runner.submit({
         key,
         input,
         isDryRun,

@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm'
 import { z } from 'zod'
 import { Problem } from '../../contract/problem.js'
+import { readBacklog } from '../../store/upkeep/read-backlog.js'
 import { assertTenant } from '../access.js'
 import { ANY_KEY, json, type Route, route } from '../route.js'
 
@@ -21,9 +22,9 @@ export const operationRoutes: Route[] = [
     access: 'public',
     summary: 'The database answers, and the service is not stopping',
     answer: ok,
-    async handle({ planner }) {
-      if (planner.stopping.aborted) throw new Problem(503, 'stopping', 'The service is stopping.')
-      await planner.store.db.execute(sql`select 1`)
+    async handle({ runtime }) {
+      if (runtime.stopping.aborted) throw new Problem(503, 'stopping', 'The service is stopping.')
+      await runtime.store.db.execute(sql`select 1`)
       return json({ status: 'ok' })
     },
   }),
@@ -33,9 +34,10 @@ export const operationRoutes: Route[] = [
     access: ANY_KEY,
     summary: 'Prometheus metrics. They cover all tenants, so the key must too',
     answer: 'text/plain',
-    async handle({ planner, caller }) {
+    async handle({ runtime, caller }) {
       assertTenant(caller, null)
-      const text = await planner.metrics.scrape(planner.store.db, planner.now())
+      const backlog = await readBacklog(runtime.store.db).catch(() => null)
+      const text = await runtime.metrics.scrape(backlog, runtime.now())
       return new Response(text, { headers: { 'content-type': 'text/plain; version=0.0.4; charset=utf-8' } })
     },
   }),

@@ -3,9 +3,9 @@ import { pageSchema } from '../../contract/answers.js'
 import { id } from '../../contract/lenient.js'
 import { validate } from '../../contract/problem.js'
 import { settingsSchema } from '../../contract/settings.js'
-import { etagOf, saveSettings } from '../../service/settings.js'
 import { listTenants } from '../../store/tenants/list-tenants.js'
 import { readTenant } from '../../store/tenants/read-tenant.js'
+import { etagOf, saveSettings } from '../../tenants/settings.js'
 import { mapItems, page, paging } from '../paging.js'
 import { ADMINS, ANY_KEY, json, type Route, route, TENANT } from '../route.js'
 
@@ -17,8 +17,8 @@ export const settingsRoutes: Route[] = [
     summary: 'List the tenants that the key reaches',
     query: z.object(paging(id)),
     answer: pageSchema(z.object({ tenant_id: z.string() })),
-    async handle({ planner, caller, query: { cursor = '', limit } }) {
-      const ids = caller.tenantId === null ? await listTenants(planner.store.db, cursor, limit + 1) : [caller.tenantId]
+    async handle({ runtime, caller, query: { cursor = '', limit } }) {
+      const ids = caller.tenantId === null ? await listTenants(runtime.store.db, cursor, limit + 1) : [caller.tenantId]
       return json(
         mapItems(
           page(ids, limit, (last) => last),
@@ -33,8 +33,8 @@ export const settingsRoutes: Route[] = [
     access: ADMINS,
     summary: 'Read the settings',
     answer: settingsSchema,
-    async handle({ planner, ownerId }) {
-      const { settings } = await readTenant(planner.store.db, ownerId)
+    async handle({ runtime, ownerId }) {
+      const { settings } = await readTenant(runtime.store.db, ownerId)
       return json(settings, 200, { etag: etagOf(settings) })
     },
   }),
@@ -46,9 +46,9 @@ export const settingsRoutes: Route[] = [
     requestHeaders: { 'If-Match': 'The ETag that was read; 412 if the settings have changed since' },
     body: settingsSchema,
     answer: settingsSchema,
-    async handle({ planner, ownerId, body, header }) {
+    async handle({ runtime, ownerId, body, header }) {
       const settings = validate(settingsSchema, body().value)
-      await saveSettings(planner.store.db, ownerId, settings, header('if-match'))
+      await saveSettings(runtime.store.db, ownerId, settings, header('if-match'))
       return json(settings, 200, { etag: etagOf(settings) })
     },
   }),

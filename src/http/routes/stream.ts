@@ -1,8 +1,8 @@
 import type { SSEStreamingApi } from 'hono/streaming'
 import { streamSSE } from 'hono/streaming'
 import { stringifyJson } from '../../contract/json.js'
-import { MAX_LISTED_CHANGES } from '../../service/changes.js'
-import { readableViews } from '../../service/views.js'
+import { MAX_LISTED_CHANGES } from '../../engine/changes.js'
+import { readableViews } from '../../engine/views.js'
 import { readStates } from '../../store/dialogs/read-states.js'
 import { ANY_KEY, type Call, type Route, route, TENANT } from '../route.js'
 import { Slots } from '../slots.js'
@@ -10,9 +10,9 @@ import { Slots } from '../slots.js'
 const HEARTBEAT_MS = 15_000
 const streams = new Slots(1000, 'streams')
 
-async function sendViews({ planner, tenantId }: Call, stream: SSEStreamingApi, dialogIds: string[]): Promise<void> {
-  const rows = await readStates(planner.store.db, tenantId, dialogIds)
-  for (const view of await readableViews(planner, tenantId, rows))
+async function sendViews({ runtime, tenantId }: Call, stream: SSEStreamingApi, dialogIds: string[]): Promise<void> {
+  const rows = await readStates(runtime.store.db, tenantId, dialogIds)
+  for (const view of await readableViews(runtime, tenantId, rows))
     await stream.writeSSE({ event: 'dialog', data: stringifyJson(view) })
   for (const erased of dialogIds.filter((dialogId) => !rows.some((row) => row.dialogId === dialogId))) {
     await stream.writeSSE({ event: 'erased', data: JSON.stringify({ dialog_id: erased }) })
@@ -21,7 +21,7 @@ async function sendViews({ planner, tenantId }: Call, stream: SSEStreamingApi, d
 
 /** A slow reader costs one bounded set: changes merge while it is written to. */
 async function follow(call: Call, stream: SSEStreamingApi): Promise<void> {
-  const { changes, stopping } = call.planner
+  const { changes, stopping } = call.runtime
   const changed = new Set<string>()
   let missedSome = false
   let wake = (): void => {}

@@ -20,7 +20,7 @@ const actions = z.array(plannedActionSchema)
 
 async function settingsFor(call: Call, message: Message): Promise<Settings> {
   const { tenantId } = await keyOfMessage(call, message, call.body())
-  return (tenantId ? await readTenant(call.planner.store.db, tenantId) : NEW_TENANT).settings
+  return (tenantId ? await readTenant(call.runtime.store.db, tenantId) : NEW_TENANT).settings
 }
 
 /** A notification that the caller already has is added again only if the chart gave it a type of its own. */
@@ -100,7 +100,7 @@ const modeRouter = route({
       proposal: escalatedByAction(proposal, settings) ?? proposal,
     } as const
     const key = await keyOfMessage(call, message, call.body())
-    const plan = (await call.planner.runner.submit({ key, input, isDryRun: true })).plan as Plan
+    const plan = (await call.runtime.runner.submit({ key, input, isDryRun: true })).plan as Plan
     const isHeldBack = plan.actions_to_execute.every((action) => !action.client_facing)
     return json({
       operator_mode: plan.operator_mode,

@@ -11,7 +11,7 @@ export interface Lookup {
   plan_seq?: number | undefined
 }
 
-export interface Found {
+export interface LookupResult {
   state: string | null
   revision: string | null
   /** The record of an earlier entry with the same message key. */
@@ -23,7 +23,7 @@ export interface Found {
   plan_author: string | null
 }
 
-const read = statement<{ lookups: string }, Found>(
+const read = statement<{ lookups: string }, LookupResult>(
   'read_batch',
   sql`
     select
@@ -52,6 +52,6 @@ const read = statement<{ lookups: string }, Found>(
 )
 
 /** All that a batch of inputs needs, in one statement and so from one snapshot. One row for each lookup, in order. */
-export function readBatch(db: Db, lookups: Lookup[]): Promise<Found[]> {
+export function readBatch(db: Db, lookups: Lookup[]): Promise<LookupResult[]> {
   return read(db, { lookups: JSON.stringify(lookups) })
 }

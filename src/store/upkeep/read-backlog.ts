@@ -1,17 +1,12 @@
 import { sql } from 'drizzle-orm'
+import { WAITING_KINDS } from '../../contract/answers.js'
+import type { Backlog } from '../../telemetry/metrics.js'
 import { dialogs, outbox } from '../schema.js'
 import { type Db, query, toMs } from '../store.js'
 
-export interface Backlog {
-  waits: { kind: string; count: number }[]
-  pending: number
-  dead: number
-  oldestPendingMs: number | null
-}
-
 /** Across all tenants, for the metrics. */
 export async function readBacklog(db: Db): Promise<Backlog> {
-  const waits = await query<Backlog['waits'][number]>(
+  const counted = await query<Backlog['waits'][number]>(
     db,
     sql`select waiting_for as kind, count(*)::int from ${dialogs} where waiting_since is not null group by 1`,
   )
@@ -22,5 +17,6 @@ export async function readBacklog(db: Db): Promise<Backlog> {
         ${toMs(sql`min(queued_at) filter (where not is_dead)`)} as "oldestPendingMs"
       from ${outbox}`,
   )
+  const waits = WAITING_KINDS.map((kind) => counted.find((wait) => wait.kind === kind) ?? { kind, count: 0 })
   return { waits, ...(queue as Omit<Backlog, 'waits'>) }
 }

@@ -1,10 +1,10 @@
 import { UnreadableStateError } from '../../machines/durable.js'
-import type { Log } from '../service/log.js'
+import type { DialogKey } from '../dialogs/state.js'
 import { claimDueDialogs, postponeDialog } from '../store/dialogs/claim-due.js'
 import { describeError } from '../store/errors.js'
 import type { Db } from '../store/store.js'
+import type { Log } from '../telemetry/log.js'
 import type { Runner } from './runner/runner.js'
-import type { DialogKey } from './state.js'
 
 /** Half a batch, so that requests always find room beside them. */
 const CLAIM_LIMIT = 64

@@ -4,7 +4,7 @@ import { isOvertaken, type PlanRow } from '../dialogs/read-plan.js'
 import { dialogs, events, outbox, tenants } from '../schema.js'
 import { type Db, jsonParam, statement, toMs } from '../store.js'
 
-export interface Head extends PlanRow {
+export interface NextPlan extends PlanRow {
   /** The lane's place in the list that was asked for. */
   n: number
   seq: number
@@ -20,13 +20,13 @@ export interface Head extends PlanRow {
   bytes: number
 }
 
-/** A large head that must wait for room. Its texts were not read. */
-export type Deferred = Pick<Head, 'n'> & { record: null }
+/** A large plan that must wait for room. Its texts were not read. */
+export type DeferredPlan = Pick<NextPlan, 'n'> & { record: null }
 
 const SMALL_BYTES = sql.raw(String(16 * 1024))
 
-const read = statement<{ keys: string; room: number }, Head | Deferred>(
-  'read_heads',
+const read = statement<{ keys: string; room: number }, NextPlan | DeferredPlan>(
+  'read_next_plans',
   sql`
     with heads as (
       select (i.ordinality - 1)::int as n, o.seq, o.attempts, o.duration_ms, ${toMs(sql`o.queued_at`)} as queued_ms,
@@ -60,6 +60,6 @@ const read = statement<{ keys: string; room: number }, Head | Deferred>(
  * Each lane's first plan: every small one, and large ones until they have filled `room` bytes.
  * Read after the claim, not with it: the claim's snapshot may predate the last delivery.
  */
-export function readHeads(db: Db, keys: DialogKey[], room: number): Promise<(Head | Deferred)[]> {
+export function readNextPlans(db: Db, keys: DialogKey[], room: number): Promise<(NextPlan | DeferredPlan)[]> {
   return read(db, { keys: JSON.stringify(keys), room })
 }

@@ -2,23 +2,23 @@ import { randomUUID } from 'node:crypto'
 import type { Team } from '../../../machines/team.js'
 import { createsDialog } from '../../contract/events.js'
 import { invalidInput, notFound, Problem } from '../../contract/problem.js'
+import type { Entry, EntryRecord } from '../../dialogs/entry.js'
+import { type Input, namedPlanIdOf, type StoredReceipt } from '../../dialogs/input.js'
+import type { StoredPlan } from '../../dialogs/may-send.js'
+import { accountOf } from '../../dialogs/prepare-message.js'
+import { readRecord } from '../../dialogs/read-record.js'
+import { type DialogKey, type DialogState, writeDialogState } from '../../dialogs/state.js'
+import { type Applied, hasDueTimer, type StepEnvironment, type StepResult, step } from '../../dialogs/step.js'
+import { dialogView } from '../../dialogs/view.js'
 import type { Stopwatch } from '../../planning/propose.js'
-import type { TenantCache } from '../../service/tenant-cache.js'
 import type { DialogWrite, EventRow } from '../../store/dialogs/commit-batch.js'
-import type { Found } from '../../store/dialogs/read-batch.js'
+import type { LookupResult } from '../../store/dialogs/read-batch.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
-import type { Entry, EntryRecord } from '../entry.js'
-import { type Input, namedPlanIdOf, type StoredReceipt } from '../input.js'
-import type { StoredPlan } from '../may-send.js'
-import { accountOf } from '../prepare-message.js'
-import { readRecord } from '../read-record.js'
-import { type DialogKey, type DialogState, writeDialogState } from '../state.js'
-import { type Applied, hasDueTimer, type StepEnvironment, type StepResult, step } from '../step.js'
-import { dialogView } from '../view.js'
+import type { TenantCache } from '../../tenants/tenant-cache.js'
 import type { Job, Outcome } from './job.js'
 import { dialogRow, eventRow } from './rows.js'
 
-export interface Surroundings {
+export interface BatchContext {
   tenant: Tenant
   cache: TenantCache
   nowMs: number
@@ -40,23 +40,23 @@ export class WorkingCopy {
     private readonly key: DialogKey,
     private state: DialogState,
     team: Team | null,
-    private readonly around: Surroundings,
+    private readonly batch: BatchContext,
   ) {
     this.#expected = state.version
     this.#team = team
     // Overdue timers come first, and are stored even if every input is then refused.
-    while (hasDueTimer(this.state, around.nowMs)) this.#keep(this.#step(TIMER, {}) as Applied, null)
+    while (hasDueTimer(this.state, batch.nowMs)) this.#keep(this.#step(TIMER, {}) as Applied, null)
   }
 
   /** Throws the problem to answer with, leaving the copy as it was. */
-  async run(job: Job, found: Found): Promise<Outcome> {
+  async run(job: Job, found: LookupResult): Promise<Outcome> {
     const { input, lookup } = job
     if (input.kind === 'timer') return this.#outcome('duplicate')
     const earlier = this.#earlierRecord(job, found)
     if (earlier) return this.#outcome('duplicate', readRecord(earlier))
     if (this.state.version === 0 && input.kind === 'event' && !createsDialog(input.event)) throw notFound('dialog')
 
-    const { cache, tenant } = this.around
+    const { cache, tenant } = this.batch
     if (!this.state.memory.team) {
       const starting = cache.teamToStart(this.key.tenantId, tenant, accountOf(input, this.state.memory))
       this.#team = starting && (await starting)
@@ -90,7 +90,7 @@ export class WorkingCopy {
   }
 
   #step(input: Input, known: Partial<StepEnvironment>): StepResult {
-    const { tenant, nowMs, time } = this.around
+    const { tenant, nowMs, time } = this.batch
     const { dialogId } = this.key
     return step(this.state, input, {
       dialogId,
@@ -104,7 +104,7 @@ export class WorkingCopy {
   }
 
   #keep(result: Applied, job: Job | null): void {
-    this.#rows.push(eventRow(result, job, this.around.queuesPlans))
+    this.#rows.push(eventRow(result, job, this.batch.queuesPlans))
     this.entries.push(result.entry)
     this.state = result.state
     if (result.receipt && job?.lookup.receipt_key) this.#receipts.set(job.lookup.receipt_key, result.receipt)
@@ -119,7 +119,7 @@ export class WorkingCopy {
     }
   }
 
-  #earlierRecord({ lookup, requestHash }: Job, found: Found): string | null | undefined {
+  #earlierRecord({ lookup, requestHash }: Job, found: LookupResult): string | null | undefined {
     if (lookup.request_key) {
       const local = this.#rows.find((row) => row.columns.request_key === lookup.request_key)
       const firstHash = local?.columns.request_hash ?? found.request_hash?.replaceAll('-', '')
@@ -136,7 +136,7 @@ export class WorkingCopy {
     )
   }
 
-  #namedPlan({ input, lookup: { plan_seq: seq } }: Job, found: Found): StoredPlan | null {
+  #namedPlan({ input, lookup: { plan_seq: seq } }: Job, found: LookupResult): StoredPlan | null {
     // A plan's id is known outside only after its commit, so it cannot be in this batch.
     const plan = found.plan_record ? readRecord(found.plan_record).plan : null
     if (!seq || plan?.plan_id !== namedPlanIdOf(input)) return null

@@ -1,9 +1,9 @@
 // The rows that a step's result is stored as.
 import { nextTimer } from '../../../machines/durable.js'
 import { stringifyJson } from '../../contract/json.js'
+import { type DialogKey, type DialogState, waitingOf } from '../../dialogs/state.js'
+import type { Applied } from '../../dialogs/step.js'
 import type { DialogRow, EventRow } from '../../store/dialogs/commit-batch.js'
-import { type DialogKey, type DialogState, waitingOf } from '../state.js'
-import type { Applied } from '../step.js'
 import type { Job } from './job.js'
 
 export function dialogRow(key: DialogKey, expected: number, state: DialogState, queued: number): DialogRow {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { overloaded } from '../../contract/problem.js'
-import { keyOf } from '../state.js'
+import { keyOf } from '../../dialogs/state.js'
 import { type BatchOptions, type Group, runBatch } from './batch.js'
 import { digest, type Job, lookupFor, type Outcome, type Submission } from './job.js'
 

@@ -2,10 +2,10 @@ import { hash } from 'node:crypto'
 import { fingerprint } from '../../../machines/action-list.js'
 import type { Plan } from '../../../machines/vocabulary.js'
 import type { DialogView } from '../../contract/answers.js'
+import { type Input, namedPlanIdOf, receiptKeyOf } from '../../dialogs/input.js'
+import { seqOfPlan } from '../../dialogs/plan-id.js'
+import { type DialogKey, keyOf } from '../../dialogs/state.js'
 import type { Lookup } from '../../store/dialogs/read-batch.js'
-import { type Input, namedPlanIdOf, receiptKeyOf } from '../input.js'
-import { seqOfPlan } from '../plan-id.js'
-import { type DialogKey, keyOf } from '../state.js'
 
 export interface Submission {
   key: DialogKey

@@ -3,10 +3,16 @@ import type { DialogView } from '../contract/answers.js'
 import { readDialogState } from '../dialogs/state.js'
 import { dialogView } from '../dialogs/view.js'
 import type { StateRow } from '../store/dialogs/read-states.js'
-import type { Planner } from './planner.js'
+import type { Log } from '../telemetry/log.js'
+import type { TenantCache } from '../tenants/tenant-cache.js'
+
+interface ViewOptions {
+  cache: TenantCache
+  log: Log
+}
 
 export async function viewOf(
-  { cache }: Planner,
+  { cache }: ViewOptions,
   tenantId: string,
   { dialogId, state: stored }: StateRow,
 ): Promise<DialogView> {
@@ -15,14 +21,14 @@ export async function viewOf(
 }
 
 /** Leaves out, and logs, a dialog whose state cannot be read: it must not take the inbox with it. */
-export async function readableViews(planner: Planner, tenantId: string, rows: StateRow[]): Promise<DialogView[]> {
+export async function readableViews(options: ViewOptions, tenantId: string, rows: StateRow[]): Promise<DialogView[]> {
   const views: DialogView[] = []
   for (const row of rows) {
     try {
-      views.push(await viewOf(planner, tenantId, row))
+      views.push(await viewOf(options, tenantId, row))
     } catch (error) {
       if (!(error instanceof UnreadableStateError)) throw error
-      planner.log.error(
+      options.log.error(
         { tenant_id: tenantId, dialog_id: row.dialogId, error: error.message },
         "a dialog's state cannot be read",
       )

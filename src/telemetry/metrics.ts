@@ -1,12 +1,16 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client'
 import type { Plan } from '../../machines/vocabulary.js'
-import { WAITING_KINDS } from '../contract/answers.js'
-import type { Stopwatch } from '../planning/propose.js'
-import type { Db } from '../store/store.js'
-import { readBacklog } from '../store/upkeep/read-backlog.js'
 
 const STEP_BUCKETS = [0.00005, 0.0002, 0.001, 0.0025, 0.01, 0.05, 0.2, 1]
 const LAG_BUCKETS = [0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60]
+
+export interface Backlog {
+  /** Every kind, so that a gauge falls back to zero. */
+  waits: { kind: string; count: number }[]
+  pending: number
+  dead: number
+  oldestPendingMs: number | null
+}
 
 export class Metrics {
   readonly #registry = new Registry()
@@ -27,7 +31,7 @@ export class Metrics {
   readonly #up = this.#gauge('database_up', 'Whether the database answered this scrape')
   #hasProcessMetrics = false
 
-  readonly time: Stopwatch = (step, run) => {
+  readonly time = <T>(step: string, run: () => T): T => {
     const startMs = performance.now()
     const result = run()
     this.observeStep(step, startMs)
@@ -42,15 +46,13 @@ export class Metrics {
     this.#plans.inc({ mode: plan.operator_mode, goal: plan.response_goal?.type ?? 'none' })
   }
 
-  /** Still answers while the database is away, which is when it is needed most. */
-  async scrape(db: Db, nowMs: number): Promise<string> {
+  /** `backlog` is null while the database is away, which is when a scrape is needed most. */
+  scrape(backlog: Backlog | null, nowMs: number): Promise<string> {
     if (!this.#hasProcessMetrics) collectDefaultMetrics({ register: this.#registry })
     this.#hasProcessMetrics = true
-    const backlog = await readBacklog(db).catch(() => null)
     this.#up.set(backlog ? 1 : 0)
     if (backlog) {
-      for (const kind of WAITING_KINDS)
-        this.#waits.set({ kind }, backlog.waits.find((wait) => wait.kind === kind)?.count ?? 0)
+      for (const { kind, count } of backlog.waits) this.#waits.set({ kind }, count)
       this.#depth.set({ status: 'pending' }, backlog.pending)
       this.#depth.set({ status: 'dead' }, backlog.dead)
       this.#age.set(Math.max(0, nowMs - (backlog.oldestPendingMs ?? nowMs)) / 1000)

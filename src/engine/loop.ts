@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describeError } from '../store/errors.js'
-import type { Log } from './log.js'
+import type { Log } from '../telemetry/log.js'
 
 export interface LoopOptions {
   name: string

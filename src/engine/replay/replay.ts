@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { nextTimer } from '../../../machines/durable.js'
 import type { ReplayReport } from '../../contract/answers.js'
-import { actionPlanFor, type TenantCache } from '../../service/tenant-cache.js'
+import { readDialogState } from '../../dialogs/state.js'
 import {
   type ActiveDialog,
   type HistoryRange,
@@ -10,7 +10,7 @@ import {
 } from '../../store/dialogs/scan-history.js'
 import type { Db } from '../../store/store.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
-import { readDialogState } from '../state.js'
+import { actionPlanFor, type TenantCache } from '../../tenants/tenant-cache.js'
 import { DialogReplay, type ReplayScope } from './dialog-replay.js'
 
 const DIALOGS_PER_READ = 200

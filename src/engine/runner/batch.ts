@@ -1,13 +1,14 @@
 // One read, every step, one commit. A dialog that fails does so alone.
+
+import type { Entry } from '../../dialogs/entry.js'
+import { type DialogKey, NEW_DIALOG, readDialogState } from '../../dialogs/state.js'
 import { type Stopwatch, UNTIMED } from '../../planning/propose.js'
-import type { Metrics } from '../../service/metrics.js'
-import type { TenantCache } from '../../service/tenant-cache.js'
 import { commitBatch, type DialogWrite } from '../../store/dialogs/commit-batch.js'
-import { type Found, readBatch } from '../../store/dialogs/read-batch.js'
+import { type LookupResult, readBatch } from '../../store/dialogs/read-batch.js'
 import { isUnavailable } from '../../store/errors.js'
 import type { Db } from '../../store/store.js'
-import type { Entry } from '../entry.js'
-import { type DialogKey, NEW_DIALOG, readDialogState } from '../state.js'
+import type { Metrics } from '../../telemetry/metrics.js'
+import type { TenantCache } from '../../tenants/tenant-cache.js'
 import type { Job, Outcome } from './job.js'
 import { WorkingCopy } from './working-copy.js'
 
@@ -34,10 +35,10 @@ function fail(group: Group, error: unknown): void {
   for (const job of group) job.reject(error)
 }
 
-async function work(group: Group, found: Found[], options: BatchOptions, time: Stopwatch): Promise<Worked> {
+async function work(group: Group, found: LookupResult[], options: BatchOptions, time: Stopwatch): Promise<Worked> {
   const { cache, queuesPlans } = options
   const [{ key }] = group
-  const { state: stored, revision } = found[0] as Found
+  const { state: stored, revision } = found[0] as LookupResult
   const state = stored === null ? NEW_DIALOG : readDialogState(stored)
   const tenant = await cache.tenant(key.tenantId, revision)
   const team = state.memory.team && (await cache.teamOf(key.tenantId, state))
@@ -51,7 +52,7 @@ async function work(group: Group, found: Found[], options: BatchOptions, time: S
   const answers: Worked['answers'] = []
   for (const [index, job] of group.entries()) {
     try {
-      answers.push({ outcome: await copy.run(job, found[index] as Found) })
+      answers.push({ outcome: await copy.run(job, found[index] as LookupResult) })
     } catch (error) {
       answers.push({ error })
     }
@@ -99,7 +100,7 @@ async function commit(all: Worked[], options: BatchOptions): Promise<Group[]> {
 /** Answers every job, except those of the groups it returns: they met a newer version, and must run again. */
 export async function runBatch(groups: Group[], options: BatchOptions): Promise<Group[]> {
   const startMs = performance.now()
-  let found: Found[]
+  let found: LookupResult[]
   try {
     found = await readBatch(
       options.db,

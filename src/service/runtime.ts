@@ -3,22 +3,23 @@ import { setMaxListeners } from 'node:events'
 import { Dispatcher } from '../delivery/dispatcher.js'
 import { Executor, type ExecutorOptions } from '../delivery/executor.js'
 import type { Entry } from '../dialogs/entry.js'
-import { Runner } from '../dialogs/runner/runner.js'
 import type { DialogKey } from '../dialogs/state.js'
-import { fireDueTimers } from '../dialogs/timers.js'
+import { Changes } from '../engine/changes.js'
+import { Loop } from '../engine/loop.js'
+import { Runner } from '../engine/runner/runner.js'
+import { fireDueTimers } from '../engine/timers.js'
+import { pruneAll } from '../engine/upkeep.js'
+import type { HttpRuntime } from '../http/runtime.js'
 import { releaseLeases } from '../store/outbox/release-leases.js'
 import type { Store } from '../store/store.js'
 import { vacuum } from '../store/upkeep/vacuum.js'
-import { Changes } from './changes.js'
-import type { Log } from './log.js'
-import { Loop } from './loop.js'
-import { Metrics } from './metrics.js'
-import { TenantCache } from './tenant-cache.js'
-import { pruneAll } from './upkeep.js'
+import type { Log } from '../telemetry/log.js'
+import { Metrics } from '../telemetry/metrics.js'
+import { TenantCache } from '../tenants/tenant-cache.js'
 
 const DAY_MS = 86_400_000
 
-export interface PlannerOptions {
+export interface RuntimeOptions {
   store: Store
   log: Log
   executor?: ExecutorOptions | undefined
@@ -26,7 +27,7 @@ export interface PlannerOptions {
   now?: () => number
 }
 
-export class Planner {
+export class Runtime implements HttpRuntime {
   readonly store: Store
   readonly log: Log
   readonly now: () => number
@@ -40,7 +41,7 @@ export class Planner {
   readonly #loops: Loop[]
   readonly #stopping = new AbortController()
 
-  constructor({ store, log, executor, retentionDays, now = Date.now }: PlannerOptions) {
+  constructor({ store, log, executor, retentionDays, now = Date.now }: RuntimeOptions) {
     const { db } = store
     const { metrics } = this
     const cache = new TenantCache(db)
@@ -76,7 +77,6 @@ export class Planner {
     ]
   }
 
-  /** Aborted when the service begins to stop. */
   get stopping(): AbortSignal {
     return this.#stopping.signal
   }
