@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { UnreadableStateError } from '../../machines/durable.js'
-import type { Plan } from '../../machines/vocabulary.js'
 import { Problem } from '../contract/problem.js'
 import { OUTBOX_ACTOR } from '../dialogs/input.js'
 import { readRecord } from '../dialogs/read-record.js'
@@ -15,9 +14,10 @@ import type { Db } from '../store/store.js'
 import type { Log } from '../telemetry/log.js'
 import type { Metrics } from '../telemetry/metrics.js'
 import type { TenantCache } from '../tenants/tenant-cache.js'
-import { ATTEMPT_TIMEOUT_MS, type Executor } from './executor.js'
-import { buildPayload } from './payload.js'
-import { type Failure, nextAttemptMs } from './retry-policy.js'
+import { ATTEMPT_TIMEOUT_MS, Deadlines } from './deadlines.js'
+import type { DestinationOf, Failure } from './destination.js'
+import { buildDelivery } from './payload.js'
+import { nextAttemptMs } from './retry-policy.js'
 
 /** Outlasts the longest attempt, so a live instance never loses a lane that it is delivering. */
 const LEASE_MS = ATTEMPT_TIMEOUT_MS + 10_000
@@ -29,7 +29,7 @@ const STOP_GRACE_MS = 5000
 
 export interface DispatcherOptions {
   db: Db
-  executor: Executor
+  destinationOf: DestinationOf
   runner: Runner
   cache: TenantCache
   metrics: Metrics
@@ -45,6 +45,7 @@ type Result = Omit<Settlement, 'tenant_id' | 'dialog_id' | 'lease'>
 /** Delivers each dialog's plans one at a time and in order, and many dialogs side by side. */
 export class Dispatcher {
   readonly #attempts = new Set<Promise<void>>()
+  readonly #deadlines = new Deadlines()
   #failingAttempts = 0
   #bytesInFlight = 0
   #unsettled: Settlement[] = []
@@ -70,11 +71,12 @@ export class Dispatcher {
       for (const lane of claimed) this.#end(lane, lease, { seq: 0, outcome: 'released', due_ms: nowMs })
       throw error
     }
+    const signal = this.#deadlines.start()
     for (const [n, lane] of claimed.entries()) {
       const next = plans.get(n)
       if (next?.record === null)
         this.#end(lane, lease, { seq: 0, outcome: 'released', due_ms: nowMs + NO_ROOM_PAUSE_MS })
-      else if (next) this.#start(lane, lease, next)
+      else if (next) this.#start(lane, lease, next, signal)
       // Its plans were deleted by hand; counting one off ends the lane.
       else this.#end(lane, lease, { seq: 0, outcome: 'delivered', due_ms: nowMs })
     }
@@ -90,7 +92,7 @@ export class Dispatcher {
   async stop(): Promise<void> {
     await Promise.race([Promise.all(this.#attempts), sleep(STOP_GRACE_MS, undefined, { ref: false })])
     this.#isStopping = true
-    this.options.executor.close()
+    this.#deadlines.abortAll()
     await Promise.all(this.#attempts)
     await this.#settle().catch((error) =>
       this.options.log.warn(describeError(error), 'some plans will be delivered again'),
@@ -108,14 +110,14 @@ export class Dispatcher {
     this.#unsettled.push({ tenant_id: lane.tenantId, dialog_id: lane.dialogId, lease, ...result })
   }
 
-  #start(lane: Lane, lease: string, next: NextPlan): void {
+  #start(lane: Lane, lease: string, next: NextPlan, signal: AbortSignal): void {
     const { log, metrics, now, onAttemptEnd } = this.options
     if (lane.isFailing) this.#failingAttempts++
     this.#bytesInFlight += next.bytes
-    const attempt: Promise<void> = this.#attempt(lane, next)
+    const attempt: Promise<void> = this.#attempt(lane, next, signal)
       .catch((error): Result => {
         log.error({ trace_id: next.trace_id, ...describeError(error) }, 'a delivery could not be attempted')
-        const dueMs = nextAttemptMs({ error: '' }, { attempts: next.attempts, queuedMs: now() }, now(), Math.random())
+        const dueMs = nextAttemptMs({}, { attempts: next.attempts, queuedMs: now() }, now(), Math.random())
         return {
           seq: next.seq,
           outcome: 'failed',
@@ -134,25 +136,26 @@ export class Dispatcher {
     this.#attempts.add(attempt)
   }
 
-  async #attempt(lane: Lane, next: NextPlan): Promise<Result> {
-    const { cache, executor, log, now } = this.options
+  async #attempt(lane: Lane, next: NextPlan, signal: AbortSignal): Promise<Result> {
+    const { cache, destinationOf, log, now } = this.options
     const { seq } = next
-    const record = readRecord(next.record)
-    const planId = (record.plan as Plan).plan_id
-    const { settings } = await cache.tenant(lane.tenantId, next.revision)
-    const failure = await executor.post(planId, buildPayload(lane, next, record, settings), now())
-    if (!failure) return { seq, outcome: 'delivered', due_ms: now() }
+    const tenant = await cache.tenant(lane.tenantId, next.revision)
+    const destination = await destinationOf(lane.tenantId, tenant)
+    const delivery = buildDelivery(lane, next, readRecord(next.record), tenant.settings)
+    const result = await destination.deliver(delivery, signal)
+    if (result.status === 'sent') return { seq, outcome: 'delivered', due_ms: now() }
     if (this.#isStopping) return { seq, outcome: 'released', due_ms: now() }
 
-    const { error } = failure
-    const dueMs = nextAttemptMs(failure, { attempts: next.attempts, queuedMs: next.queued_ms }, now(), Math.random())
+    const { error } = result
+    const planId = delivery.plan.plan_id
+    const dueMs = nextAttemptMs(result, { attempts: next.attempts, queuedMs: next.queued_ms }, now(), Math.random())
     log.warn(
       { trace_id: next.trace_id, plan_id: planId, attempt: next.attempts + 1, error },
       dueMs === null ? 'a plan is dead' : 'a delivery failed',
     )
     if (dueMs !== null) return { seq, outcome: 'failed', due_ms: dueMs, error }
     // Before the plan is marked dead: a crash in between repeats the attempt, and cannot lose the alarm.
-    await this.#raiseFailure(lane, planId, failure)
+    await this.#raiseFailure(lane, planId, result)
     return { seq, outcome: 'dead', due_ms: now(), error }
   }
 

@@ -7,6 +7,7 @@ import { maySend, muted, reachesClient } from '../dialogs/may-send.js'
 import { type DialogKey, readDialogState } from '../dialogs/state.js'
 import { withoutForbidden } from '../planning/action-planner.js'
 import type { NextPlan } from '../store/outbox/read-next-plans.js'
+import type { Delivery } from './destination.js'
 
 function operatorResponse({ type, input }: NextPlan, record: EntryRecord): object | undefined {
   if (record.rules.includes('approval.timeout.approve'))
@@ -25,16 +26,18 @@ function addressed(key: DialogKey, { type, input, message, trace_id: traceId }: 
   return withMembers(fields, { trace_id: traceId })
 }
 
-/** What the executor gets, as of this attempt: a plan that may no longer be sent is muted. */
-export function buildPayload(key: DialogKey, next: NextPlan, record: EntryRecord, settings: Settings): string {
+/** What a destination gets, as of this attempt: a plan that may no longer be sent is muted. */
+export function buildDelivery(key: DialogKey, next: NextPlan, record: EntryRecord, settings: Settings): Delivery {
   const stored = { seq: next.seq, plan: record.plan as Plan, author: next.author, isOvertaken: next.is_overtaken }
   const isMuted = reachesClient(stored) && !maySend(stored, readDialogState(next.state), settings)
-  const plan = isMuted ? muted(stored.plan) : stored.plan
+  const allowed = isMuted ? muted(stored.plan) : stored.plan
+  const plan = { ...allowed, actions_to_execute: withoutForbidden(allowed.actions_to_execute, settings).actions }
   const cause = next.input === null ? { type: next.type } : new RawJson(next.input)
-  return withMembers(addressed(key, next), {
-    plan: { ...plan, actions_to_execute: withoutForbidden(plan.actions_to_execute, settings).actions },
+  const json = withMembers(addressed(key, next), {
+    plan,
     event: next.type === 'message' ? undefined : (record.kept_event ?? cause),
     operator_response: isMuted ? undefined : operatorResponse(next, record),
     block3_duration_ms: next.duration_ms,
   })
+  return { key, plan, json }
 }

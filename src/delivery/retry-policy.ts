@@ -1,30 +1,18 @@
+import type { Failure } from './destination.js'
+
 const FIRST_RETRY_MS = 500
 const LONGEST_RETRY_MS = 5 * 60_000
 const GIVE_UP_MS = 24 * 3_600_000
-/** The executor has read the plan and will never take it. */
-const FINAL_STATUSES = [400, 413, 422]
-
-export interface Failure {
-  /** Absent when no answer came. */
-  status?: number
-  retryAfter?: string | undefined
-  error: string
-}
-
-function retryAfterMs(header: string | undefined, nowMs: number): number {
-  if (!header) return 0
-  return (/^\d+(?:\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - nowMs) || 0
-}
 
 /** When to try again, or null if the plan is dead. `random` is from 0 to 1. */
 export function nextAttemptMs(
-  failure: Failure,
+  { isFinal, retryAfterMs = 0 }: Pick<Failure, 'isFinal' | 'retryAfterMs'>,
   plan: { attempts: number; queuedMs: number },
   nowMs: number,
   random: number,
 ): number | null {
   const giveUpMs = plan.queuedMs + GIVE_UP_MS
-  if (nowMs >= giveUpMs || FINAL_STATUSES.includes(failure.status ?? 0)) return null
+  if (nowMs >= giveUpMs || isFinal) return null
   const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** plan.attempts, LONGEST_RETRY_MS) * (0.5 + random / 2)
-  return Math.min(Math.ceil(nowMs + Math.max(backoffMs, retryAfterMs(failure.retryAfter, nowMs))), giveUpMs)
+  return Math.min(Math.ceil(nowMs + Math.max(backoffMs, retryAfterMs)), giveUpMs)
 }

@@ -1,7 +1,7 @@
 // Puts the parts together around an open store.
 import { setMaxListeners } from 'node:events'
+import type { DestinationOf } from '../delivery/destination.js'
 import { Dispatcher } from '../delivery/dispatcher.js'
-import { Executor, type ExecutorOptions } from '../delivery/executor.js'
 import type { Entry } from '../dialogs/entry.js'
 import type { DialogKey } from '../dialogs/state.js'
 import { Changes } from '../engine/changes.js'
@@ -22,7 +22,8 @@ const DAY_MS = 86_400_000
 export interface RuntimeOptions {
   store: Store
   log: Log
-  executor?: ExecutorOptions | undefined
+  /** Without it, nothing is queued. */
+  destinationOf?: DestinationOf | undefined
   retentionDays: number
   now?: () => number
 }
@@ -41,13 +42,13 @@ export class Runtime implements HttpRuntime {
   readonly #loops: Loop[]
   readonly #stopping = new AbortController()
 
-  constructor({ store, log, executor, retentionDays, now = Date.now }: RuntimeOptions) {
+  constructor({ store, log, destinationOf, retentionDays, now = Date.now }: RuntimeOptions) {
     const { db } = store
     const { metrics } = this
     const cache = new TenantCache(db)
     const onCommit = (key: DialogKey, entries: Entry[]): void => this.#committed(key, entries)
     const runner = new Runner(
-      { db, cache, metrics, now, queuesPlans: !!executor, onCommit },
+      { db, cache, metrics, now, queuesPlans: !!destinationOf, onCommit },
       store.kind === 'embedded' ? 1 : 2,
     )
     const onAttemptEnd = (): void => this.#deliveryLoop.wake()
@@ -59,8 +60,8 @@ export class Runtime implements HttpRuntime {
     this.cache = cache
     this.runner = runner
     this.changes = new Changes(store)
-    this.dispatcher = executor
-      ? new Dispatcher({ db, executor: new Executor(executor), runner, cache, metrics, log, now, onAttemptEnd })
+    this.dispatcher = destinationOf
+      ? new Dispatcher({ db, destinationOf, runner, cache, metrics, log, now, onAttemptEnd })
       : null
     this.#retentionMs = retentionDays * DAY_MS
 
@@ -72,7 +73,7 @@ export class Runtime implements HttpRuntime {
       every('timers', 100, () => this.fireTimers()),
       every('publishing changes', 100, () => this.changes.publish()),
       every('retention', Math.min(Math.max(this.#retentionMs / 10, 1000), 3_600_000), () => this.prune()),
-      ...(executor ? [this.#deliveryLoop] : []),
+      ...(destinationOf ? [this.#deliveryLoop] : []),
       ...(store.kind === 'embedded' ? [every('vacuum', 30_000, () => vacuum(db))] : []),
     ]
   }

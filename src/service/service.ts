@@ -1,4 +1,5 @@
 import type { Hono } from 'hono'
+import { WebhookExecutor } from '../delivery/webhook-executor.js'
 import { createApp } from '../http/app.js'
 import { openStore } from '../store/open.js'
 import { createLog } from '../telemetry/log.js'
@@ -13,16 +14,18 @@ export interface Service {
 }
 
 /** Opens the store and builds the app. Background work begins with `runtime.start()`. */
-export async function openService(options: ServiceOptions, now?: () => number): Promise<Service> {
+export async function openService(options: ServiceOptions, now: () => number = Date.now): Promise<Service> {
   const { executorUrl: url, executorSecret: secret, retentionDays, adminKey } = options
   const log = await createLog(options.logLevel)
   const store = await openStore(options)
-  const runtime = new Runtime({ store, log, retentionDays, executor: url ? { url, secret } : undefined, now })
+  const executor = url ? new WebhookExecutor({ url, secret }, now) : undefined
+  const runtime = new Runtime({ store, log, retentionDays, destinationOf: executor && (() => executor), now })
   return {
     app: createApp(runtime, { adminKey }),
     runtime,
     async close() {
       await runtime.stop()
+      executor?.close()
       await store.close()
     },
   }

@@ -1,0 +1,28 @@
+import { setMaxListeners } from 'node:events'
+
+export const ATTEMPT_TIMEOUT_MS = 15_000
+const TIMED_OUT = new Error(`no answer in ${ATTEMPT_TIMEOUT_MS / 1000} s`)
+const STOPPED = new Error('the service stopped')
+
+/** The signals that end attempts. Attempts that start together share one, and so one timer. */
+export class Deadlines {
+  readonly #timers = new Map<AbortController, NodeJS.Timeout>()
+
+  /** It is aborted even after its attempts have ended, which frees a connection whose answer never finishes. */
+  start(): AbortSignal {
+    const controller = new AbortController()
+    setMaxListeners(0, controller.signal)
+    this.#timers.set(controller, setTimeout(() => this.#abort(controller, TIMED_OUT), ATTEMPT_TIMEOUT_MS).unref())
+    return controller.signal
+  }
+
+  abortAll(): void {
+    for (const controller of this.#timers.keys()) this.#abort(controller, STOPPED)
+  }
+
+  #abort(controller: AbortController, reason: Error): void {
+    clearTimeout(this.#timers.get(controller))
+    this.#timers.delete(controller)
+    controller.abort(reason)
+  }
+}

@@ -1,0 +1,98 @@
+import { createHmac } from 'node:crypto'
+import * as http from 'node:http'
+import * as https from 'node:https'
+import { urlToHttpOptions } from 'node:url'
+import { VERSION } from '../package-files.js'
+import { type Delivery, type Destination, type Failure, SENT, type Sent } from './destination.js'
+
+/** The executor has read the plan and will never take it. */
+const FINAL_STATUSES = [400, 413, 422]
+
+export interface ExecutorOptions {
+  url: string
+  /** `whsec_` and the key in base64. */
+  secret?: string | undefined
+}
+
+function failed(error: string): Failure {
+  return { status: 'failed', error }
+}
+
+function retryAfterMs(header: string | undefined, nowMs: number): number {
+  if (!header) return 0
+  return (/^\d+(?:\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - nowMs) || 0
+}
+
+function resultOf({ statusCode = 0, headers }: http.IncomingMessage, nowMs: number): Sent | Failure {
+  if (statusCode >= 200 && statusCode < 300) return SENT
+  return {
+    ...failed(`HTTP ${statusCode}`),
+    isFinal: FINAL_STATUSES.includes(statusCode),
+    retryAfterMs: retryAfterMs(headers['retry-after'], nowMs),
+  }
+}
+
+/** Posts plans as Standard Webhooks. Redirects are not followed. */
+export class WebhookExecutor implements Destination {
+  readonly #transport: typeof http | typeof https
+  readonly #agent: http.Agent
+  readonly #target: http.RequestOptions
+  readonly #key: Buffer | null
+
+  constructor(
+    { url, secret }: ExecutorOptions,
+    private readonly now: () => number,
+  ) {
+    this.#target = { ...urlToHttpOptions(new URL(url)) }
+    this.#transport = this.#target.protocol === 'https:' ? https : http
+    // Idle sockets go before the 5 s after which many servers drop them.
+    this.#agent = new this.#transport.Agent({ keepAlive: true, timeout: 4000 })
+    this.#key = secret ? Buffer.from(secret.slice('whsec_'.length), 'base64') : null
+  }
+
+  deliver({ plan, json }: Delivery, signal: AbortSignal): Promise<Sent | Failure> {
+    if (signal.aborted) return Promise.resolve(failed(signal.reason.message))
+    const body = Buffer.from(json)
+    const headers = this.#headers(plan.plan_id, body)
+    return new Promise((resolve) => {
+      const request = this.#transport.request(
+        { ...this.#target, method: 'POST', agent: this.#agent, headers },
+        (response) => {
+          response.on('error', () => {}).resume()
+          resolve(resultOf(response, this.now()))
+        },
+      )
+      // The request's own `signal` option would report every reason as ABORT_ERR.
+      const abort = (): unknown => request.destroy(signal.reason)
+      signal.addEventListener('abort', abort)
+      request.on('error', (error: NodeJS.ErrnoException) => resolve(failed(error.code ?? error.message)))
+      request.on('close', () => {
+        signal.removeEventListener('abort', abort)
+        resolve(failed('the connection closed'))
+      })
+      request.end(body)
+    })
+  }
+
+  /** Closes the connections that are kept alive. */
+  close(): void {
+    this.#agent.destroy()
+  }
+
+  #headers(planId: string, body: Buffer): http.OutgoingHttpHeaders {
+    const timestamp = Math.floor(this.now() / 1000)
+    const headers: http.OutgoingHttpHeaders = {
+      'content-type': 'application/json',
+      'content-length': body.length,
+      'user-agent': `dialog-planner/${VERSION}`,
+      'webhook-id': planId,
+      'webhook-timestamp': timestamp,
+    }
+    if (this.#key) {
+      // Not `standardwebhooks`, whose SHA-256 is JavaScript: 71 µs against 19 for a body of 2 kB.
+      const signature = createHmac('sha256', this.#key).update(`${planId}.${timestamp}.`).update(body).digest('base64')
+      headers['webhook-signature'] = `v1,${signature}`
+    }
+    return headers
+  }
+}
