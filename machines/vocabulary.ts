@@ -1,4 +1,5 @@
 // The words that plans are made of.
+import type { Reason } from './reasons.js'
 import type { Agent } from './team.js'
 
 /** From loosest to strictest. */
@@ -45,7 +46,7 @@ export interface Unanswered {
   text: string | null
 }
 
-export interface Plan {
+export interface Plan extends Reason {
   plan_id: string
   should_respond: boolean
   response_goal: Goal | null
@@ -56,7 +57,6 @@ export interface Plan {
   approved_text: string | null
   also_answers: Unanswered[]
   feedback: string | null
-  reason: string
   agent: Agent | null
 }
 
@@ -65,7 +65,7 @@ export interface Proposal {
   reply: boolean
   goal: Goal | null
   actions: Action[]
-  reason: string
+  why: Reason
   /** Set when governance put another candidate, or its holding reply, in place of the planners' own. */
   replacedBy?: 'candidate' | 'fallback'
 }

@@ -5,4 +5,5 @@ import { ROOT, run } from './ready.mjs'
 rmSync(join(ROOT, 'dist'), { recursive: true, force: true })
 run(process.execPath, ['node_modules/typescript/bin/tsc'])
 run(process.execPath, ['node_modules/vite/bin/vite.js', 'build'])
+run(process.execPath, ['scripts/bundle-chart.mjs'])
 chmodSync(join(ROOT, 'dist/src/cli/main.js'), 0o755)

@@ -21,6 +21,7 @@ const BUILD_INPUTS = [
   'tsconfig.json',
   'vite.config.ts',
   'scripts/build.mjs',
+  'scripts/bundle-chart.mjs',
   'src',
   'machines',
 ]

@@ -1,83 +1,74 @@
+import { agentTransitions } from './agents/transitions.js'
+import { answerRegion } from './answer-region.js'
 import { INITIAL_CONTEXT } from './context.js'
-import { operatorRegion } from './operator-region.js'
+import { MODE_CHANGES, modeRegion } from './mode/region.js'
+import { ESCALATE_FAILURE } from './operator/escalation.js'
+import { operatorRegion } from './operator/region.js'
 import { dialogSetup } from './setup.js'
-import { callbackRegion, paymentRegion } from './wait-regions.js'
+import { IF_REPEATED, noteRule, ROUTE, refuse, use } from './transitions.js'
+import { callbackRegion } from './waits/callback-region.js'
+import { IF_CONFLICTING, paymentRegion } from './waits/payment-region.js'
 
-const toAuto = { guard: 'modeIsAuto', target: 'auto' } as const
-const toSemiAuto = { guard: 'modeIsSemiAuto', target: 'semi_auto' } as const
-const toManual = { guard: 'modeIsManual', target: 'manual' } as const
-
-const modeRegion = dialogSetup.createStateConfig({
-  description:
-    "The override, else the channel account's mode, else the tenant's. A message may ask for a stricter one. " +
-    'VIP, high priority or an approval agent raises auto to semi_auto.',
-  initial: 'auto',
-  // Handled in a region, so that the operator region sees the same event.
-  on: { 'mode.set': { actions: 'setOverride' }, 'vip.set': { actions: 'setVip' } },
-  states: {
-    auto: { id: 'auto', description: 'The bot answers by itself.', always: [toSemiAuto, toManual] },
-    semi_auto: {
-      id: 'semi_auto',
-      description: 'The bot drafts, and an operator approves.',
-      always: [toAuto, toManual],
-    },
-    manual: { id: 'manual', description: 'Operators answer, and the bot only notifies.', always: [toAuto, toSemiAuto] },
-  },
-})
-
-const agentChecks = [
-  { guard: 'hasNoActionPlan', actions: 'refuseNoActionPlan' },
-  { guard: 'isFromAnotherTurn', actions: 'refuseOtherTurn' },
-] as const
-
-const failureChecks = [
-  { guard: 'isUnknownPlan', actions: 'refuseUnknownPlan' },
-  { guard: 'isOnRecord', actions: 'markDuplicate' },
-] as const
+const FAILURE_CHECKS = [{ guard: 'isUnknownPlan', ...refuse('unknown_plan') }, IF_REPEATED] as const
 
 const open = dialogSetup.createStateConfig({
   type: 'parallel',
-  description: 'Four regions run side by side, since a client can owe a payment while a draft waits.',
+  description: 'The regions run side by side, since a client can owe a payment while a draft waits.',
   on: {
-    message: { actions: 'takeMessage' },
-    'escalation.requested': { actions: 'proposeEscalation' },
-    'delivery.failed': [...failureChecks, { actions: 'proposeEscalationOfFailure' }],
-    'agent.handoff': [
-      ...agentChecks,
-      { guard: 'patternRefuses', actions: 'refuseHandoff' },
-      { guard: 'handsToOperator', actions: 'handOffToOperator' },
-      { guard: 'exceedsHandoffLimit', actions: 'escalateHandoffChain' },
-      { actions: 'handOff' },
+    'escalation.requested': { description: 'The pipeline asks for a person.', actions: ['proposeEscalation', ROUTE] },
+    'delivery.failed': [
+      ...FAILURE_CHECKS,
+      { description: 'A plan did not go out, so a person is called.', actions: ESCALATE_FAILURE },
     ],
-    'agent.done': [...agentChecks, { actions: 'finishModule' }],
-    'operator.release': { actions: 'refuseNotEscalated' },
-    'operator.close': { target: 'closed', actions: 'closeByOperator' },
-    'plan.closes': { target: 'closed' },
+    ...agentTransitions,
+    'operator.release': refuse('not_escalated'),
+    'operator.close': { description: 'An operator closes the dialog.', target: 'closed', actions: 'closeByOperator' },
   },
-  states: { mode: modeRegion, operator: operatorRegion, payment: paymentRegion, callback: callbackRegion },
+  states: {
+    mode: modeRegion,
+    operator: operatorRegion,
+    payment: paymentRegion,
+    callback: callbackRegion,
+    answer: answerRegion,
+  },
 })
 
-const reopen = { target: 'open', actions: 'handleReopened' } as const
+const REOPEN = {
+  description: 'The dialog reopens, and then takes the event.',
+  target: 'open',
+  actions: [noteRule('dialog.reopened'), 'raiseAgain'],
+} as const
 
 const closed = dialogSetup.createStateConfig({
+  id: 'closed',
   description: 'Nothing is awaited. An event that reopens the dialog is then handled as in an open one.',
+  tags: 'closed',
   entry: 'endEveryWait',
   on: {
-    message: reopen,
-    'operator.takeover': reopen,
-    'operator.reply': reopen,
-    'escalation.requested': reopen,
-    'payment.requested': reopen,
-    'callback.requested': reopen,
-    // Nobody would otherwise see that a closing reply, or the notice of a late payment, never went out.
-    'delivery.failed': [...failureChecks, { guard: 'planIsStillOwed', ...reopen }, { actions: 'refuseClosed' }],
-    'mode.set': { actions: 'setOverride' },
-    'vip.set': { actions: 'setVip' },
-    'operator.release': { actions: 'refuseClosed' },
-    'operator.close': { actions: 'refuseClosed' },
-    'agent.*': { actions: 'refuseClosed' },
+    message: REOPEN,
+    'operator.takeover': REOPEN,
+    'operator.reply': REOPEN,
+    'escalation.requested': REOPEN,
+    'payment.requested': REOPEN,
+    'callback.requested': REOPEN,
+    'delivery.failed': [
+      ...FAILURE_CHECKS,
+      {
+        ...REOPEN,
+        guard: 'planIsStillOwed',
+        description: "It reopens, or nobody would see that a closing reply or a late payment's notice was lost.",
+      },
+      refuse('closed'),
+    ],
+    ...MODE_CHANGES,
+    'operator.release': refuse('closed'),
+    'operator.close': refuse('closed'),
+    'agent.*': refuse('closed'),
   },
 })
+
+const NOT_AWAITED = { description: 'Nothing awaits this payment, so it is only recorded.' } as const
+const KEPT = 'Nothing awaits it yet. It is kept for its request, and an operator is told.'
 
 export const dialogMachine = dialogSetup.createMachine({
   id: 'dialog',
@@ -85,17 +76,18 @@ export const dialogMachine = dialogSetup.createMachine({
   context: INITIAL_CONTEXT,
   initial: 'open',
   on: {
-    'draft.ready': { actions: 'refuseStalePlan' },
-    'operator.approve': { actions: 'refuseStalePlan' },
-    'operator.reject': { actions: 'refuseStalePlan' },
+    'draft.ready': refuse('stale_plan'),
+    'operator.approve': refuse('stale_plan'),
+    'operator.reject': refuse('stale_plan'),
     'payment.confirmed': [
-      { guard: 'conflictsWithRecord', actions: 'notifyOfConflict' },
-      { guard: 'isOnRecord', actions: 'markDuplicate' },
-      { actions: 'keepPayment' },
+      IF_CONFLICTING,
+      IF_REPEATED,
+      { description: KEPT, actions: use('keepUnawaited', { of: 'payment' }) },
     ],
-    'payment.failed': { actions: 'recordOnly' },
-    'payment.cancelled': { actions: 'recordOnly' },
-    'callback.received': [{ guard: 'isOnRecord', actions: 'markDuplicate' }, { actions: 'keepCallback' }],
+    'payment.failed': NOT_AWAITED,
+    'payment.cancelled': NOT_AWAITED,
+    'callback.received': [IF_REPEATED, { description: KEPT, actions: use('keepUnawaited', { of: 'callback' }) }],
+    '*': { guard: 'isFromOutside', ...refuse('unhandled') },
   },
   states: { open, closed },
 })

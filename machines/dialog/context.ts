@@ -1,6 +1,6 @@
 import type { Agent, Team, Turn } from '../team.js'
-import type { Action, Goal, Mode, Plan, Unanswered } from '../vocabulary.js'
-import type { Decision } from './events.js'
+import type { Action, Goal, Mode, Proposal, Unanswered } from '../vocabulary.js'
+import type { Author } from './outputs.js'
 import { DEFAULT_POLICY, type Policy } from './policy.js'
 
 export interface LatestMessage {
@@ -82,8 +82,18 @@ export interface Receipt extends Money {
   status: 'kept' | 'complete'
 }
 
+/** What governance's limits count, as it stood before the message. */
+export type Counts = Pick<Memory, 'autoReplies' | 'asked' | 'fallbacks'>
+
+export interface NamedPlan {
+  seq: number
+  author: Author
+  /** It has something for the client, or a notice for an operator. */
+  tellsSomeone: boolean
+}
+
 /** The facts of one input, which the chart cannot know itself. They are never stored with it. */
-export interface Moment {
+export interface InputFacts {
   nowMs: number
   seq: number
   /** The id that this input's plan gets, if it has one. */
@@ -94,12 +104,25 @@ export interface Moment {
   /** For the id that the event names. */
   receipt: Receipt | null
   /** The earlier plan that the event names, if this dialog has it. */
-  namedPlan: { seq: number; author: Decision['author']; plan: Plan } | null
+  namedPlan: NamedPlan | null
+  /** Governance's checks of a message's proposal, if the tenant has them on. Answers with what to route in its place. */
+  govern: ((proposal: Proposal, counts: Counts) => Proposal) | null
+  /** Null when timers are stored due times, which have no such limit. */
+  longestDelayMs: number | null
+}
+
+/** The proposal that is being routed, or has just been let out. It lasts for one input. */
+export interface Routing {
+  proposal: Proposal
+  source: Unanswered
+  /** Set until governance has seen it. */
+  unchecked: Counts | null
 }
 
 export interface DialogContext {
   memory: Memory
-  moment: Moment
+  facts: InputFacts
+  routing: Routing | null
 }
 
 export const EMPTY_MEMORY: Memory = {
@@ -120,26 +143,43 @@ export const EMPTY_MEMORY: Memory = {
   team: null,
 }
 
+/** The facts here are those of an ordinary actor, which nobody tells the time or shows any record. */
 export const INITIAL_CONTEXT: DialogContext = {
   memory: EMPTY_MEMORY,
-  moment: {
+  facts: {
     nowMs: 0,
     seq: 0,
-    planId: '',
+    planId: 'draft',
     traceId: '',
     policy: DEFAULT_POLICY,
     team: null,
     receipt: null,
-    namedPlan: null,
+    // So a `delivery.failed` is about the latest reply, which the client is still owed.
+    namedPlan: { seq: 0, author: 'person', tellsSomeone: true },
+    govern: null,
+    // `setTimeout` fires anything longer at once.
+    longestDelayMs: 2 ** 31 - 1,
   },
+  routing: null,
 }
 
-export function agentInTurn({ memory, moment }: DialogContext): Agent | null {
-  const turn = memory.team?.turn
-  return turn && moment.team ? moment.team.agentAt(turn) : null
+export function routingOf({ routing }: DialogContext): Routing {
+  if (!routing) throw new Error('A proposal was raised with none in hand')
+  return routing
 }
 
-export function agentReplyLimit({ memory, moment }: DialogContext): number | null {
+export function agentInTurn({ memory, facts }: DialogContext): Agent | null {
   const turn = memory.team?.turn
-  return turn && moment.team ? moment.team.replyLimitAt(turn) : null
+  return turn && facts.team ? facts.team.agentAt(turn) : null
+}
+
+export function agentReplyLimit({ memory, facts }: DialogContext): number | null {
+  const turn = memory.team?.turn
+  return turn && facts.team ? facts.team.replyLimitAt(turn) : null
+}
+
+export function startingTeam({ facts }: DialogContext): TeamPosition | null {
+  if (!facts.team) return null
+  const { name, version, firstTurn } = facts.team
+  return { name, version, turn: firstTurn, sinceSeq: facts.seq, replies: 0, handoffs: 0 }
 }

@@ -1,21 +1,33 @@
-// Every action of the chart is a pure function from the context and the event to an Effect.
+// The chart's own actions are called effects here, to keep them apart from a plan's actions.
+// Each is a pure function. None can raise an event: those stand in the chart, where a reader sees them.
 import { type ActionFunction, enqueueActions } from 'xstate'
-import type { Action } from '../vocabulary.js'
-import { agentInTurn, type DialogContext, type Memory } from './context.js'
-import type { Decision, DialogEvent, DialogOutput } from './events.js'
-import { effectiveMode } from './mode.js'
+import { tidyActions } from '../action-list.js'
+import { because, type PlainReasonCode, type Reason } from '../reasons.js'
+import type { Action, Proposal } from '../vocabulary.js'
+import { agentInTurn, type DialogContext, type Memory, type Routing } from './context.js'
+import type { DialogEvent } from './events.js'
+import { effectiveMode } from './mode/rules.js'
+import type { Decision, DialogOutput, LimitReached } from './outputs.js'
 
-export interface Effect {
+export interface Outcome {
   remember?: Partial<Memory>
+  /** What the `proposal` or `plan.released` that is raised next is about. */
+  route?: Routing
   output?: DialogOutput[]
-  raise?: DialogEvent[]
 }
 
-export type DialogAction = ActionFunction<
+export interface GuardArgs {
+  context: DialogContext
+  event: DialogEvent
+}
+
+type Params = Record<string, unknown> | undefined
+
+export type Effect<Given extends Params = undefined> = ActionFunction<
   DialogContext,
   DialogEvent,
   DialogEvent,
-  undefined,
+  Given,
   never,
   never,
   never,
@@ -23,26 +35,20 @@ export type DialogAction = ActionFunction<
   DialogOutput
 >
 
-export function action(decide: (context: DialogContext, event: DialogEvent) => Effect): DialogAction {
-  return enqueueActions<DialogContext, DialogEvent, undefined, DialogEvent, never, never, never, never, DialogOutput>(
-    ({ context, event, enqueue }) => {
-      const { remember, output = [], raise = [] } = decide(context, event)
-      if (remember) enqueue.assign({ memory: { ...context.memory, ...remember } })
+export function effect<Given extends Params = undefined>(
+  decide: (context: DialogContext, event: DialogEvent, params: Given) => Outcome,
+): Effect<Given> {
+  return enqueueActions<DialogContext, DialogEvent, Given, DialogEvent, never, never, never, never, DialogOutput>(
+    ({ context, event, enqueue }, params) => {
+      const { remember, route, output = [] } = decide(context, event, params)
+      if (remember || route)
+        enqueue.assign({
+          memory: remember ? { ...context.memory, ...remember } : context.memory,
+          routing: route ?? context.routing,
+        })
       for (const item of output) enqueue.emit(item)
-      for (const item of raise) enqueue.raise(item)
     },
   )
-}
-
-/** An action for transitions on one type of event. */
-export function actionOn<Type extends DialogEvent['type']>(
-  type: Type,
-  decide: (context: DialogContext, event: Extract<DialogEvent, { type: Type }>) => Effect,
-): DialogAction {
-  return action((context, event) => {
-    if (event.type !== type) throw new Error(`An action for ${type} is on a transition for ${event.type}`)
-    return decide(context, event as Extract<DialogEvent, { type: Type }>)
-  })
 }
 
 export function rule(id: string): DialogOutput {
@@ -53,8 +59,12 @@ export function withheld(actions: Action[]): DialogOutput[] {
   return actions.length > 0 ? [{ type: 'withheld', actions }] : []
 }
 
+export function limitReached(limit: LimitReached): DialogOutput[] {
+  return [rule(limit.metric), { type: 'limit', limit }]
+}
+
 /** A plan with no reply, unless the fields say otherwise. */
-export function plan(context: DialogContext, fields: Partial<Decision> & Pick<Decision, 'reason'>): DialogOutput {
+export function plan(context: DialogContext, fields: Partial<Decision> & Pick<Decision, 'why'>): DialogOutput {
   return {
     type: 'plan',
     decision: {
@@ -70,4 +80,21 @@ export function plan(context: DialogContext, fields: Partial<Decision> & Pick<De
       ...fields,
     },
   }
+}
+
+/** A plan that only asks an operator to look. */
+export function notice(context: DialogContext, why: Reason, goal: Decision['goal'] = null): DialogOutput {
+  return plan(context, { goal, actions: tidyActions([], 'action_required'), why })
+}
+
+/** A proposal that an event of this type makes. */
+export function proposing({ facts }: DialogContext, type: string, proposal: Proposal): Routing {
+  return { proposal, source: { seq: facts.seq, type, text: proposal.goal?.prompt_override ?? null }, unchecked: null }
+}
+
+export const commonEffects = {
+  noteRule: effect<{ id: string }>((_context, _event, { id }) => ({ output: [rule(id)] })),
+  notifyOperator: effect<{ reason: PlainReasonCode }>((context, _event, { reason }) => ({
+    output: [notice(context, because(reason))],
+  })),
 }

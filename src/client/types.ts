@@ -1,4 +1,4 @@
-import type { PostedEvent } from '../../machines/dialog/events.js'
+import type { PostedEvent } from '../../machines/dialog/event-table.js'
 import type { Mode, Plan, Wait } from '../../machines/vocabulary.js'
 import type { WaitingKind } from '../contract/answers.js'
 
@@ -45,8 +45,7 @@ type Defaulted = 'operator_id' | 'then'
 type AsPosted<Event> = Event extends unknown
   ? Omit<Event, Defaulted | 'dead' | 'amount'> &
       Partial<Pick<Event, Defaulted & keyof Event>> &
-      ('amount' extends keyof Event ? { amount?: string | number } : unknown) &
-      (Event extends { type: 'callback.received' } ? { data?: unknown } : unknown) & { trace_id?: string }
+      ('amount' extends keyof Event ? { amount?: string | number } : unknown) & { trace_id?: string }
   : never
 
 export type DialogEvent = AsPosted<PostedEvent>

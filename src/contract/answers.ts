@@ -1,5 +1,6 @@
 // The shapes that the service answers with. They document the API and type its client; nothing is parsed with them.
 import { z } from 'zod'
+import { REASONS, type ReasonCode } from '../../machines/reasons.js'
 import type { Agent } from '../../machines/team.js'
 import { GOAL_TYPES, type Goal, MODES, type Plan, TONES, WAITS } from '../../machines/vocabulary.js'
 
@@ -53,6 +54,8 @@ export const planSchema = z.object({
   also_answers: z.array(z.object({ seq: z.int(), type: z.string(), text: z.string().nullable() })),
   feedback: z.string().nullable(),
   reason: z.string(),
+  reason_code: z.enum(Object.keys(REASONS) as [ReasonCode]).meta({ description: 'Later releases add codes' }),
+  reason_params: z.record(z.string(), z.union([z.string(), z.number()])),
   agent: agentSchema.nullable(),
 }) satisfies z.ZodType<Plan>
 

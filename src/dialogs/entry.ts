@@ -1,5 +1,5 @@
 import type { StateValue } from 'xstate'
-import type { Decision } from '../../machines/dialog/events.js'
+import type { Author } from '../../machines/dialog/outputs.js'
 import type { Action, GoalType, Plan } from '../../machines/vocabulary.js'
 import type { GovernanceRecord } from '../governance/govern.js'
 
@@ -37,7 +37,7 @@ export interface Entry {
   /** JSON text. A timer has none. */
   input: string | null
   record: EntryRecord
-  author: Decision['author'] | null
+  author: Author | null
   /** A reply was let out to the client. */
   replied: boolean
   /** The message whose fields go with this entry's delivery. */

@@ -1,4 +1,6 @@
 import type { Receipt } from '../../machines/dialog/context.js'
+import { rowOf } from '../../machines/dialog/event-table.js'
+import { fieldOf } from '../../machines/dialog/events.js'
 import type { Proposal } from '../../machines/vocabulary.js'
 import type { WireEvent } from '../contract/events.js'
 import type { Message } from '../contract/message.js'
@@ -37,17 +39,11 @@ export interface StoredReceipt extends Receipt {
 /** The id under which an event's once-only effect is on record. */
 export function receiptKeyOf(input: Input): string | null {
   if (input.kind !== 'event') return null
-  const { event } = input
-  if ('payment_id' in event) return `payment:${event.payment_id}`
-  if ('callback_id' in event) return `callback:${event.callback_id}`
-  return event.type === 'delivery.failed' ? `delivery:${event.plan_id}` : null
+  const { once } = rowOf(input.event.type)
+  return once ? `${once[0]}:${fieldOf(input.event, once[1])}` : null
 }
 
 /** The earlier plan that the chart must be told about. A pending draft it knows itself. */
 export function namedPlanIdOf(input: Input): string | null {
-  if (input.kind !== 'event') return null
-  const { event } = input
-  return event.type === 'delivery.failed' || event.type === 'agent.handoff' || event.type === 'agent.done'
-    ? event.plan_id
-    : null
+  return (input.kind === 'event' && rowOf(input.event.type).readsPlan && fieldOf(input.event, 'plan_id')) || null
 }

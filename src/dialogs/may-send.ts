@@ -1,14 +1,15 @@
 import { tidyActions } from '../../machines/action-list.js'
-import type { Decision } from '../../machines/dialog/events.js'
-import { ownMode } from '../../machines/dialog/mode.js'
+import { ownMode } from '../../machines/dialog/mode/rules.js'
+import type { Author } from '../../machines/dialog/outputs.js'
 import type { Policy } from '../../machines/dialog/policy.js'
+import { because } from '../../machines/reasons.js'
 import { isStricter, type Plan } from '../../machines/vocabulary.js'
 import type { DialogState } from './state.js'
 
 export interface StoredPlan {
   seq: number
   plan: Plan
-  author: Decision['author']
+  author: Author
   /** The plan was dead, and a later reply has gone out since. */
   isOvertaken?: boolean
 }
@@ -32,6 +33,6 @@ export function muted(plan: Plan): Plan {
     skip_response: true,
     approved_text: null,
     actions_to_execute: tidyActions(kept, 'action_required').map((action) => ({ ...action, client_facing: false })),
-    reason: 'Muted: the dialog moved on before this plan was delivered',
+    ...because('muted'),
   }
 }

@@ -1,6 +1,7 @@
 import type { DialogEvent } from '../../machines/dialog/events.js'
 import type { Measures } from './entry.js'
-import { type DialogState, isEscalated, isUnclaimed } from './state.js'
+import type { DialogState } from './state.js'
+import { hasTag } from './waiting.js'
 
 /** The rules that can begin an escalation, most specific first, each with the cause that the stats report. */
 const CAUSES: [rule: string, cause: string][] = [
@@ -29,7 +30,7 @@ function draftOutcome({ memory: { draft } }: DialogState, event: DialogEvent, ty
 
 function waitingForPersonSinceMs(state: DialogState): number | null {
   const { draft, escalatedSinceMs, unansweredSinceMs } = state.memory
-  if (isEscalated(state)) return isUnclaimed(state) ? escalatedSinceMs : null
+  if (hasTag(state, 'operator_response')) return hasTag(state, 'unclaimed') ? escalatedSinceMs : null
   // A redraft's wait was counted when an operator sent the first draft back.
   if (draft) return draft.rejectedPlanIds.length === 0 ? draft.sinceMs : null
   return unansweredSinceMs
@@ -43,7 +44,7 @@ export function measure(
   rules: string[],
 ): Measures {
   const sinceMs = type.startsWith('operator.') ? waitingForPersonSinceMs(before) : null
-  const escalates = isEscalated(after) && !isEscalated(before)
+  const escalates = hasTag(after, 'operator_response') && !hasTag(before, 'operator_response')
   return {
     draft: draftOutcome(before, event, type),
     escalationCause: escalates ? (CAUSES.find(([rule]) => rules.includes(rule))?.[1] ?? 'message') : null,

@@ -1,11 +1,12 @@
 // Turns what the chart put out into a plan, a governance record and an escalation log entry.
 import type { Receipt } from '../../machines/dialog/context.js'
-import type { Decision, DialogOutput, LimitReached, Refusal } from '../../machines/dialog/events.js'
+import type { Decision, DialogOutput, LimitReached, Refusal } from '../../machines/dialog/outputs.js'
 import type { Action, Plan, PlannedAction } from '../../machines/vocabulary.js'
 import { detectEscalation } from '../governance/detector.js'
 import type { EscalationEntry } from '../governance/escalation-entry.js'
 import type { GovernanceRecord, Verdict } from '../governance/govern.js'
-import { type DialogState, waitForEvent } from './state.js'
+import type { DialogState } from './state.js'
+import { waitForEvent } from './waiting.js'
 
 export interface Gathered {
   rules: string[]
@@ -18,12 +19,15 @@ export interface Gathered {
 }
 
 export function gather(outputs: DialogOutput[], earlierRules: string[]): Gathered {
-  const all: Gathered = { rules: [...earlierRules], withheld: [] }
+  const all: Gathered = { rules: earlierRules, withheld: [] }
   for (const output of outputs) {
     if (output.type === 'rule') all.rules.push(output.id)
     else if (output.type === 'withheld') all.withheld = all.withheld.concat(output.actions)
-    else if (output.type === 'plan') all.decision = output.decision
-    else if (output.type === 'receipt') all.receipt = output.receipt
+    else if (output.type === 'plan') {
+      // An entry holds one plan, and losing the other without a word could lose a reply.
+      if (all.decision) throw new Error('The chart made two plans in one step')
+      all.decision = output.decision
+    } else if (output.type === 'receipt') all.receipt = output.receipt
     else if (output.type === 'limit') all.limit = output.limit
     else if (output.type === 'refused') all.refusal = output.refusal
     else all.isDuplicate = true
@@ -43,7 +47,7 @@ export function toPlan(planId: string, decision: Decision, actions: PlannedActio
     approved_text: decision.approvedText,
     also_answers: decision.alsoAnswers,
     feedback: decision.feedback,
-    reason: decision.reason,
+    ...decision.why,
     agent: decision.agent,
   }
 }

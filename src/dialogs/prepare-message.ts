@@ -1,7 +1,6 @@
-// All that happens to a message before the chart sees it: planning, then governance.
-import type { DialogContext, LatestMessage, Memory } from '../../machines/dialog/context.js'
+// What the chart is given for a message: the planners' proposal, and a way to have governance check it.
+import type { InputFacts, LatestMessage, Memory } from '../../machines/dialog/context.js'
 import type { MessageEvent } from '../../machines/dialog/events.js'
-import { ownMode } from '../../machines/dialog/mode.js'
 import type { Action } from '../../machines/vocabulary.js'
 import type { Settings } from '../contract/settings.js'
 import { readSignals } from '../contract/signals.js'
@@ -16,6 +15,8 @@ export interface PreparedMessage {
   event: MessageEvent
   rules: string[]
   forbidden: Action[]
+  govern: InputFacts['govern']
+  /** Set once the chart has called `govern`. */
   verdict: Verdict | null
 }
 
@@ -33,7 +34,8 @@ export function accountOf(input: Input, memory: Memory): string | null {
 
 export function prepareMessage(
   input: MessageInput,
-  { memory, moment }: DialogContext,
+  memory: Memory,
+  facts: Pick<InputFacts, 'seq' | 'nowMs' | 'traceId' | 'planId'>,
   settings: Settings,
   time: Stopwatch,
 ): PreparedMessage {
@@ -41,10 +43,10 @@ export function prepareMessage(
   // The mode router is asked about a message that it does not see, so what it is not told stays as it was.
   const known = given ? memory.message : null
   const latest: LatestMessage = {
-    seq: moment.seq,
-    atMs: moment.nowMs,
+    seq: facts.seq,
+    atMs: facts.nowMs,
     text: message.text == null ? null : remembered(message.text),
-    traceId: moment.traceId,
+    traceId: facts.traceId,
     channelAccountId: accountOf(input, memory),
     requestedMode: message.operator_mode ?? known?.requestedMode ?? null,
     isHighPriority: message.context?.priority ?? known?.isHighPriority ?? false,
@@ -52,28 +54,14 @@ export function prepareMessage(
   const { proposal, forbidden, rules } = given
     ? { proposal: given, forbidden: [], rules: [] }
     : propose(message, settings, time)
-  const { goal } = proposal
-  const isGoverned =
-    settings.governance.enabled &&
-    !given &&
-    proposal.reply &&
-    memory.escalatedSinceMs === null &&
-    ownMode({ ...memory, message: latest }, settings) !== 'manual'
-  const verdict =
-    isGoverned && goal
-      ? time('governance', () =>
-          govern({ ...proposal, goal }, { planId: moment.planId, signals: readSignals(message), settings, memory }),
-        )
-      : null
-  return {
-    event: {
-      type: 'message',
-      message: latest,
-      proposal: verdict?.proposal ?? proposal,
-      waits: waitsStartedBy(message, settings),
-    },
-    rules: verdict ? [...rules, ...verdict.rules] : rules,
-    forbidden,
-    verdict,
+  const event: MessageEvent = { type: 'message', message: latest, proposal, waits: waitsStartedBy(message, settings) }
+  const prepared: PreparedMessage = { event, rules, forbidden, govern: null, verdict: null }
+  if (given || !settings.governance.enabled) return prepared
+  prepared.govern = ({ goal, ...rest }, counts) => {
+    if (!goal) return { goal, ...rest }
+    const loop = { planId: facts.planId, signals: readSignals(message), settings, counts }
+    prepared.verdict = time('governance', () => govern({ goal, ...rest }, loop))
+    return prepared.verdict.proposal
   }
+  return prepared
 }

@@ -1,10 +1,11 @@
 // The heart of the service. It reads no clock, makes no random ids and does no I/O.
-import { marked } from '../../machines/action-kinds.js'
+import { closes, type Kinds, marked } from '../../machines/action-kinds.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
-import type { DialogContext, Moment } from '../../machines/dialog/context.js'
-import type { DialogEvent, DialogOutput, Refusal } from '../../machines/dialog/events.js'
-import { effectiveMode } from '../../machines/dialog/mode.js'
-import { advance, type ChartState, nextTimer } from '../../machines/durable.js'
+import type { DialogContext, InputFacts, NamedPlan } from '../../machines/dialog/context.js'
+import type { DialogEvent } from '../../machines/dialog/events.js'
+import { effectiveMode } from '../../machines/dialog/mode/rules.js'
+import type { DialogOutput, Refusal } from '../../machines/dialog/outputs.js'
+import { advance, type ChartState, nextTimer, timerEvent } from '../../machines/durable.js'
 import type { Team } from '../../machines/team.js'
 import { RawJson } from '../contract/json.js'
 import type { Settings } from '../contract/settings.js'
@@ -18,7 +19,7 @@ import { measure } from './measure.js'
 import { escalationEntry, gather, governanceRecord, toPlan } from './outputs.js'
 import { planIdAt } from './plan-id.js'
 import { prepareMessage } from './prepare-message.js'
-import { type DialogState, timerName } from './state.js'
+import { type DialogState, STATE_FORMAT, upToDate } from './state.js'
 
 export interface StepEnvironment {
   dialogId: string
@@ -50,7 +51,16 @@ export function hasDueTimer({ timers, atMs }: DialogState, nowMs: number): boole
   return (nextTimer(timers)?.dueMs ?? Infinity) <= Math.max(nowMs, atMs)
 }
 
-function momentOf(before: DialogState, input: Input, env: StepEnvironment, nowMs: number): Moment {
+const DEFAULT_KINDS: Kinds = { action_kinds: {} }
+
+function named({ seq, author, plan }: StoredPlan, kinds: Kinds): NamedPlan {
+  const tells = plan.actions_to_execute.some(
+    (action) => action.action_type === 'notify_operator' || (action.client_facing && !closes(kinds, action)),
+  )
+  return { seq, author, tellsSomeone: plan.should_respond || tells }
+}
+
+function factsOf(before: DialogState, input: Input, env: StepEnvironment, nowMs: number): InputFacts {
   const seq = before.version + 1
   const given =
     input.kind === 'message' ? input.message.trace_id : input.kind === 'event' ? input.event.trace_id : undefined
@@ -64,14 +74,18 @@ function momentOf(before: DialogState, input: Input, env: StepEnvironment, nowMs
     policy: env.settings,
     team: env.team ?? null,
     receipt: env.receipt ?? null,
-    namedPlan: env.namedPlan ?? null,
+    namedPlan: env.namedPlan ? named(env.namedPlan, env.settings) : null,
+    govern: null,
+    longestDelayMs: null,
   }
 }
 
 function runChart(before: DialogState, context: DialogContext, event: DialogEvent): [DialogState, DialogOutput[]] {
-  const { nowMs, seq } = context.moment
+  const { nowMs, seq } = context.facts
   let chart: ChartState<DialogContext> = { value: before.value, context, timers: before.timers }
-  if (effectiveMode(context) !== before.mode) chart = advance(dialogMachine, chart, { type: 'refresh' }, nowMs).state
+  // A dialog hears of new settings with its next input, and only if they change its mode.
+  if (effectiveMode(context) !== before.mode)
+    chart = advance(dialogMachine, chart, { type: 'settings.changed' }, nowMs).state
   const { state, outputs } = advance(dialogMachine, chart, event, nowMs)
   const { value, timers } = state
   const mode = effectiveMode(state.context)
@@ -85,42 +99,50 @@ function runChart(before: DialogState, context: DialogContext, event: DialogEven
  * Applies one input to a dialog. Step with `{kind: 'timer'}` while `hasDueTimer`, before any later input.
  * A timer fires at its own due time, so the outcome never depends on when it was noticed.
  */
-export function step(before: DialogState, input: Input, env: StepEnvironment): StepResult {
+export function step(given: DialogState, input: Input, env: StepEnvironment): StepResult {
+  // A program that uses the library stores its own states, and may have them from an earlier release.
+  const before = given.format === STATE_FORMAT ? given : upToDate(given)
   const { settings, time = UNTIMED } = env
   const timer = input.kind === 'timer' ? nextTimer(before.timers) : null
   if (input.kind === 'timer' && !timer) throw new Error('The dialog has no running timer')
-  const moment = momentOf(before, input, env, timer?.dueMs ?? env.nowMs)
-  const context: DialogContext = { memory: before.memory, moment }
-  const prepared = input.kind === 'message' ? prepareMessage(input, context, settings, time) : null
-  const event = prepared?.event ?? (input.kind === 'event' ? input.event : ({ type: timer?.type } as DialogEvent))
+  const facts = factsOf(before, input, env, timer?.dueMs ?? env.nowMs)
+  const prepared = input.kind === 'message' ? prepareMessage(input, before.memory, facts, settings, time) : null
+  facts.govern = prepared?.govern ?? null
+  const context: DialogContext = { memory: before.memory, facts, routing: null }
+  const event = prepared?.event ?? (input.kind === 'event' ? input.event : timerEvent(dialogMachine, timer?.name ?? ''))
 
   const [state, outputs] = time('chart', () => runChart(before, context, event))
-  const { rules, withheld, decision, receipt, limit, refusal, isDuplicate } = gather(outputs, prepared?.rules ?? [])
+  const { rules, withheld, decision, receipt, limit, refusal, isDuplicate } = gather(outputs, [
+    ...(prepared?.rules ?? []),
+    ...(prepared?.verdict?.rules ?? []),
+  ])
   if (refusal) return { status: 'refused', refusal }
   if (isDuplicate) return { status: 'duplicate' }
 
-  const { planId, traceId, nowMs } = moment
+  const { planId, traceId, nowMs } = facts
   const { actions, forbidden } = withoutForbidden(decision?.actions ?? [], settings)
   const removed = [...(prepared?.forbidden ?? []), ...forbidden]
   if (removed.length > 0) rules.push('invariants.forbidden_actions')
-  const plan = decision ? toPlan(planId, decision, marked(settings, actions), state) : null
+  const plan = decision
+    ? toPlan(planId, decision, marked(decision.hasOwnActions ? DEFAULT_KINDS : settings, actions), state)
+    : null
   const record: EntryRecord = { plan, rules, state_before: before.value, state_after: state.value }
   const governance = governanceRecord(prepared?.verdict ?? null, limit, removed)
   if (governance) record.governance = governance
   if (withheld.length > 0) record.withheld_actions = withheld
   // A message may start a team and close the dialog in one step.
-  if (moment.team && !before.memory.team && (prepared || state.memory.team))
-    record.action_plan = { name: moment.team.name, version: moment.team.version }
+  if (facts.team && !before.memory.team && (prepared || state.memory.team))
+    record.action_plan = { name: facts.team.name, version: facts.team.version }
   if (receipt && env.receipt?.event) record.kept_event = new RawJson(env.receipt.event)
 
-  const type = timer ? `timer.${timerName(timer.type)}` : event.type
+  const type = timer ? `timer.${timer.name}` : event.type
   const json = input.kind === 'timer' ? null : input.json
   const loop = { loopId: limit?.loopId ?? traceId, dialogId: env.dialogId, planId, nowMs }
   return {
     status: 'applied',
     state,
     entry: {
-      seq: moment.seq,
+      seq: facts.seq,
       type,
       atMs: nowMs,
       actor: input.kind === 'event' ? input.actor : timer ? 'timer' : 'client',

@@ -1,6 +1,7 @@
 import type { Team } from '../../machines/team.js'
 import type { DialogView } from '../contract/answers.js'
-import { type DialogKey, type DialogState, timerName, waitForEvent, waitingOf } from './state.js'
+import type { DialogKey, DialogState } from './state.js'
+import { statusOf, waitForEvent, waitingOf } from './waiting.js'
 
 function iso(ms: number): string {
   return new Date(ms).toISOString()
@@ -13,8 +14,7 @@ function isoOrNull(ms: number | null | undefined): string | null {
 function waitingView(state: DialogState): DialogView['waiting'] {
   const waiting = waitingOf(state)
   if (!waiting) return null
-  const timer = Object.entries(state.timers).find(([type]) => waiting.timers.includes(timerName(type)))
-  return { for: waiting.kind, since: iso(waiting.sinceMs), deadline: isoOrNull(timer?.[1]) }
+  return { for: waiting.kind, since: iso(waiting.sinceMs), deadline: isoOrNull(waiting.deadlineMs) }
 }
 
 export function dialogView(key: DialogKey, state: DialogState, team: Team | null): DialogView {
@@ -24,7 +24,7 @@ export function dialogView(key: DialogKey, state: DialogState, team: Team | null
   return {
     tenant_id: key.tenantId,
     dialog_id: key.dialogId,
-    status: state.value === 'closed' ? 'closed' : 'open',
+    status: statusOf(state),
     operator_mode: state.mode,
     mode_override: memory.modeOverride,
     is_vip: memory.isVip,

@@ -1,5 +1,6 @@
 import { internal, kindOf } from '../../machines/action-kinds.js'
 import { isSend } from '../../machines/action-list.js'
+import { because, type Reason } from '../../machines/reasons.js'
 import { type Action, type Goal, makeGoal } from '../../machines/vocabulary.js'
 import type { Settings } from '../contract/settings.js'
 import type { Signals } from '../contract/signals.js'
@@ -11,7 +12,7 @@ export interface Candidate {
   strategy: 'proposal' | 'without_selling' | 'check_first' | 'fallback'
   goal: Goal
   actions: Action[]
-  reason: string
+  why: Reason
 }
 
 /** The proposal and its safer forms, in order of preference. */
@@ -25,7 +26,7 @@ export function candidatesFor(proposed: Candidate, signals: Signals, settings: S
       actions: withoutPricing(actions, settings).filter(
         (action) => !isSend(action) || kindOf(settings, action) !== 'client_facing',
       ),
-      reason: 'The client is unhappy, so the reply does not sell',
+      why: because('client_unhappy'),
     })
   }
   const doubtful = signals.leastConfident
@@ -34,7 +35,7 @@ export function candidatesFor(proposed: Candidate, signals: Signals, settings: S
       strategy: 'check_first',
       goal: withPrompt(makeGoal('ask_field', settings.tone, { field_to_ask: doubtful.type }), settings),
       actions: internal(settings, withoutPricing(actions, settings)),
-      reason: `The value of ${doubtful.type} is doubtful, so it is checked first`,
+      why: because('value_doubtful', { field: doubtful.type }),
     })
   }
   return candidates

@@ -1,4 +1,4 @@
-import type { Memory } from '../../machines/dialog/context.js'
+import type { Counts } from '../../machines/dialog/context.js'
 import type { Goal } from '../../machines/vocabulary.js'
 import type { Settings } from '../contract/settings.js'
 import type { Signals } from '../contract/signals.js'
@@ -6,7 +6,7 @@ import type { Signals } from '../contract/signals.js'
 export interface Situation {
   signals: Signals
   limits: Settings['governance']
-  counts: Pick<Memory, 'asked' | 'autoReplies'>
+  counts: Counts
 }
 
 export interface Breach {

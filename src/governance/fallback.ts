@@ -1,4 +1,5 @@
 import { internal } from '../../machines/action-kinds.js'
+import { because } from '../../machines/reasons.js'
 import { makeGoal } from '../../machines/vocabulary.js'
 import type { Settings } from '../contract/settings.js'
 import { withoutPricing } from '../planning/action-planner.js'
@@ -11,6 +12,6 @@ export function holdingReply(proposed: Candidate, failed: Check, settings: Setti
     strategy: 'fallback',
     goal: makeGoal('inform', 'formal', { prompt_override: failed.fallbackPrompt }),
     actions: internal(settings, withoutPricing(proposed.actions, settings)),
-    reason: `Fallback: ${failed.metric} rejected every plan, so a holding reply waits for approval`,
+    why: because('fallback', { check: failed.metric }),
   }
 }

@@ -1,4 +1,5 @@
-import type { Memory } from '../../machines/dialog/context.js'
+import type { Counts } from '../../machines/dialog/context.js'
+import { because } from '../../machines/reasons.js'
 import { type Action, type Goal, makeGoal, type Proposal } from '../../machines/vocabulary.js'
 import type { Settings } from '../contract/settings.js'
 import type { Signals } from '../contract/signals.js'
@@ -33,12 +34,12 @@ export interface Loop {
   planId: string
   signals: Signals
   settings: Settings
-  memory: Memory
+  counts: Counts
 }
 
 /** Picks the first candidate that passes every check; failing that the fallback; failing that a person. */
-export function govern(proposal: Proposal & { goal: Goal }, { planId, signals, settings, memory }: Loop): Verdict {
-  const situation: Situation = { signals, limits: settings.governance, counts: memory }
+export function govern(proposal: Proposal & { goal: Goal }, { planId, signals, settings, counts }: Loop): Verdict {
+  const situation: Situation = { signals, limits: settings.governance, counts }
   const record: GovernanceRecord = { candidates: [], rejections: [], chosen: null }
   const failed = new Set<Check>()
 
@@ -68,16 +69,16 @@ export function govern(proposal: Proposal & { goal: Goal }, { planId, signals, s
     strategy: 'proposal',
     goal: proposal.goal,
     actions: proposal.actions,
-    reason: proposal.reason,
+    why: proposal.why,
   }
   const winner = candidatesFor(proposed, signals, settings).find(passes)
   if (winner === proposed) return verdict(proposal, null)
   if (winner) return verdict(asProposal(winner, 'candidate'), null)
 
-  const mayFallBack = settings.fallback.enabled && memory.fallbacks < settings.fallback.max_attempts
+  const mayFallBack = settings.fallback.enabled && counts.fallbacks < settings.fallback.max_attempts
   const holding = mayFallBack && holdingReply(proposed, [...failed][0] as Check, settings)
   if (holding && passes(holding)) {
-    const attempt = `attempt ${memory.fallbacks + 1} of ${settings.fallback.max_attempts}`
+    const attempt = `attempt ${counts.fallbacks + 1} of ${settings.fallback.max_attempts}`
     const fallbackDetails = `A holding reply waits for an operator's approval (${attempt}).`
     return verdict(asProposal(holding, 'fallback'), { fallbackTriggered: true, fallbackDetails })
   }
@@ -85,12 +86,12 @@ export function govern(proposal: Proposal & { goal: Goal }, { planId, signals, s
     reply: false,
     goal: withPrompt(makeGoal('escalate', settings.tone), settings),
     actions: withoutPricing(proposal.actions, settings),
-    reason: `Governance rejected every plan: ${[...failed].map((check) => check.metric).join(', ')}`,
+    why: because('all_rejected', { checks: [...failed].map((check) => check.metric).join(', ') }),
     replacedBy: 'candidate',
   }
   return verdict(escalation, { fallbackTriggered: false, fallbackDetails: null })
 }
 
-function asProposal({ goal, actions, reason }: Candidate, replacedBy: Proposal['replacedBy']): Proposal {
-  return { reply: true, goal, actions, reason, replacedBy }
+function asProposal({ goal, actions, why }: Candidate, replacedBy: Proposal['replacedBy']): Proposal {
+  return { reply: true, goal, actions, why, replacedBy }
 }

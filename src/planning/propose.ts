@@ -1,5 +1,6 @@
 import { kindOf } from '../../machines/action-kinds.js'
 import { tidyActions } from '../../machines/action-list.js'
+import { because } from '../../machines/reasons.js'
 import { type Action, type ExternalWait, makeGoal, type Proposal } from '../../machines/vocabulary.js'
 import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
@@ -26,14 +27,14 @@ export function escalatedByAction({ goal, actions }: Proposal, settings: Setting
     reply: false,
     goal: withPrompt(makeGoal('escalate', settings.tone), settings),
     actions: tidyActions([...withoutPricing(actions, settings), ...calling], 'escalation'),
-    reason: `The action ${calling[0].action_type} calls an operator`,
+    why: because('action_calls_operator', { action: calling[0].action_type }),
   }
 }
 
 export function propose(message: Message, settings: Settings, time: Stopwatch): Planned {
-  const { reply, goal, reason, rules } = time('response', () => planResponse(message, settings))
+  const { reply, goal, why, rules } = time('response', () => planResponse(message, settings))
   const planning = time('actions', () => planActions(message, goal, settings))
-  const proposal = { reply, goal, actions: planning.actions, reason }
+  const proposal = { reply, goal, actions: planning.actions, why }
   const escalated = escalatedByAction(proposal, settings)
   return {
     proposal: escalated ?? proposal,

@@ -1,4 +1,5 @@
 import { promptFor } from '../../machines/dialog/policy.js'
+import { because, type Reason } from '../../machines/reasons.js'
 import { enumForm, type Goal, type GoalType, makeGoal } from '../../machines/vocabulary.js'
 import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
@@ -8,7 +9,7 @@ import { byCode } from './lookup.js'
 export interface ResponsePlan {
   reply: boolean
   goal: Goal | null
-  reason: string
+  why: Reason
   rules: string[]
 }
 
@@ -20,7 +21,7 @@ interface Facts {
   isComplete: boolean
   field: string | null
   template: string | null
-  cta: string
+  cta: string | null
   ctaGoal: GoalType | 'none' | null
 }
 
@@ -44,23 +45,27 @@ interface Rule<Known> {
 interface Choice {
   /** Null means no reply. */
   type: GoalType | null
-  reason: string
+  why: Reason
   fields?: Partial<Goal>
 }
 
-const needsOperator = (): Choice => ({ type: 'escalate', reason: 'The dialog needs an operator' })
+const needsOperator = (): Choice => ({ type: 'escalate', why: because('needs_operator') })
 const awaitsChoice = (): Choice => ({
   type: 'waiting',
-  reason: 'Stage waits for the client to choose',
+  why: because('stage_awaits_choice'),
   fields: { include_cta: true },
 })
 
 function offers({ template }: { template: string | null }): Choice {
-  return { type: 'inform', reason: 'Stage sends an offer', fields: { include_price: true, template_id: template } }
+  return { type: 'inform', why: because('stage_offers'), fields: { include_price: true, template_id: template } }
 }
 
 function asksFor(field: string | null): Choice {
-  return { type: 'ask_field', reason: `Stage requires ${field ?? 'a'} field`, fields: { field_to_ask: field } }
+  return {
+    type: 'ask_field',
+    why: field === null ? because('stage_requires_something') : because('stage_requires', { field }),
+    fields: { field_to_ask: field },
+  }
 }
 
 function callsOperator({ escalationAsked, behavior }: Facts | Entered): boolean {
@@ -79,7 +84,7 @@ const RULES: Rule<Facts>[] = [
     id: 'response.closing',
     applies: ({ stage, isComplete, response }) =>
       (stage === 'confirmation' && isComplete) || response === 'terminal_success' || response === 'terminal_cancelled',
-    decide: () => ({ type: 'closing', reason: 'The funnel has reached its end' }),
+    decide: () => ({ type: 'closing', why: because('funnel_ended') }),
     beatsGreeting: true,
   },
   {
@@ -90,7 +95,10 @@ const RULES: Rule<Facts>[] = [
   {
     id: 'response.cta_detected',
     applies: ({ ctaGoal }) => ctaGoal !== null,
-    decide: ({ cta, ctaGoal }) => ({ type: ctaGoal === 'none' ? null : ctaGoal, reason: `The client chose ${cta}` }),
+    decide: ({ cta: choice, ctaGoal }) => ({
+      type: ctaGoal === 'none' ? null : ctaGoal,
+      why: choice === null ? because('client_chose_something') : because('client_chose', { choice }),
+    }),
   },
   {
     id: 'response.waiting',
@@ -107,33 +115,33 @@ const RULES: Rule<Facts>[] = [
     applies: ({ response }) => response === 'ask_optional',
     decide: ({ field }) => ({
       type: 'ask_field',
-      reason: `Stage asks for optional ${field ?? 'extra'} field`,
+      why: field === null ? because('stage_asks_something') : because('stage_asks', { field }),
       fields: { field_to_ask: field, tone: 'casual' },
     }),
   },
   {
     id: 'response.skip',
     applies: ({ response }) => response === 'skip',
-    decide: () => ({ type: null, reason: 'Stage needs no reply' }),
+    decide: () => ({ type: null, why: because('stage_needs_no_reply') }),
   },
   {
     id: 'response.present_and_confirm',
     applies: ({ response }) => response === 'present_and_confirm',
     decide: ({ template }) => ({
       type: 'confirm',
-      reason: 'Stage presents the offer for confirmation',
+      why: because('stage_presents_offer'),
       fields: { include_price: true, template_id: template },
     }),
   },
   {
     id: 'response.complete',
     applies: ({ isComplete }) => isComplete,
-    decide: () => ({ type: 'confirm', reason: 'Every required field is collected' }),
+    decide: () => ({ type: 'confirm', why: because('fields_collected') }),
   },
   {
     id: 'response.default',
     applies: () => true,
-    decide: () => ({ type: 'inform', reason: 'No stage rule applies, so the bot just answers' }),
+    decide: () => ({ type: 'inform', why: because('no_stage_rule') }),
   },
 ]
 
@@ -143,7 +151,7 @@ const ENTERING_RULES: Rule<Entered>[] = [
   {
     id: 'stage.confirmation',
     applies: ({ stage }) => stage === 'confirmation',
-    decide: () => ({ type: 'confirm', reason: 'Stage asks the client to confirm', fields: { include_cta: true } }),
+    decide: () => ({ type: 'confirm', why: because('stage_asks_confirmation'), fields: { include_cta: true } }),
   },
   { id: 'stage.waiting', applies: ({ behavior }) => behavior === 'cta_wait', decide: awaitsChoice },
   {
@@ -151,7 +159,7 @@ const ENTERING_RULES: Rule<Entered>[] = [
     applies: ({ missingField }) => missingField !== null,
     decide: ({ missingField }) => asksFor(missingField),
   },
-  { id: 'stage.default', applies: () => true, decide: () => ({ type: 'inform', reason: 'A new stage begins' }) },
+  { id: 'stage.default', applies: () => true, decide: () => ({ type: 'inform', why: because('stage_begins') }) },
 ]
 
 function enteredBy(message: Message, settings: Settings): Entered {
@@ -180,7 +188,7 @@ function factsOf({ funnel, context }: Message, settings: Settings): Facts {
       funnel?.behavior_config?.template_id ??
       byCode(settings.stages, funnel?.current_stage)?.template_id ??
       null,
-    cta: response?.action ?? 'a call to action',
+    cta: response?.action ?? null,
     ctaGoal: response?.type === 'cta_detected' ? (byCode(settings.ctas, response.action)?.goal ?? 'confirm') : null,
   }
 }
@@ -191,13 +199,13 @@ export function withPrompt(goal: Goal, settings: Settings): Goal {
 
 function byFirstRule<Known>(rules: Rule<Known>[], facts: Known, message: Message, settings: Settings): ResponsePlan {
   const rule = rules.find((candidate) => candidate.applies(facts)) as Rule<Known>
-  const { type: ruleType, reason, fields } = rule.decide(facts)
+  const { type: ruleType, why, fields } = rule.decide(facts)
   const greets = message.is_new_client && message.is_new_dialog && !rule.beatsGreeting
   const type = greets ? 'greeting' : ruleType
   return {
     reply: type !== null && type !== 'escalate',
     goal: type && withPrompt(makeGoal(type, settings.tone, fields), settings),
-    reason: greets && ruleType === null ? 'A new client is greeted' : reason,
+    why: greets && ruleType === null ? because('new_client') : why,
     rules: greets ? [rule.id, 'response.greeting'] : [rule.id],
   }
 }

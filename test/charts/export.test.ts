@@ -5,7 +5,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { createMachine } from 'xstate'
 import { authoringMachine } from '../../machines/authoring.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
-import { exportChart, toJson } from '../../src/charts/export.js'
+import { toJson } from '../../src/charts/code.js'
+import { exportChart } from '../../src/charts/export.js'
 import { outline } from '../../src/charts/outline.js'
 import { toSvg } from '../../src/charts/svg.js'
 import { openTestService, QUICKEST } from '../support/service.js'
@@ -48,11 +49,8 @@ describe.each([
   const states = nodesOf(machine.root).slice(1)
   const moves = nodesOf(machine.root).flatMap((node) => transitionsOf(node).filter(({ target }) => target))
 
-  test('as code has the states and transitions of the running machine, each state described', async () => {
-    const code = (await exportChart(name, 'js')).replace(/^import .*/, '').replace('export const machine =', 'return')
-    const evaluated = structure(new Function('createMachine', code)(createMachine))
-    expect(evaluated).toEqual(structure(machine))
-    expect(evaluated.filter(({ description }) => !description)).toEqual([])
+  test('has a description on every state', () => {
+    expect(structure(machine).filter(({ description }) => !description)).toEqual([])
   })
 
   test('as JSON loads back and loses nothing', async () => {

@@ -1,16 +1,17 @@
 import { authoringMachine } from '../../machines/authoring.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
 import { EMPTY_MEMORY } from '../../machines/dialog/context.js'
-
-function nodesOf(node) {
-  return [node, ...Object.values(node.states).flatMap(nodesOf)]
-}
+import { nodesUnder } from '../../machines/durable.js'
 
 function shapeOf(machine, stored) {
-  const nodes = nodesOf(machine.root).slice(1)
+  const nodes = nodesUnder(machine.root).slice(1)
   return {
-    states: nodes.map((node) => node.path.join('.')).sort(),
-    timers: [...new Set(nodes.flatMap((node) => node.after.map((transition) => transition.eventType)))].sort(),
+    // A state that only decides where to go is never stored.
+    states: nodes
+      .filter((node) => !node.always)
+      .map((node) => node.path.join('.'))
+      .sort(),
+    timers: [...new Set(nodes.flatMap((node) => node.after.map((transition) => transition.delay)))].sort(),
     stored: Object.keys(stored).sort(),
   }
 }

@@ -2,19 +2,19 @@
 import { expect, test } from 'vitest'
 import { enqueueActions } from 'xstate'
 import { dialogMachine } from '../../machines/dialog/chart.js'
+import { nodesUnder } from '../../machines/durable.js'
 import { createTeam } from '../../src/action-plans/compile.js'
+import { step } from '../../src/dialogs/step.js'
 import { checked, documentOf, member } from '../action-plans/documents.js'
 import { MemoryDialog } from '../support/memory-dialog.js'
 import { ESCALATING, silentWith } from '../support/plans.js'
-
-const nodesUnder = (node) => [node, ...Object.values(node.states).flatMap(nodesUnder)]
 
 /** Gives every transition one more action, which notes that it was taken. Each test file has its own machine. */
 function watchTransitions(onTaken) {
   return nodesUnder(dialogMachine.root).flatMap((node) =>
     [...node.transitions, ['always', node.always ?? []]].flatMap(([event, transitions]) =>
       transitions.map((transition, index) => {
-        const name = `${node.id} on ${event} #${index} [${transition.guard ?? 'else'}]`
+        const name = `${node.id} on ${event} #${index} [${transition.guard?.type ?? transition.guard ?? 'else'}]`
         transition.actions = [...transition.actions, enqueueActions(() => onTaken(name))]
         return name
       }),
@@ -36,6 +36,8 @@ const entering = (current_stage) => say({ funnel: { current_stage, changed: true
 const CLOSE = post('operator.close')
 
 const OPERATOR_MOVES = [
+  ({ state, settings }) =>
+    step(state, { kind: 'event', event: { type: 'order.shipped' } }, { settings, nowMs: 0, nonce: '' }),
   say(),
   say(ESCALATING),
   say(silentWith()),
@@ -62,6 +64,20 @@ const OPERATOR_MOVES = [
   post('agent.done'),
   ...['approve', 'drop'].map((on_timeout) => set({ approval: { on_timeout } })),
   nextTimer,
+]
+
+const MODE_MOVES = [
+  say(),
+  say({ operator_mode: 'manual' }),
+  say({ context: { priority: 'high' } }),
+  post('operator.reply', { text: 'A' }),
+  post('operator.takeover'),
+  post('operator.release'),
+  CLOSE,
+  (dialog) => {
+    set({ operator_mode: 'manual' })(dialog)
+    post('vip.set', { is_vip: false })(dialog)
+  },
 ]
 
 const FAILURE_MOVES = [
@@ -99,8 +115,8 @@ const AGENT_MOVES = [
   },
 ]
 
-function teamDialog(pattern) {
-  const document = documentOf({ pattern, agents: [member('First', { max_consecutive_auto_reply: 1 }), 'Second'] })
+function teamDialog(pattern, first = { max_consecutive_auto_reply: 1 }, ...laterModules) {
+  const document = documentOf({ pattern, agents: [member('First', first), 'Second'] }, ...laterModules)
   return new MemoryDialog({}, createTeam('team', 1, checked(document).action_plan))
 }
 
@@ -121,6 +137,15 @@ const SEARCHES = [
     WAIT_MOVES,
   ],
   [new MemoryDialog(), FAILURE_MOVES],
+  [new MemoryDialog(), MODE_MOVES],
+  [
+    teamDialog(
+      'Organic',
+      { human_interaction: 'single' },
+      { pattern: 'Organic', agents: [member('Third', { human_interaction: 'approval' })] },
+    ),
+    AGENT_MOVES,
+  ],
   [teamDialog('Organic'), AGENT_MOVES],
   [teamDialog('Escalation'), AGENT_MOVES],
 ]
@@ -139,9 +164,13 @@ test('every transition of the chart is reached', () => {
         move(next)
         for (const name of taken) reached.add(name)
         // A path goes on when its last move did something new in that state.
-        const news = next.settings === dialog.settings ? taken.at(-1) : next.settings.approval.on_timeout
+        const news =
+          next.settings === dialog.settings
+            ? taken.findLast((name) => !name.includes(' on always'))
+            : next.settings.approval.on_timeout
         const onRecord = [...new Set([...next.receipts.values()].map(({ status }) => status))].sort()
         const key = JSON.stringify([
+          next.view.state.open?.answer,
           next.operator,
           next.view.operator_mode,
           next.view.pending?.should_respond,
@@ -155,4 +184,11 @@ test('every transition of the chart is reached', () => {
   }
   expect(declared.length).toBeGreaterThan(100)
   expect(declared.filter((name) => !reached.has(name))).toEqual([])
+})
+
+test('every transition says what it is for', () => {
+  const transitions = nodesUnder(dialogMachine.root).flatMap((node) =>
+    [...node.transitions.values(), node.always ?? []].flat(),
+  )
+  expect(transitions.filter(({ description }) => !description).map(({ eventType }) => eventType)).toEqual([])
 })

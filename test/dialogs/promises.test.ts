@@ -60,7 +60,8 @@ class Witness {
 
     assert.equal(entry.seq, before.version + 1)
     if (plan) assert.deepEqual([plan.skip_response, plan.wait_for_event], [!plan.should_respond, view.wait_for_event])
-    const { operator = 'idle', payment = 'idle' } = view.state.open ?? {}
+    const { operator = 'idle', payment = 'idle', mode = view.operator_mode, answer } = view.state.open ?? {}
+    assert.deepEqual([mode, answer === 'unanswered'], [this.modeWith(view.agent), view.unanswered_since !== null])
     assert.deepEqual(
       [view.pending !== null, isEscalated(view), view.assignee !== null, view.payment !== null],
       [operator === 'operator_approval', !!operator.escalation, !!operator.escalation?.claimed, payment !== 'idle'],

@@ -30,7 +30,16 @@ export interface ReplayScope {
 }
 
 function withoutIds(plan: Plan | null): unknown {
-  return plan && { ...plan, plan_id: null, also_answers: plan.also_answers.map(({ type, text }) => [type, text]) }
+  // The sentence says it all, and an older entry's code is only worked out from it.
+  return (
+    plan && {
+      ...plan,
+      plan_id: null,
+      reason_code: null,
+      reason_params: null,
+      also_answers: plan.also_answers.map(({ type, text }) => [type, text]),
+    }
+  )
 }
 
 function isSamePlan(recorded: Plan | null, replayed: Plan | null): boolean {

@@ -1,8 +1,9 @@
 // The rows that a step's result is stored as.
 import { nextTimer } from '../../../machines/durable.js'
 import { stringifyJson } from '../../contract/json.js'
-import { type DialogKey, type DialogState, waitingOf } from '../../dialogs/state.js'
+import type { DialogKey, DialogState } from '../../dialogs/state.js'
 import type { Applied } from '../../dialogs/step.js'
+import { statusOf, waitingOf } from '../../dialogs/waiting.js'
 import type { DialogRow, EventRow } from '../../store/dialogs/commit-batch.js'
 import type { Job } from './job.js'
 
@@ -13,7 +14,7 @@ export function dialogRow(key: DialogKey, expected: number, state: DialogState, 
     dialog_id: key.dialogId,
     expected,
     version: state.version,
-    status: state.value === 'closed' ? 'closed' : 'open',
+    status: statusOf(state),
     operator_mode: state.mode,
     assignee: state.memory.assignee,
     waiting_for: waiting?.kind,

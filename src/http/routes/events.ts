@@ -1,6 +1,5 @@
-import { isReport } from '../../../machines/dialog/events.js'
 import { eventAnswerSchema } from '../../contract/answers.js'
-import { eventSchema, isOperatorsEvent, readEvent } from '../../contract/events.js'
+import { eventSchema, readEvent, rolesFor } from '../../contract/events.js'
 import { stringifyJson } from '../../contract/json.js'
 import { isBlank } from '../../contract/lenient.js'
 import { invalidInput } from '../../contract/problem.js'
@@ -25,7 +24,7 @@ export const eventRoutes: Route[] = [
       const body = call.body()
       const event = readEvent(body.value)
       call.traceId = event.trace_id
-      assertRole(caller, isReport(event) ? ANY_KEY : [isOperatorsEvent(event.type) ? 'operator' : 'pipeline'])
+      assertRole(caller, rolesFor(event))
       // A pipeline reports what someone else did. Any other key acts under its own name.
       const namesAnother = caller.role === 'pipeline' && !isBlank(body.value.operator_id)
       if ('operator_id' in event && !namesAnother) event.operator_id = caller.name ?? event.operator_id

@@ -1,7 +1,9 @@
 // The three planners, each on its own. They run the orchestrator's code, and change nothing.
+
 import { z } from 'zod'
 import { clientFacing, marked } from '../../../machines/action-kinds.js'
 import { tidyActions } from '../../../machines/action-list.js'
+import { because } from '../../../machines/reasons.js'
 import { type Action, MODES, type Plan, WAITS } from '../../../machines/vocabulary.js'
 import { readAction } from '../../contract/action.js'
 import { goalSchema, plannedActionSchema } from '../../contract/answers.js'
@@ -39,8 +41,8 @@ const responsePlanner = route({
   answer: z.object({ should_respond: z.boolean(), response_goal: goalSchema.nullable(), reason: z.string() }),
   async handle(call) {
     const message = validate(responsePlannerSchema, call.body().value)
-    const { reply, goal, reason } = planResponse(message, await settingsFor(call, message))
-    return json({ should_respond: reply, response_goal: goal, reason })
+    const { reply, goal, why } = planResponse(message, await settingsFor(call, message))
+    return json({ should_respond: reply, response_goal: goal, reason: why.reason })
   },
 })
 
@@ -86,13 +88,8 @@ const modeRouter = route({
     const given = message.actions_to_execute.map((written) => readAction(written, settings))
     const { actions: allowed, forbidden } = withoutForbidden(given, settings)
     const reply = goal?.type !== 'escalate' && (message.should_respond ?? goal !== null)
-    const reason =
-      goal?.type === 'escalate'
-        ? 'The dialog needs an operator'
-        : reply
-          ? 'Auto mode: send response directly'
-          : 'No reply is proposed'
-    const proposal = { reply, goal, actions: tidyActions(allowed), reason }
+    const why = because(goal?.type === 'escalate' ? 'needs_operator' : reply ? 'reply_proposed' : 'no_reply_proposed')
+    const proposal = { reply, goal, actions: tidyActions(allowed), why }
     const input = {
       kind: 'message',
       message,

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm'
-import type { Decision } from '../../../machines/dialog/events.js'
+import type { Author } from '../../../machines/dialog/outputs.js'
 import { dialogs, events, outbox, tenants } from '../schema.js'
 import { statement } from '../store.js'
 
@@ -7,7 +7,7 @@ export interface PlanRow {
   state: string
   revision: string | null
   record: string
-  author: Decision['author']
+  author: Author
   is_overtaken: boolean
 }
 

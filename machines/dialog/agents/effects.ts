@@ -1,0 +1,90 @@
+// Turns within an action plan. The plan's own compiled chart, behind `Team`, says which moves exist.
+import { because } from '../../reasons.js'
+import type { Turn } from '../../team.js'
+import { makeGoal } from '../../vocabulary.js'
+import {
+  agentInTurn,
+  agentReplyLimit,
+  type DialogContext,
+  routingOf,
+  startingTeam,
+  type TeamPosition,
+} from '../context.js'
+import { effect, type GuardArgs, limitReached, type Outcome, proposing } from '../effects.js'
+import { fieldOf } from '../events.js'
+import { escalationProposal } from '../operator/routing-effects.js'
+import { promptFor } from '../policy.js'
+
+const MAX_HANDOFFS = 50
+
+function handoffTarget({ context: { memory, facts }, event }: GuardArgs): Turn | 'operator' | 'refused' {
+  const turn = memory.team?.turn
+  return turn && facts.team ? facts.team.handOff(turn, fieldOf(event, 'to') ?? '') : 'refused'
+}
+
+function turnAfter({ memory, facts }: DialogContext, move: 'afterReply' | 'finishModule'): Turn | null {
+  const turn = memory.team?.turn
+  return (turn && facts.team?.[move](turn)) ?? null
+}
+
+/** Starts a turn, which makes every earlier plan stale. */
+function startTurn({ memory, facts }: DialogContext, changes: Partial<TeamPosition>): Outcome {
+  return { remember: { team: memory.team && { ...memory.team, sinceSeq: facts.seq, ...changes } } }
+}
+
+export const agentGuards = {
+  hasTeamToStart: ({ context: { memory, facts } }: GuardArgs): boolean => memory.team === null && facts.team !== null,
+  hasNoActionPlan: ({ context }: GuardArgs): boolean => context.memory.team === null,
+  isFromAnotherTurn: ({ context: { memory, facts } }: GuardArgs): boolean =>
+    !memory.team?.turn || (facts.namedPlan?.seq ?? 0) < memory.team.sinceSeq,
+  handoffLeadsTo: (args: GuardArgs, { end }: { end: 'operator' | 'refused' }): boolean => handoffTarget(args) === end,
+  exceedsHandoffLimit: ({ context }: GuardArgs): boolean => (context.memory.team?.handoffs ?? 0) >= MAX_HANDOFFS,
+  exceedsAgentReplyLimit: ({ context }: GuardArgs): boolean =>
+    routingOf(context).proposal.reply && (context.memory.team?.replies ?? 0) >= (agentReplyLimit(context) ?? Infinity),
+  endsAgentsTurn: ({ context }: GuardArgs): boolean =>
+    routingOf(context).proposal.reply && turnAfter(context, 'afterReply') !== (context.memory.team?.turn ?? null),
+  hasNextModule: ({ context }: GuardArgs): boolean => turnAfter(context, 'finishModule') !== null,
+}
+
+export const agentEffects = {
+  startTeam: effect((context) => ({ remember: { team: startingTeam(context) } })),
+
+  handOff: effect((context, event) =>
+    startTurn(context, {
+      turn: handoffTarget({ context, event }) as Turn,
+      replies: 0,
+      handoffs: (context.memory.team?.handoffs ?? 0) + 1,
+    }),
+  ),
+
+  finishModule: effect((context) => startTurn(context, { turn: turnAfter(context, 'finishModule'), replies: 0 })),
+
+  // The plan of this step is still the last agent's.
+  passTurn: effect((context) =>
+    startTurn(context, { turn: turnAfter(context, 'afterReply'), replies: 0, sinceSeq: context.facts.seq + 1 }),
+  ),
+
+  proposeIntroduction: effect((context, { type }) => {
+    const { policy } = context.facts
+    const goal = makeGoal('inform', policy.tone, { prompt_override: promptFor(policy, type, 'inform') })
+    const why = because('agent_turn', { agent: agentInTurn(context)?.agent_name ?? '' })
+    return { route: proposing(context, type, { reply: true, goal, actions: [], why }) }
+  }),
+
+  proposePerson: effect<{ reason: 'agent_to_operator' | 'agent_handoff_limit' }>((context, { type }, { reason }) => {
+    const why = reason === 'agent_to_operator' ? because(reason) : because(reason, { limit: MAX_HANDOFFS })
+    return { ...startTurn(context, {}), route: proposing(context, type, escalationProposal(context, why)) }
+  }),
+
+  logHandoffLimit: effect(({ memory, facts: { traceId: loopId, planId } }) => {
+    const limit = {
+      loopId,
+      planIds: [`${planId}:proposal`],
+      metric: 'agent.max_handoffs',
+      value: MAX_HANDOFFS + 1,
+      threshold: MAX_HANDOFFS,
+    }
+    // The log is of escalations, and a dialog that a person already has does not escalate again.
+    return { output: memory.escalatedSinceMs === null ? limitReached(limit) : [] }
+  }),
+}

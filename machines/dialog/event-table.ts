@@ -1,0 +1,88 @@
+// Every event that can be posted. Its type, its schema, who may send it and what is read for it all come from its row.
+import type { Mode } from '../vocabulary.js'
+
+/** What a field holds once it is read. `src/contract/events.ts` has the schema of each kind. */
+export interface FieldKinds {
+  id: string
+  text: string
+  /** A text that is not blank. */
+  words: string
+  boolean: boolean
+  amount: string
+  currency: string
+  mode: Mode | null
+  afterRejection: 'drop' | 'takeover' | 'redraft'
+  operatorId: string
+  anything: unknown
+}
+
+export interface EventRow {
+  /** The role that may post it, beside admins. */
+  from: 'operator' | 'pipeline'
+  /** A `?` marks an optional field. */
+  fields: Record<string, keyof FieldKinds | `${keyof FieldKinds}?`>
+  /** Without this, it is a 404 for a dialog that does not exist. */
+  createsDialog?: true
+  /** It takes effect once for each value of this field, which is kept on record under this kind. */
+  once?: readonly [kind: string, field: string]
+  /** The chart is told about the earlier plan that `plan_id` names. A pending draft it knows itself. */
+  readsPlan?: true
+}
+
+const BY = { operator_id: 'operatorId', force: 'boolean?' } as const
+const MONEY = { amount: 'amount?', currency: 'currency?' } as const
+const PAYMENT = { from: 'pipeline', createsDialog: true, once: ['payment', 'payment_id'] } as const
+const CALLBACK = { from: 'pipeline', createsDialog: true, once: ['callback', 'callback_id'] } as const
+
+export const EVENTS = {
+  'draft.ready': { from: 'pipeline', fields: { plan_id: 'id', text: 'words' } },
+  'operator.approve': { from: 'operator', fields: { plan_id: 'id', text: 'text?', ...BY } },
+  'operator.reject': { from: 'operator', fields: { plan_id: 'id', reason: 'text?', then: 'afterRejection', ...BY } },
+  'operator.reply': {
+    from: 'operator',
+    fields: { text: 'text?', already_sent: 'boolean?', media: 'anything?', ...BY },
+  },
+  'operator.takeover': { from: 'operator', fields: BY, createsDialog: true },
+  'operator.release': { from: 'operator', fields: BY },
+  'operator.close': { from: 'operator', fields: { reason: 'text?', ...BY } },
+  'mode.set': { from: 'operator', fields: { mode: 'mode', ...BY }, createsDialog: true },
+  'vip.set': { from: 'operator', fields: { is_vip: 'boolean', ...BY }, createsDialog: true },
+  'escalation.requested': { from: 'pipeline', fields: { reason: 'words' } },
+  'delivery.failed': {
+    from: 'pipeline',
+    fields: { plan_id: 'id', reason: 'text?' },
+    once: ['delivery', 'plan_id'],
+    readsPlan: true,
+  },
+  'payment.requested': { ...PAYMENT, fields: { payment_id: 'id', ...MONEY } },
+  'payment.confirmed': { ...PAYMENT, fields: { payment_id: 'id', ...MONEY } },
+  'payment.failed': { ...PAYMENT, fields: { payment_id: 'id', reason: 'text?' } },
+  'payment.cancelled': { ...PAYMENT, fields: { payment_id: 'id' } },
+  'callback.requested': { ...CALLBACK, fields: { callback_id: 'id' } },
+  'callback.received': { ...CALLBACK, fields: { callback_id: 'id', data: 'anything?' } },
+  'agent.handoff': { from: 'pipeline', fields: { plan_id: 'id', to: 'words' }, readsPlan: true },
+  'agent.done': { from: 'pipeline', fields: { plan_id: 'id' }, readsPlan: true },
+} as const satisfies Record<string, EventRow>
+
+export type EventType = keyof typeof EVENTS
+
+type ValuesOf<Fields> = {
+  -readonly [Name in keyof Fields as Fields[Name] extends keyof FieldKinds ? Name : never]: FieldKinds[Fields[Name] &
+    keyof FieldKinds]
+} & {
+  -readonly [Name in keyof Fields as Fields[Name] extends keyof FieldKinds
+    ? never
+    : Name]?: Fields[Name] extends `${infer Kind extends keyof FieldKinds}?` ? FieldKinds[Kind] | undefined : never
+}
+
+/** What the outbox adds to a `delivery.failed` when it gives up on a plan. No caller can. */
+type Inner<Type> = Type extends 'delivery.failed' ? { dead?: boolean } : unknown
+
+/** An event that has been read. */
+export type PostedEvent = {
+  [Type in EventType]: { type: Type } & ValuesOf<(typeof EVENTS)[Type]['fields']> & Inner<Type>
+}[EventType]
+
+export function rowOf(type: EventType): EventRow {
+  return EVENTS[type]
+}

@@ -1,0 +1,42 @@
+// What the chart's names mean. The `js` export carries this file, bundled, so that it runs by the same code.
+import { raise, stateIn } from 'xstate'
+import { agentEffects, agentGuards } from './agents/effects.js'
+import type { DialogContext } from './context.js'
+import { commonEffects, type GuardArgs } from './effects.js'
+import { type DialogEvent, RAISED, type RaisedType } from './events.js'
+import { modeEffects, modeGuards } from './mode/effects.js'
+import { draftEffects } from './operator/draft-effects.js'
+import { escalationEffects } from './operator/escalation-effects.js'
+import { draftGuards, escalationGuards, routingGuards } from './operator/guards.js'
+import { routingEffects } from './operator/routing-effects.js'
+import { refusalEffects } from './refusals.js'
+import { waitEffects, waitGuards } from './waits/effects.js'
+
+export { delays } from './delays.js'
+
+export const actions = {
+  raise: raise<DialogContext, DialogEvent, DialogEvent, { type: RaisedType }>((_args, event) => event),
+  raiseAgain: raise<DialogContext, DialogEvent, DialogEvent, undefined>(({ event }) => event),
+  ...commonEffects,
+  ...modeEffects,
+  ...routingEffects,
+  ...draftEffects,
+  ...escalationEffects,
+  ...waitEffects,
+  ...agentEffects,
+  ...refusalEffects,
+}
+
+export const guards = {
+  ...modeGuards,
+  ...routingGuards,
+  ...draftGuards,
+  ...escalationGuards,
+  ...waitGuards,
+  ...agentGuards,
+  isFromOutside: ({ event }: GuardArgs): boolean => !RAISED.includes(event.type as RaisedType),
+  inAuto: stateIn<DialogContext, DialogEvent, undefined>('#auto'),
+  inSemiAuto: stateIn<DialogContext, DialogEvent, undefined>('#semi_auto'),
+  inManual: stateIn<DialogContext, DialogEvent, undefined>('#manual'),
+  hasPendingDraft: stateIn<DialogContext, DialogEvent, undefined>('#operator_approval'),
+}

@@ -1,0 +1,32 @@
+import { assign } from 'xstate'
+import type { Mode } from '../../vocabulary.js'
+import type { DialogContext } from '../context.js'
+import { effect, type GuardArgs } from '../effects.js'
+import { type DialogEvent, fieldOf } from '../events.js'
+import type { Policy } from '../policy.js'
+import { MODE_TESTS, modeFactsOf } from './rules.js'
+
+type ModeGuard = (args: GuardArgs, params: { mode: Mode }) => boolean
+
+export const modeGuards = Object.fromEntries(
+  Object.entries(MODE_TESTS).map(([name, test]): [string, ModeGuard] => [
+    name,
+    ({ context }, { mode }) => test(modeFactsOf(context), mode),
+  ]),
+) as Record<keyof typeof MODE_TESTS, ModeGuard>
+
+function withChanges(policy: Policy, event: DialogEvent): Policy {
+  const changes = Object.entries(fieldOf(event, 'settings') ?? {}).map(([key, value]) => [
+    key,
+    typeof value === 'object' ? { ...(policy[key as keyof Policy] as object), ...value } : value,
+  ])
+  return { ...policy, ...Object.fromEntries(changes) }
+}
+
+export const modeEffects = {
+  setOverride: effect((_context, event) => ({ remember: { modeOverride: fieldOf(event, 'mode') ?? null } })),
+  setVip: effect((_context, event) => ({ remember: { isVip: fieldOf(event, 'is_vip') ?? true } })),
+  takeSettings: assign<DialogContext, DialogEvent, undefined, DialogEvent, never>(({ context: { facts }, event }) => ({
+    facts: { ...facts, policy: withChanges(facts.policy, event) },
+  })),
+}

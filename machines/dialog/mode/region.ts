@@ -1,0 +1,34 @@
+import { dialogSetup } from '../setup.js'
+import { use } from '../transitions.js'
+import { MODE_RULES } from './rules.js'
+
+/** A closed dialog takes these too. */
+export const MODE_CHANGES = {
+  'mode.set': { description: "An operator sets or clears this dialog's own mode.", actions: 'setOverride' },
+  'vip.set': { description: 'An operator marks the client as a VIP, or not.', actions: 'setVip' },
+  'settings.changed': { description: "The tenant's settings have changed.", actions: 'takeSettings' },
+} as const
+
+export const modeRegion = dialogSetup.createStateConfig({
+  description: 'How far the bot may go by itself. It is decided afresh whenever something that bears on it changes.',
+  initial: 'deciding',
+  on: {
+    message: { description: 'A message brings its account, its priority and any stricter mode.', target: '.deciding' },
+    'turn.changed': { description: 'Another agent is in turn.', target: '.deciding' },
+    'mode.set': { ...MODE_CHANGES['mode.set'], target: '.deciding' },
+    'vip.set': { ...MODE_CHANGES['vip.set'], target: '.deciding' },
+    'settings.changed': { ...MODE_CHANGES['settings.changed'], target: '.deciding' },
+  },
+  states: {
+    deciding: {
+      description: 'The first rule that holds gives the mode. A dialog never rests here.',
+      always: [
+        ...MODE_RULES.map(({ test, mode, description }) => ({ guard: use(test, { mode }), description, target: mode })),
+        { description: 'Nothing asks for a person.', target: 'auto' },
+      ],
+    },
+    auto: { id: 'auto', description: 'The bot answers by itself.' },
+    semi_auto: { id: 'semi_auto', description: 'The bot drafts, and an operator approves.' },
+    manual: { id: 'manual', description: 'Operators answer, and the bot only notifies.' },
+  },
+})

@@ -1,0 +1,96 @@
+import { dialogSetup } from '../setup.js'
+import { noteRule, raise, refuse, use } from '../transitions.js'
+
+const IF_STALE = { guard: 'isNotPendingPlan', ...refuse('stale_plan') } as const
+
+export const approval = dialogSetup.createStateConfig({
+  id: 'operator_approval',
+  description: 'A draft waits for an operator. Its client-facing actions are held with it.',
+  tags: 'operator_approval',
+  on: {
+    'draft.ready': [
+      IF_STALE,
+      { guard: 'draftHasNoReply', ...refuse('needless_text') },
+      {
+        guard: 'draftHasNoText',
+        description: "The executor's words are kept for the operator to read.",
+        actions: 'keepDraftText',
+      },
+      { guard: 'repeatsDraftText', description: 'The same words again change nothing.', actions: 'markDuplicate' },
+      refuse('other_text'),
+    ],
+    'operator.approve': [
+      IF_STALE,
+      {
+        description: 'The draft and its held actions go out.',
+        target: 'idle',
+        actions: [use('releaseDraft', { by: 'person' }), raise('plan.released')],
+      },
+    ],
+    'operator.reject': [
+      IF_STALE,
+      {
+        guard: use('rejectsAndThen', { then: 'drop' }),
+        description: 'The draft is dropped.',
+        target: 'idle',
+        actions: 'dropDraft',
+      },
+      {
+        guard: use('rejectsAndThen', { then: 'takeover' }),
+        description: 'The operator drops the draft and takes the dialog.',
+        target: '#reply_due',
+        actions: 'assignOperator',
+      },
+      {
+        guard: 'isOutOfRedrafts',
+        description: 'One redraft too many escalates.',
+        target: '#unclaimed',
+        actions: ['logRedraftLimit', use('callOperator', { reason: 'redrafts_used_up' })],
+      },
+      { guard: 'draftKeepsDeadline', description: 'The bot drafts again, and the timer runs on.', actions: 'redraft' },
+      {
+        description: 'The bot drafts again, with a new deadline.',
+        target: 'operator_approval',
+        reenter: true,
+        actions: 'redraft',
+      },
+    ],
+    'mode.set': {
+      guard: 'makesModeManual',
+      description: 'Manual mode drops the draft, and leaves the client to a person.',
+      target: 'idle',
+      actions: [
+        noteRule('mode.drops_draft'),
+        'leaveDraftUnanswered',
+        use('notifyOfDraft', { reason: 'manual' }),
+        'dropDraft',
+        raise('client.left_waiting'),
+      ],
+    },
+  },
+  after: {
+    approval: [
+      {
+        guard: 'timeoutMayApprove',
+        description: 'Only if the settings say `on_timeout: approve`: the draft goes out unread.',
+        target: 'idle',
+        actions: [use('releaseDraft', { by: 'bot' }), raise('plan.released')],
+      },
+      {
+        guard: 'timeoutDrops',
+        description: 'Only if the settings say `on_timeout: drop`: the draft is dropped, and an operator is told.',
+        target: 'idle',
+        actions: [
+          noteRule('approval.timeout.drop'),
+          use('notifyOfDraft', { reason: 'draft_overdue_dropped' }),
+          'dropDraft',
+        ],
+      },
+      {
+        description: 'By default, a draft with no decision in time is dropped, and the dialog escalates.',
+        target: '#unclaimed',
+        actions: [noteRule('approval.timeout.escalate'), use('callOperator', { reason: 'draft_overdue' })],
+      },
+    ],
+  },
+})

@@ -1,0 +1,24 @@
+// What a reply that goes out does to the counts that governance and agents are limited by.
+import type { Goal } from '../../vocabulary.js'
+import type { Memory } from '../context.js'
+
+export function countsAfterPerson({ team }: Memory): Pick<Memory, 'autoReplies' | 'team'> {
+  return { autoReplies: 0, team: team && { ...team, replies: 0, handoffs: 0 } }
+}
+
+export function countsAfterReply(memory: Memory, goal: Goal | null, by: 'bot' | 'person'): Partial<Memory> {
+  const { team, autoReplies } =
+    by === 'person'
+      ? countsAfterPerson(memory)
+      : {
+          autoReplies: memory.autoReplies + 1,
+          team: memory.team && { ...memory.team, replies: memory.team.replies + 1 },
+        }
+  const field = goal?.field_to_ask
+  return {
+    autoReplies,
+    team,
+    asked: field ? { field, times: memory.asked?.field === field ? memory.asked.times + 1 : 1 } : null,
+    unansweredSinceMs: null,
+  }
+}

@@ -1,0 +1,96 @@
+// A person has the dialog: escalation, replies, release and closing.
+import { makeAction, tidyActions } from '../../action-list.js'
+import { because, type Reason } from '../../reasons.js'
+import type { DialogContext } from '../context.js'
+import { effect, plan, rule, withheld } from '../effects.js'
+import { fieldOf, isReport, operatorOf } from '../events.js'
+import type { DialogOutput } from '../outputs.js'
+import { countsAfterPerson } from './counts.js'
+import { escalationProposal } from './routing-effects.js'
+
+function callAgain(context: DialogContext, why: Reason, config: Record<string, unknown>): DialogOutput {
+  const actions = [makeAction('notify_operator', { type: 'escalation', ...config })]
+  return plan(context, { goal: escalationProposal(context, why).goal, actions, why })
+}
+
+export const escalationEffects = {
+  silenceBot: effect(({ memory: { draft, unansweredSinceMs }, facts }) => ({
+    remember: {
+      silencedSeq: facts.seq,
+      draft: null,
+      escalatedSinceMs: unansweredSinceMs ?? draft?.sinceMs ?? facts.nowMs,
+    },
+    output: withheld(draft?.heldActions ?? []),
+  })),
+
+  endEscalation: effect(() => ({ remember: { escalatedSinceMs: null, assignee: null, reminders: 0 } })),
+
+  restartClientWait: effect(({ facts }) => ({ remember: { escalatedSinceMs: facts.nowMs } })),
+
+  assignOperator: effect(({ memory }, event) => {
+    // Another app seldom knows who wrote, and its report must not lock the assignee out.
+    const assignee = (isReport(event) && !fieldOf(event, 'force') && memory.assignee) || operatorOf(event)
+    return { remember: { assignee, reminders: 0 }, output: [rule('operator.claims')] }
+  }),
+
+  sendOperatorReply: effect((context, event) => {
+    const { memory, facts } = context
+    const approvedText = fieldOf(event, 'text') ?? null
+    const reply = plan(context, { author: 'person', reply: true, approvedText, why: because('operator_replied') })
+    return {
+      remember: { ...countsAfterPerson(memory), asked: null, unansweredSinceMs: null, silencedSeq: facts.seq },
+      output: isReport(event) ? [rule('operator.replied_elsewhere')] : [rule('operator.replied'), reply],
+    }
+  }),
+
+  remind: effect((context) => {
+    const reminder = context.memory.reminders + 1
+    return {
+      remember: { reminders: reminder },
+      output: [rule('escalation.reminder'), callAgain(context, because('unclaimed'), { reminder })],
+    }
+  }),
+
+  unassign: effect((context) => ({
+    remember: { assignee: null },
+    output: [rule('escalation.reply_overdue'), callAgain(context, because('reply_overdue'), {})],
+  })),
+
+  releaseToBot: effect<{ reason: 'released' | 'released_idle' | 'released_unclaimed' }>(
+    (context, _event, { reason }) => {
+      // Collectors keep this flag, and would escalate the very next message again.
+      const clearFlag = makeAction('update_context', { fields: { requires_escalation: false } })
+      const actions = tidyActions([clearFlag], reason === 'released_unclaimed' ? 'action_required' : undefined)
+      return {
+        remember: { ...countsAfterPerson(context.memory), asked: null, fallbacks: 0, unansweredSinceMs: null },
+        output: [rule(`escalation.${reason}`), plan(context, { actions, hasOwnActions: true, why: because(reason) })],
+      }
+    },
+  ),
+
+  closeByOperator: effect((context, event) => {
+    const reason = fieldOf(event, 'reason')
+    const actions = [makeAction('close_dialog', reason === undefined ? {} : { reason })]
+    return {
+      remember: { silencedSeq: context.facts.seq },
+      output: [
+        rule('operator.closed'),
+        plan(context, { author: 'person', actions, hasOwnActions: true, why: because('operator_closed') }),
+      ],
+    }
+  }),
+
+  endEveryWait: effect(({ memory }) => ({
+    remember: {
+      draft: null,
+      payment: null,
+      callback: null,
+      unansweredSinceMs: null,
+      team: null,
+      autoReplies: 0,
+      asked: null,
+      fallbacks: 0,
+    },
+    output: withheld(memory.draft?.heldActions ?? []),
+  })),
+}

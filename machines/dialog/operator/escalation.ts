@@ -1,0 +1,110 @@
+import { dialogSetup } from '../setup.js'
+import { ROUTE, raise, refuse, use } from '../transitions.js'
+
+export const CLAIM_AND_REPLY = ['assignOperator', 'sendOperatorReply', raise('client.answered')] as const
+export const ESCALATE_FAILURE = ['proposeEscalation', 'putOnRecord', ROUTE] as const
+
+const STAYS_ACTIVE = {
+  description: 'The operator is still at work, so the timer starts again.',
+  target: 'answered',
+  reenter: true,
+} as const
+
+const claimed = dialogSetup.createStateConfig({
+  description: 'An operator has the dialog. Others need `force` to act in it.',
+  initial: 'reply_due',
+  on: { 'operator.*': { guard: 'isAssignedToAnother', ...refuse('assigned') } },
+  states: {
+    reply_due: {
+      id: 'reply_due',
+      description: 'The client waits for the operator. More messages do not restart the timer.',
+      after: {
+        reply_overdue: {
+          description: 'The operator has not replied in time, so any other may take it.',
+          target: '#unclaimed',
+          actions: 'unassign',
+        },
+      },
+    },
+    answered: {
+      id: 'answered',
+      description: 'The operator had the last word. Each of their events restarts the timer.',
+      on: {
+        proposal: {
+          guard: 'isFromClient',
+          description: 'The client writes again.',
+          target: 'reply_due',
+          actions: ['restartClientWait', 'leaveToEscalation'],
+        },
+        'delivery.failed': {
+          guard: 'failsLatestReply',
+          description: "The operator's reply never arrived.",
+          target: 'reply_due',
+          actions: ['restartClientWait', ...ESCALATE_FAILURE],
+        },
+        'mode.set': STAYS_ACTIVE,
+        'vip.set': STAYS_ACTIVE,
+      },
+      after: {
+        idle_release: {
+          description: 'The dialog has gone quiet, so the bot has it again.',
+          target: '#operator_idle',
+          actions: [use('releaseToBot', { reason: 'released_idle' }), raise('bot.resumed')],
+        },
+      },
+    },
+  },
+})
+
+export const escalation = dialogSetup.createStateConfig({
+  id: 'escalation',
+  description: 'A person must answer. Entering drops any draft, and the bot is silent until a release.',
+  tags: 'operator_response',
+  entry: 'silenceBot',
+  exit: 'endEscalation',
+  initial: 'unclaimed',
+  on: {
+    proposal: { description: 'The bot stays silent, and operators are told.', actions: 'leaveToEscalation' },
+    'operator.takeover': {
+      description: 'An operator takes the dialog.',
+      target: '.claimed.reply_due',
+      actions: 'assignOperator',
+    },
+    'operator.reply': {
+      description: 'An operator replies, and has the dialog.',
+      target: '.claimed.answered',
+      actions: CLAIM_AND_REPLY,
+    },
+    'operator.release': {
+      description: 'An operator gives the dialog back to the bot.',
+      target: 'idle',
+      actions: [use('releaseToBot', { reason: 'released' }), raise('bot.resumed')],
+    },
+    'delivery.failed': {
+      guard: 'isDeadPlan',
+      description: 'People already know of this dialog.',
+      actions: 'markDuplicate',
+    },
+  },
+  states: {
+    unclaimed: {
+      id: 'unclaimed',
+      description: 'No operator has taken it. Reminders go out at doubling intervals; after the last it is released.',
+      tags: 'unclaimed',
+      after: {
+        reminder: {
+          description: 'Nobody has taken it, so operators are reminded.',
+          target: 'unclaimed',
+          reenter: true,
+          actions: 'remind',
+        },
+        unclaimed_release: {
+          description: 'Nobody took it after the last reminder, so the bot has it again.',
+          target: '#operator_idle',
+          actions: [use('releaseToBot', { reason: 'released_unclaimed' }), raise('bot.resumed')],
+        },
+      },
+    },
+    claimed,
+  },
+})

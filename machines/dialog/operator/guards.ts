@@ -1,0 +1,61 @@
+import { clientFacing, closes } from '../../action-kinds.js'
+import { routingOf } from '../context.js'
+import type { GuardArgs } from '../effects.js'
+import type { FieldKinds } from '../event-table.js'
+import { fieldOf, isReport, operatorOf } from '../events.js'
+import { effectiveMode, ownMode } from '../mode/rules.js'
+import { isForbidden } from '../policy.js'
+import { maxRedrafts } from './draft-effects.js'
+
+export const routingGuards = {
+  isFromClient: ({ context }: GuardArgs): boolean => routingOf(context).source.type === 'message',
+  goalIsEscalate: ({ context }: GuardArgs): boolean => routingOf(context).proposal.goal?.type === 'escalate',
+  hasReply: ({ context }: GuardArgs): boolean => routingOf(context).proposal.reply,
+  hasNothingForClient: ({ context }: GuardArgs): boolean => {
+    const { reply, actions } = routingOf(context).proposal
+    return !reply && clientFacing(context.facts.policy, actions).length === 0
+  },
+  needsChecking: ({ context }: GuardArgs): boolean =>
+    routingOf(context).unchecked !== null && routingOf(context).proposal.reply,
+  isFallback: ({ context }: GuardArgs): boolean => routingOf(context).proposal.replacedBy === 'fallback',
+  closesDialog: ({ context }: GuardArgs): boolean => {
+    const { policy } = context.facts
+    return routingOf(context).proposal.actions.some((action) => closes(policy, action) && !isForbidden(policy, action))
+  },
+}
+
+export const draftGuards = {
+  isNotPendingPlan: ({ context: { memory }, event }: GuardArgs): boolean =>
+    (fieldOf(event, 'plan_id') ?? memory.draft?.planId) !== memory.draft?.planId,
+  draftHasNoReply: ({ context }: GuardArgs): boolean => context.memory.draft?.reply === false,
+  draftHasNoText: ({ context }: GuardArgs): boolean => context.memory.draft?.text === null,
+  repeatsDraftText: ({ context, event }: GuardArgs): boolean =>
+    (fieldOf(event, 'text') ?? '') === context.memory.draft?.text,
+  rejectsAndThen: ({ event }: GuardArgs, { then }: { then: FieldKinds['afterRejection'] }): boolean =>
+    (fieldOf(event, 'then') ?? 'drop') === then,
+  isOutOfRedrafts: ({ context }: GuardArgs): boolean =>
+    (context.memory.draft?.rejectedPlanIds.length ?? 0) >= maxRedrafts(context),
+  draftKeepsDeadline: ({ context: { memory, facts } }: GuardArgs): boolean =>
+    memory.draft?.deadlineMs != null && facts.policy.approval.on_timeout !== 'approve',
+  makesModeManual: ({ context: { memory, facts }, event }: GuardArgs): boolean =>
+    ownMode({ ...memory, modeOverride: fieldOf(event, 'mode') ?? null }, facts.policy) === 'manual',
+  timeoutDrops: ({ context }: GuardArgs): boolean => context.facts.policy.approval.on_timeout === 'drop',
+  timeoutMayApprove: ({ context }: GuardArgs): boolean =>
+    context.facts.policy.approval.on_timeout === 'approve' &&
+    effectiveMode(context) !== 'manual' &&
+    context.memory.draft?.needsPerson === false,
+}
+
+export const escalationGuards = {
+  isAssignedToAnother: ({ context, event }: GuardArgs): boolean =>
+    !fieldOf(event, 'force') && !isReport(event) && operatorOf(event) !== context.memory.assignee,
+  isUnknownPlan: ({ context }: GuardArgs): boolean => context.facts.namedPlan === null,
+  isDeadPlan: ({ event }: GuardArgs): boolean => fieldOf(event, 'dead') === true,
+  planIsStillOwed: ({ context: { memory, facts } }: GuardArgs): boolean => {
+    const { namedPlan: named } = facts
+    if (!named?.tellsSomeone || named.author === 'draft') return false
+    return named.author === 'person' || named.seq > memory.silencedSeq
+  },
+  failsLatestReply: ({ context: { memory, facts } }: GuardArgs): boolean =>
+    facts.namedPlan?.author === 'person' && facts.namedPlan.seq === memory.silencedSeq && facts.receipt === null,
+}

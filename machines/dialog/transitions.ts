@@ -1,0 +1,43 @@
+// Short ways to write what recurs in the chart. Each gives plain data, so the chart stays JSON.
+import { fillIn, type PlainReasonCode } from '../reasons.js'
+import type { RaisedType } from './events.js'
+import { REFUSALS, type RefusalName } from './refusals.js'
+
+/** A named guard or effect, with its parameters. */
+export function use<const Type extends string, const Params extends object>(
+  type: Type,
+  params: Params,
+): { type: Type; params: Params } {
+  return { type, params }
+}
+
+export function raise(type: RaisedType): { type: 'raise'; params: { type: RaisedType } } {
+  return use('raise', { type })
+}
+
+export function noteRule(id: string): { type: 'noteRule'; params: { id: string } } {
+  return use('noteRule', { id })
+}
+
+export function notifyOperator(reason: PlainReasonCode): {
+  type: 'notifyOperator'
+  params: { reason: PlainReasonCode }
+} {
+  return use('notifyOperator', { reason })
+}
+
+export function refuse(as: RefusalName): {
+  description: string
+  actions: { type: 'refuse'; params: { as: RefusalName } }
+} {
+  const why = fillIn(REFUSALS[as][1], { assignee: 'Another operator', type: 'this event' })
+  return { description: `Refused. ${why}`, actions: use('refuse', { as }) }
+}
+
+export const ROUTE = raise('proposal')
+
+export const IF_REPEATED = {
+  guard: 'isOnRecord',
+  description: 'A repeat changes nothing.',
+  actions: 'markDuplicate',
+} as const

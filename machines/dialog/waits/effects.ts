@@ -1,0 +1,140 @@
+// Payments and callbacks. Each id completes once, whichever of its request and its confirmation comes first.
+import { because, type Reason } from '../../reasons.js'
+import { type ExternalWait, type Goal, type GoalType, makeGoal } from '../../vocabulary.js'
+import type { DialogContext, Money, Routing } from '../context.js'
+import { effect, type GuardArgs, notice, proposing, rule } from '../effects.js'
+import { type DialogEvent, fieldOf } from '../events.js'
+import type { DialogOutput } from '../outputs.js'
+import { promptFor } from '../policy.js'
+
+type Of = { of: 'payment' | 'callback' }
+
+const NO_MONEY: Money = { amount: null, currency: null }
+
+function moneyOf(event: DialogEvent): Money {
+  return { amount: fieldOf(event, 'amount') || null, currency: fieldOf(event, 'currency') || null }
+}
+
+/** A side that left the amount or the currency out has not disagreed. */
+function moneyDiffers(a: Money, b: Money): boolean {
+  const differs = (x: string | null, y: string | null): boolean => x !== null && y !== null && x !== y
+  return differs(a.amount, b.amount) || differs(a.currency, b.currency)
+}
+
+function waitIdOf(event: DialogEvent): string | null {
+  return fieldOf(event, 'payment_id') ?? fieldOf(event, 'callback_id') ?? null
+}
+
+function describe({ amount, currency }: Money): string {
+  return [amount, currency].filter(Boolean).join(' ')
+}
+
+/** A request and its confirmation, whichever of them this event is. */
+function bothSides({ memory, facts }: DialogContext, event: DialogEvent): { requested: Money; paid: Money } {
+  return event.type === 'payment.requested'
+    ? { requested: moneyOf(event), paid: facts.receipt ?? NO_MONEY }
+    : { requested: memory.payment ?? NO_MONEY, paid: moneyOf(event) }
+}
+
+function settled(context: DialogContext, event: DialogEvent): Money {
+  const { requested, paid } = bothSides(context, event)
+  return { amount: paid.amount ?? requested.amount, currency: paid.currency ?? requested.currency }
+}
+
+function receipt(status: 'kept' | 'complete', money: Money): DialogOutput {
+  return { type: 'receipt', receipt: { status, ...money } }
+}
+
+function outcome(
+  context: DialogContext,
+  type: string,
+  goalType: GoalType,
+  why: Reason,
+  prompt: string,
+  fields?: Partial<Goal>,
+): Routing {
+  const { policy } = context.facts
+  const goal = makeGoal(goalType, policy.tone, { prompt_override: promptFor(policy, type) ?? prompt, ...fields })
+  return proposing(context, type, { reply: goalType !== 'escalate', goal, actions: [], why })
+}
+
+function isAwaited({ context: { memory, facts }, event }: GuardArgs, { of }: Of): boolean {
+  const [awaited, named] = [memory[of]?.id, waitIdOf(event)]
+  return facts.receipt === null && (awaited === null || named === null || awaited === named)
+}
+
+function arrivedEarly({ context }: GuardArgs): boolean {
+  return context.facts.receipt?.status === 'kept'
+}
+
+export const waitGuards = {
+  startsWait: ({ event }: GuardArgs, { wait }: { wait: ExternalWait }): boolean =>
+    fieldOf(event, 'waits')?.includes(wait) ?? false,
+  isAwaited,
+  arrivedEarly,
+  settlesWithOtherMoney: (args: GuardArgs): boolean => {
+    const { requested, paid } = bothSides(args.context, args.event)
+    const settles = args.event.type === 'payment.requested' ? arrivedEarly(args) : isAwaited(args, { of: 'payment' })
+    return settles && moneyDiffers(requested, paid)
+  },
+  isOnRecord: ({ context }: GuardArgs): boolean => context.facts.receipt !== null,
+  conflictsWithRecord: ({ context: { facts }, event }: GuardArgs): boolean =>
+    facts.receipt !== null && moneyDiffers(facts.receipt, moneyOf(event)),
+}
+
+export const waitEffects = {
+  startWait: effect<Of>(({ facts }, event, { of }) => ({
+    remember: { [of]: { id: waitIdOf(event), ...moneyOf(event), sinceMs: facts.nowMs } },
+    output: [rule(`${of}.awaited`)],
+  })),
+
+  endWait: effect<Of>((_context, _event, { of }) => ({ remember: { [of]: null } })),
+
+  keepUnawaited: effect<Of>((context, event, { of }) => ({
+    output: [
+      receipt('kept', moneyOf(event)),
+      rule(`${of}.unawaited`),
+      notice(context, because(`${of}_unawaited`, { id: waitIdOf(event) ?? '' })),
+    ],
+  })),
+
+  proposeThanks: effect((context, event) => {
+    const money = settled(context, event)
+    const prompt = `The client's payment${money.amount ? ` of ${describe(money)}` : ''} has arrived. Thank them and confirm it.`
+    return {
+      output: [receipt('complete', money), rule('payment.confirmed')],
+      route: outcome(context, 'payment.confirmed', 'confirm', because('payment_confirmed'), prompt),
+    }
+  }),
+
+  proposeEscalationOfMismatch: effect((context, event) => {
+    const { requested, paid } = bothSides(context, event)
+    const why = because('payment_mismatch', { paid: describe(paid), requested: describe(requested) })
+    return {
+      output: [receipt('complete', settled(context, event)), rule('payment.mismatch')],
+      route: outcome(context, 'payment.confirmed', 'escalate', why, `${why.reason}.`),
+    }
+  }),
+
+  proposePaymentRetry: effect((context, { type }) => {
+    const prompt = "The client's payment did not go through. Invite them to try again."
+    return {
+      output: [rule(type)],
+      route: outcome(context, type, 'inform', because('payment_failed'), prompt, { include_cta: true }),
+    }
+  }),
+
+  notifyOfConflict: effect((context, event) => {
+    const recorded = describe(context.facts.receipt ?? NO_MONEY)
+    const why = because('payment_conflict', { id: waitIdOf(event) ?? '', recorded, repeated: describe(moneyOf(event)) })
+    return { output: [rule('payment.conflict'), notice(context, why)] }
+  }),
+
+  proposeCallbackResult: effect((context) => {
+    const prompt = 'The result that the client was waiting for has arrived. Tell them.'
+    return {
+      output: [receipt('complete', NO_MONEY), rule('callback.received')],
+      route: outcome(context, 'callback.received', 'inform', because('callback_received'), prompt),
+    }
+  }),
+}

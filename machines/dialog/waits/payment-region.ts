@@ -1,0 +1,83 @@
+import { dialogSetup } from '../setup.js'
+import { IF_REPEATED, noteRule, notifyOperator, ROUTE, use } from '../transitions.js'
+
+const PAYMENT = { of: 'payment' } as const
+const IS_AWAITED = use('isAwaited', PAYMENT)
+const START = use('startWait', PAYMENT)
+const END = use('endWait', PAYMENT)
+const THANK = ['proposeThanks', END, ROUTE] as const
+const MISMATCH = {
+  guard: 'settlesWithOtherMoney',
+  description: 'The client paid another amount or currency, so a person is called.',
+  actions: ['proposeEscalationOfMismatch', END, ROUTE],
+} as const
+
+export const IF_CONFLICTING = {
+  guard: 'conflictsWithRecord',
+  description: 'This payment is on record with other money, so an operator is told.',
+  actions: 'notifyOfConflict',
+} as const
+
+export const paymentRegion = dialogSetup.createStateConfig({
+  description: 'Whether the client owes a payment. The bot keeps answering meanwhile.',
+  initial: 'idle',
+  on: {
+    'payment.requested': [
+      { ...MISMATCH, target: '.idle' },
+      {
+        guard: 'arrivedEarly',
+        description: 'It was paid before it was requested, so the client is thanked.',
+        target: '.idle',
+        actions: THANK,
+      },
+      IF_CONFLICTING,
+      IF_REPEATED,
+      {
+        description: 'This payment is awaited, in place of any other.',
+        target: '.payment_confirmation',
+        actions: START,
+      },
+    ],
+  },
+  states: {
+    idle: {
+      description: 'No payment is awaited.',
+      on: {
+        message: {
+          guard: use('startsWait', { wait: 'payment_confirmation' }),
+          description: "The message's stage or CTA waits for a payment.",
+          target: 'payment_confirmation',
+          actions: START,
+        },
+      },
+    },
+    payment_confirmation: {
+      description: 'A payment is awaited: the requested id, or any id if a stage or CTA started the wait.',
+      tags: 'payment_confirmation',
+      on: {
+        'payment.confirmed': [
+          { ...MISMATCH, target: 'idle' },
+          { guard: IS_AWAITED, description: 'The client has paid, and is thanked.', target: 'idle', actions: THANK },
+        ],
+        'payment.failed': {
+          guard: IS_AWAITED,
+          description: 'The client is invited to try again.',
+          actions: ['proposePaymentRetry', ROUTE],
+        },
+        'payment.cancelled': {
+          guard: IS_AWAITED,
+          description: 'The payment is called off.',
+          target: 'idle',
+          actions: END,
+        },
+      },
+      after: {
+        payment: {
+          description: 'It has not arrived in time, so an operator is told.',
+          target: 'idle',
+          actions: [noteRule('payment.timeout'), notifyOperator('payment_overdue'), END],
+        },
+      },
+    },
+  },
+})
