@@ -184,6 +184,7 @@ export class Subject {
     const lost = await findUnstored(query, storedSql, answered)
     const bytes = (await storedBytes(query)) - this.#emptyBytes
     await close()
+    if (answered.length === 0) fail(`${this.name}: no message was answered, so there is nothing to audit`)
     if (lost[0] !== undefined)
       fail(`${this.name}: ${lost.length} answered messages are not stored, such as trace ${traceIdOf(lost[0])}`)
     return { bytesPerMessage: bytes / answered.length, audit: `${answered.length - lost.length} of ${answered.length}` }

@@ -21,6 +21,7 @@ test('messages that were in flight together may be stored in either order', () =
 })
 
 test.each([
+  ['a run in which nothing happened', 'idle', { answered: [], history: null, attempts: [] }],
   ['a lost message', 'lost', { history: [1, 2].map(entry), attempts: accepted(1, 2) }],
   ['a lost dialog', 'lost', { history: null, attempts: [] }],
   ['a message stored twice', 'doubled', { history: [...[1, 2, 3].map(entry), { seq: 4, messageId: 'm-3' }] }],

@@ -61,6 +61,8 @@ export function audit({ answered, histories, attempts }) {
     checkHistory(history, answersOf.get(dialogId) ?? [], report)
     repeats += checkDeliveries(history, attemptsOf.get(dialogId) ?? [], report)
   }
+  if (answered.length + attempts.length === 0)
+    faults.push({ kind: 'idle', dialogId: 'any dialog', detail: 'nothing was answered or delivered' })
   return { faults, messages: answered.length, dialogs: dialogIds.size, repeats }
 }
 

@@ -37,10 +37,8 @@ export const button = (scope, name) => scope.getByRole('button', { name, exact: 
 export function describeInBrowser(title, options, define) {
   const executablePath = findChromium()
   if (!executablePath) {
-    return it(`${title}: needs Chromium on PATH or in CHROMIUM_PATH`, () => {
-      console.warn(`Chromium is not installed, so these tests do not run: ${title}`)
-      expect(process.env.REQUIRE_CHROMIUM, 'REQUIRE_CHROMIUM is set, but Chromium is not installed').toBeFalsy()
-    })
+    if (process.env.REQUIRE_CHROMIUM) throw new Error('REQUIRE_CHROMIUM is set, but Chromium is not installed')
+    return it.skip(`${title}: needs Chromium on PATH or in CHROMIUM_PATH`)
   }
   const faults = []
   const clock = {
