@@ -8,13 +8,13 @@ export { authoringMachine } from '../machines/authoring.js'
 export { dialogMachine } from '../machines/dialog/chart.js'
 export type { Action, Goal, Mode, Plan, PlannedAction } from '../machines/vocabulary.js'
 export { dialogViewSchema, planSchema } from './contract/answers.js'
+export { escalationEntrySchema } from './contract/escalation-entry.js'
 export { eventSchema } from './contract/events.js'
 export { messageSchema } from './contract/message.js'
 export { type Settings, settingsSchema } from './contract/settings.js'
 export type { Input } from './dialogs/input.js'
 export { type DialogState, NEW_DIALOG } from './dialogs/state.js'
 export { hasDueTimer, type StepEnvironment, type StepResult, step } from './dialogs/step.js'
-export { escalationEntrySchema } from './governance/escalation-entry.js'
 
 export type AppOptions = Partial<Omit<ServiceOptions, 'host' | 'port'>>
 

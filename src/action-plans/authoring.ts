@@ -11,6 +11,7 @@ import {
 } from '../../machines/authoring.js'
 import { advance, type ChartState, UnreadableStateError } from '../../machines/durable.js'
 import { enumForm } from '../../machines/vocabulary.js'
+import type { AuthoringView } from '../contract/authoring.js'
 import { isRecord, parseJson } from '../contract/json.js'
 import { isBlank, number, structured, text } from '../contract/lenient.js'
 import { describeErrors, type FieldError, notFound, Problem } from '../contract/problem.js'
@@ -27,17 +28,6 @@ const MAX_TEXT_CHARACTERS = 20_000
 
 export interface AuthoringState extends ChartState<AuthoringContext> {
   format: typeof AUTHORING_FORMAT
-}
-
-export interface AuthoringView {
-  status: 'drafting' | 'awaiting_approval' | 'approved'
-  version: number
-  approved_version: number | null
-  next: (AuthoringStep & { feedback: string | null })[]
-  action_plan: ActionPlan
-  warnings: FieldError[]
-  /** Null until the version has a strategy. */
-  mermaid: string | null
 }
 
 const prose = text.pipe(
@@ -152,7 +142,7 @@ export function stepAuthoring(
   return { state, approved: output ? { version: output.version, actionPlan: planOf(state) } : null }
 }
 
-export function authoringView(state: AuthoringState): AuthoringView {
+export function authoringView(state: AuthoringState): AuthoringView<ActionPlan> {
   const { version, approvedVersion, feedback, warnings } = state.context
   const plan = planOf(state)
   return {

@@ -1,8 +1,9 @@
 // Checks another agent's loop, from the two logs that it keeps.
+
+import type { EscalationEntry } from '../contract/escalation-entry.js'
 import { canonicalId } from '../contract/lenient.js'
 import { Problem } from '../contract/problem.js'
 import { detectEscalation, type PlanRejection } from './detector.js'
-import type { EscalationEntry } from './escalation-entry.js'
 import type { Comparison, Rejection } from './loop-logs.js'
 import { adjustWeights, type WeightName, type Weights, weightsThatRejected } from './weights.js'
 

@@ -1,5 +1,5 @@
 // The all-rejected detector, for dialogs and for other agents' loops alike.
-import type { EscalationEntry } from './escalation-entry.js'
+import type { EscalationEntry } from '../contract/escalation-entry.js'
 
 export interface CandidateSet {
   loopId: string

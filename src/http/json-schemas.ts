@@ -1,5 +1,5 @@
 import { sectionJsonSchemas } from '../action-plans/json-schemas.js'
-import { escalationLogJsonSchema } from '../governance/escalation-entry.js'
+import { escalationLogJsonSchema } from '../contract/escalation-entry.js'
 
 /** By file name: what `/v1/schemas` serves, and what ships in `schemas/`. */
 export function publishedSchemas(): Map<string, object> {

@@ -11,7 +11,7 @@ import { checkLoopFiles } from '../../src/cli/escalations/check.js'
 import { JsonSyntaxError, splitJsonValues } from '../../src/cli/escalations/json-syntax.js'
 import { rewriteFile } from '../../src/cli/escalations/rewrite-file.js'
 import { UsageError } from '../../src/cli/input-files.js'
-import { escalationLogJsonSchema } from '../../src/governance/escalation-entry.js'
+import { escalationLogJsonSchema } from '../../src/contract/escalation-entry.js'
 
 const EXAMPLE = {
   loop: 'loop_0052',

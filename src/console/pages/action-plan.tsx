@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { AuthoringView } from '../../action-plans/authoring.js'
+import type { AuthoringView } from '../../contract/authoring.js'
 import { stringifyJson } from '../../contract/json.js'
 import type { FieldError } from '../../contract/problem.js'
 import { call, problemOf, tenantPath } from '../api/http.js'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { EscalationEntry } from '../../governance/escalation-entry.js'
+import type { EscalationEntry } from '../../contract/escalation-entry.js'
 import { tenantPath } from '../api/http.js'
 import { useLiveReload } from '../api/live.js'
 import { link } from '../lib/route.js'

@@ -1,5 +1,5 @@
 import { and, asc, desc, eq, gt, isNull, lt, sql } from 'drizzle-orm'
-import type { EscalationEntry } from '../../governance/escalation-entry.js'
+import type { EscalationEntry } from '../../contract/escalation-entry.js'
 import { escalations } from '../schema.js'
 import type { Db } from '../store.js'
 
