@@ -88,11 +88,16 @@ class Graph {
     const top = await this.#addState(state)
     for (const arrow of this.arrows) {
       const isOwn = isInside(arrow.to, state.path) && this.#shapes.has(arrow.to)
-      if (isOwn) this.#addEdge(arrow.isFromAnyChild ? `any:${arrow.from}` : arrow.from, arrow.to, arrow)
+      if (isOwn) this.#addEdge(arrow.isFromAnyChild ? `any:${arrow.from}` : this.#holderOf(arrow.from), arrow.to, arrow)
     }
     const placed = await this.engine({ id: 'page:', layoutOptions: LAYERED, children: [top], edges: this.#edges })
     for (const edge of placed.edges ?? []) this.#placeEdge(edge)
     return { ...this.#placeNode(placed.children?.[0] as ElkNode), x: 0, y: 0 }
+  }
+
+  /** An arrow that leaves a region starts at the parallel state's border. */
+  #holderOf(path: string): string {
+    return this.#shapes.has(path) ? path : this.#holderOf(path.split('.').slice(0, -1).join('.'))
   }
 
   #addNode(id: string, shape: Shape): ElkNode {
