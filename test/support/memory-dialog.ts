@@ -5,10 +5,9 @@ import { stringifyJson } from '../../src/contract/json.js'
 import { messageSchema } from '../../src/contract/message.js'
 import { validate } from '../../src/contract/problem.js'
 import { settingsSchema } from '../../src/contract/settings.js'
-import { namedPlanIdOf, receiptKeyOf } from '../../src/dialogs/input.js'
+import { DialogDriver } from '../../src/dialogs/driver.js'
 import { maySend } from '../../src/dialogs/may-send.js'
 import { NEW_DIALOG, readDialogState } from '../../src/dialogs/state.js'
-import { hasDueTimer, step } from '../../src/dialogs/step.js'
 import { dialogView } from '../../src/dialogs/view.js'
 
 const START_MS = Date.UTC(2026, 0, 4, 10)
@@ -78,7 +77,7 @@ export class MemoryDialog {
   pass(seconds) {
     const from = this.history.length
     this.nowMs += Math.round(seconds * 1000)
-    while (hasDueTimer(this.state, this.nowMs)) this.apply({ kind: 'timer' })
+    this.driver().fireDueTimers(this.nowMs, (fired) => this.store(fired))
     return this.history.slice(from)
   }
 
@@ -91,15 +90,22 @@ export class MemoryDialog {
   }
 
   apply(input) {
-    const { settings, team, nowMs } = this
-    const known = { receipt: this.receipts.get(receiptKeyOf(input)), namedPlan: this.stored(namedPlanIdOf(input)) }
-    const result = step(this.state, input, { ...KEY, settings, team, nowMs, nonce: randomUUID(), ...known })
+    const driver = this.driver()
+    const result = driver.decide(input, this.nowMs, { plan: (planId) => this.stored(planId) })
     if (result.status !== 'applied') return { status: result.status, plan: null, ...result.refusal }
-    const { entry, state, receipt, escalation } = result
-    if (receipt) this.receipts.set(receiptKeyOf(input), receipt)
+    driver.keep(input, result)
+    this.store(result)
+    return { status: 'applied', plan: result.entry.record.plan }
+  }
+
+  driver() {
+    const options = { dialogId: KEY.dialogId, settings: this.settings, nonce: randomUUID }
+    return new DialogDriver(this.state, this.team, options, this.receipts)
+  }
+
+  store({ entry, state, escalation }) {
     this.state = readDialogState(stringifyJson(state))
     this.history.push({ ...entry, ...entry.record, escalation, state, view: this.view })
-    return { status: 'applied', plan: entry.record.plan }
   }
 }
 

@@ -8,13 +8,13 @@ import { parseJson } from '../../contract/json.js'
 import { parseMessage } from '../../contract/message.js'
 import { Problem } from '../../contract/problem.js'
 import type { Settings } from '../../contract/settings.js'
+import { DialogDriver } from '../../dialogs/driver.js'
 import type { Entry, EntryRecord } from '../../dialogs/entry.js'
-import { type Input, OUTBOX_ACTOR, receiptKeyOf, type StoredReceipt } from '../../dialogs/input.js'
+import { type Input, OUTBOX_ACTOR } from '../../dialogs/input.js'
 import type { StoredPlan } from '../../dialogs/may-send.js'
 import { accountOf } from '../../dialogs/prepare-message.js'
 import { readRecord } from '../../dialogs/read-record.js'
-import { type DialogState, NEW_DIALOG } from '../../dialogs/state.js'
-import { type Applied, hasDueTimer, type StepEnvironment, step } from '../../dialogs/step.js'
+import { NEW_DIALOG } from '../../dialogs/state.js'
 import type { HistoryRow } from '../../store/dialogs/list-history.js'
 
 const MAX_LISTED_CHANGES = 200
@@ -50,19 +50,19 @@ function isSamePlan(recorded: Plan | null, replayed: Plan | null): boolean {
 
 /** Runs one dialog's recorded inputs again, under other settings, and adds what differs to the report. */
 export class DialogReplay {
-  #state: DialogState = NEW_DIALOG
-  #team: Team | null = null
+  readonly #driver: DialogDriver
   #lastSeq = 0
   #isWhole = true
   /** Those since the last input. At the next one, each is paired with the replay's own timer of its type. */
   #recordedTimers: HistoryRow[] = []
   readonly #counterparts = new Map<string, StoredPlan>()
-  readonly #receipts = new Map<string, StoredReceipt>()
 
   constructor(
     private readonly dialogId: string,
     private readonly scope: ReplayScope,
-  ) {}
+  ) {
+    this.#driver = new DialogDriver(NEW_DIALOG, null, { dialogId, settings: scope.settings, nonce: () => NONCE })
+  }
 
   async feed(row: HistoryRow): Promise<void> {
     const { report } = this.scope
@@ -80,22 +80,17 @@ export class DialogReplay {
     const recorded = this.#recordedTimers
     this.#recordedTimers = []
     if (!this.#isWhole) return
-    while (hasDueTimer(this.#state, untilMs)) {
-      const { state, entry } = step(this.#state, { kind: 'timer' }, this.#environment(untilMs)) as Applied
-      this.#state = state
+    this.#driver.fireDueTimers(untilMs, ({ entry }) => {
       const at = recorded.findIndex(({ type }) => type === entry.type)
       const [row] = at < 0 ? [] : recorded.splice(at, 1)
       this.#compare(row?.seq ?? this.#lastSeq, entry.type, row ? planOf(row) : null, entry)
-    }
+    })
     for (const row of recorded) this.#compare(row.seq, row.type, planOf(row), null)
-  }
-
-  #environment(nowMs: number): StepEnvironment {
-    return { dialogId: this.dialogId, settings: this.scope.settings, nowMs, nonce: NONCE, team: this.#team }
   }
 
   /** False if the input no longer fits. */
   async #apply(row: HistoryRow, json: string): Promise<boolean> {
+    const driver = this.#driver
     const record = readRecord(row.record)
     const value = parseJson(json) as Record<string, unknown>
     try {
@@ -113,23 +108,17 @@ export class DialogReplay {
         if (event.type === 'delivery.failed') event.dead = row.actor === OUTBOX_ACTOR
         input = { kind: 'event', event, json, actor: row.actor }
       }
-      if (!this.#state.memory.team) {
-        const starting = this.scope.teamFor(accountOf(input, this.#state.memory), record.action_plan)
-        this.#team = starting && (await starting)
+      if (!driver.state.memory.team) {
+        const starting = this.scope.teamFor(accountOf(input, driver.state.memory), record.action_plan)
+        driver.team = starting && (await starting)
       }
-      const receiptKey = receiptKeyOf(input) ?? ''
-      const result = step(this.#state, input, {
-        ...this.#environment(row.atMs),
-        namedPlan,
-        receipt: this.#receipts.get(receiptKey),
-      })
+      const result = driver.decide(input, row.atMs, { plan: () => namedPlan })
       if (result.status !== 'applied') {
         // The reply now needs no approval or redraft, so later events that name their plans mean that reply.
         if (record.plan && namedPlan && row.type.startsWith('operator.')) this.#pair(record.plan, namedPlan)
         return false
       }
-      if (result.receipt) this.#receipts.set(receiptKey, result.receipt)
-      this.#state = result.state
+      driver.keep(input, result)
       this.#compare(row.seq, row.type, record.plan, result.entry)
       return true
     } catch (error) {

@@ -1,0 +1,65 @@
+import type { Team } from '../../machines/team.js'
+import type { Settings } from '../contract/settings.js'
+import type { Stopwatch } from '../planning/propose.js'
+import { type Input, namedPlanIdOf, receiptKeyOf, type StoredReceipt } from './input.js'
+import type { StoredPlan } from './may-send.js'
+import type { DialogState } from './state.js'
+import { type Applied, hasDueTimer, type StepResult, step } from './step.js'
+
+export interface DriverOptions {
+  dialogId: string
+  settings: Settings
+  /** A UUID for each step. */
+  nonce(): string
+  time?: Stopwatch
+}
+
+/** What the dialog's past holds. It is asked only for what an input names. */
+export interface Archive {
+  plan(planId: string): StoredPlan | null | undefined
+  /** From before the driver's first step. */
+  receipt?(key: string): StoredReceipt | null
+}
+
+const TIMER: Input = { kind: 'timer' }
+
+/** Takes one dialog from step to step, for live traffic, replay and tests alike. */
+export class DialogDriver {
+  constructor(
+    public state: DialogState,
+    /** The action plan that the dialog is on, or that the next input would start. */
+    public team: Team | null,
+    private readonly options: DriverOptions,
+    /** Those that its steps have put on record. */
+    readonly receipts = new Map<string, StoredReceipt>(),
+  ) {}
+
+  /** Call it before an input. Each timer is kept before `onFired` hears of it. */
+  fireDueTimers(nowMs: number, onFired: (fired: Applied) => void): void {
+    while (hasDueTimer(this.state, nowMs)) {
+      const fired = this.#step(TIMER, nowMs, null, null) as Applied
+      this.keep(TIMER, fired)
+      onFired(fired)
+    }
+  }
+
+  /** What the input would do. Nothing changes until `keep`. */
+  decide(input: Input, nowMs: number, archive: Archive): StepResult {
+    const key = receiptKeyOf(input)
+    const planId = namedPlanIdOf(input)
+    const receipt = key === null ? null : (this.receipts.get(key) ?? archive.receipt?.(key))
+    return this.#step(input, nowMs, receipt ?? null, planId === null ? null : (archive.plan(planId) ?? null))
+  }
+
+  keep(input: Input, { state, receipt }: Applied): void {
+    this.state = state
+    const key = receiptKeyOf(input)
+    if (receipt && key !== null) this.receipts.set(key, receipt)
+  }
+
+  #step(input: Input, nowMs: number, receipt: StoredReceipt | null, namedPlan: StoredPlan | null): StepResult {
+    const { dialogId, settings, nonce, time } = this.options
+    const { state, team } = this
+    return step(state, input, { dialogId, settings, nowMs, nonce: nonce(), team, time, receipt, namedPlan })
+  }
+}
