@@ -1,14 +1,10 @@
 // Reads the text of an action plan: JSON, YAML or a stream of YAML documents.
+import eol from 'eol'
 import { parseJson, TooDeepError } from '../contract/json.js'
 import { Problem } from '../contract/problem.js'
+import { checkJsonSyntax, type Position, positionsIn, TextFault } from '../contract/text-fault.js'
 import { LIMITS, TOO_DEEP } from './limits.js'
-import { parseDocuments, readYaml, TextFault } from './read-yaml.js'
-
-/** Both count from 1. */
-export interface Position {
-  line: number
-  column: number
-}
+import { readYaml } from './read-yaml.js'
 
 export interface ActionPlanText {
   document: unknown
@@ -26,37 +22,13 @@ function withoutFence(text: string): string {
   return opening.test(trimmed) && trimmed.endsWith('\n```') ? trimmed.slice(0, -3).replace(opening, '$1') : text
 }
 
-function positionAt(text: string, offset: number): Position {
-  let line = 1
-  let lineStart = 0
-  for (let end = text.indexOf('\n'); end !== -1 && end < offset; end = text.indexOf('\n', end + 1)) {
-    line++
-    lineStart = end + 1
-  }
-  return { line, column: offset - lineStart + 1 }
-}
-
-/** V8 gives no position for some errors. JSON is YAML, so that parser can find those. */
-function jsonFault(text: string, error: Error): TextFault {
-  if (error instanceof TooDeepError) return new TextFault('limit', 0, TOO_DEEP)
-  const message = `not valid JSON: ${error.message.replace(/(?: in JSON)? at position .*|, (?:\.\.\.)?".*/s, '')}`
-  const position = / at position (\d+)(?: \(.*\))?$/.exec(error.message)?.[1]
-  if (position) return new TextFault('syntax', Number(position), message)
-  try {
-    parseDocuments(text, 'json')
-  } catch (fault) {
-    if (fault instanceof TextFault) return new TextFault('syntax', fault.offset, message)
-  }
-  // YAML allows a trailing comma and a missing value.
-  const gap = text.search(/,\s*\]|:\s*[,}]/)
-  return new TextFault('syntax', gap === -1 ? text.trimEnd().length : gap, message)
-}
-
 function readJson(text: string): unknown {
   try {
-    return parseJson(text, LIMITS.depth)
+    return parseJson(text.trim(), LIMITS.depth)
   } catch (error) {
-    throw jsonFault(text, error as Error)
+    if (error instanceof TooDeepError) throw new TextFault('limit', 0, TOO_DEEP)
+    checkJsonSyntax(text, LIMITS.depth, TOO_DEEP)
+    throw error
   }
 }
 
@@ -71,10 +43,11 @@ function jsonOffsets(text: string): Map<string, number> {
 }
 
 function toProblem(text: string, { kind, offset, message }: TextFault): Problem {
-  const position = positionAt(text, offset)
+  const positionAt = positionsIn(text)
+  const position = positionAt(offset)
   if (kind === 'syntax') {
     const spaced = text.search(/(?:^ *|:)\u00A0/m)
-    const hint = spaced === -1 ? '' : ` (line ${positionAt(text, spaced).line} has a no-break space: use a plain one)`
+    const hint = spaced === -1 ? '' : ` (line ${positionAt(spaced).line} has a no-break space: use a plain one)`
     const place = `line ${position.line}, column ${position.column}`
     return new Problem(400, 'unreadable', `${place}: ${message}${hint}`, { ...position })
   }
@@ -87,7 +60,8 @@ export function readActionPlanText(raw: string): ActionPlanText {
   if (Buffer.byteLength(raw) > LIMITS.fileBytes) {
     throw new Problem(413, 'too_large', `the document is larger than the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`)
   }
-  const text = withoutFence(raw.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'))
+  const text = withoutFence(eol.lf(raw))
+  const positionAt = positionsIn(text)
   let document: unknown
   // For JSON, positions cost a second parse, which waits until one is asked for.
   let offsets: Map<string, number> | undefined
@@ -103,7 +77,7 @@ export function readActionPlanText(raw: string): ActionPlanText {
       offsets ??= jsonOffsets(text)
       for (let end = path.length; end > 0; end = path.lastIndexOf('.', end - 1)) {
         const offset = offsets.get(path.slice(0, end))
-        if (offset !== undefined) return positionAt(text, offset)
+        if (offset !== undefined) return positionAt(offset)
       }
       return null
     },

@@ -16,20 +16,10 @@ import {
   type YAMLMap,
 } from 'yaml'
 import { isRecord, RawJson } from '../contract/json.js'
+import { TextFault } from '../contract/text-fault.js'
 import { LIMITS, TOO_DEEP, TOO_MANY_VALUES } from './limits.js'
 import { REMARK_KEY } from './schemas.js'
 import { childPath, upgradedKey } from './upgrade.js'
-
-/** Why a text cannot be read, and the offset of the cause. */
-export class TextFault extends Error {
-  constructor(
-    readonly kind: 'syntax' | 'limit',
-    readonly offset: number,
-    message: string,
-  ) {
-    super(message)
-  }
-}
 
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?$/i
 const BOOLEAN_FIELD = /^(?:PatternSelection\.is_multi_workflow|WorkflowStrategy\.human_in_loop)$/
@@ -57,8 +47,8 @@ function* boundedTokens(text: string): Generator<CST.Token> {
 }
 
 /** Throws at the first syntax error. Duplicate keys are left to `readYaml`: the library's own check is quadratic. */
-export function parseDocuments(text: string, schema: 'core' | 'json'): Document.Parsed[] {
-  const composer = new Composer({ schema, uniqueKeys: false, merge: false, resolveKnownTags: false })
+function parseDocuments(text: string): Document.Parsed[] {
+  const composer = new Composer({ schema: 'core', uniqueKeys: false, merge: false, resolveKnownTags: false })
   const documents: Document.Parsed[] = []
   // The library makes an Error for every bad token, and their stack traces took seconds for a text full of them.
   const { stackTraceLimit } = Error
@@ -157,7 +147,7 @@ export function readYaml(text: string): { document: unknown; offsets: Map<string
   }
 
   const parts: { value: unknown; offset: number }[] = []
-  for (const parsed of parseDocuments(text, 'core')) {
+  for (const parsed of parseDocuments(text)) {
     targets = aliasTargets(parsed)
     const value = read(parsed.contents, '', 0)
     if (value !== null) parts.push({ value, offset: offsetOf(parsed.contents) })

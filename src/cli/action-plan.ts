@@ -3,7 +3,7 @@ import type { CheckResult } from '../action-plans/check.js'
 import type { ActionPlanText } from '../action-plans/read-document.js'
 import { stringifyJson } from '../contract/json.js'
 import { type FieldError, Problem } from '../contract/problem.js'
-import { readTextFile, UsageError } from './input-files.js'
+import { UsageError } from './input-files.js'
 import { counted, printable } from './terminal-text.js'
 
 const FILE_HELP = 'a JSON or YAML file, or a stream of YAML documents'
@@ -13,6 +13,7 @@ async function checkFile(file: string): Promise<{ result: CheckResult; findings(
   // Loaded here so that the other commands do not pay for them.
   const { readActionPlanText } = await import('../action-plans/read-document.js')
   const { checkActionPlan } = await import('../action-plans/check.js')
+  const { readTextFile } = await import('./text-file.js')
   let source: ActionPlanText
   try {
     source = readActionPlanText(readTextFile(file))

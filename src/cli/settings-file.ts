@@ -1,10 +1,12 @@
+import eol from 'eol'
 import { isScalar, LineCounter, parseDocument, visit } from 'yaml'
 import { z } from 'zod'
 import { parseJson } from '../contract/json.js'
 import { id, withDefault } from '../contract/lenient.js'
 import { describeErrors, fieldErrors } from '../contract/problem.js'
 import { type Settings, settingsSchema } from '../contract/settings.js'
-import { readTextFile, UsageError } from './input-files.js'
+import { UsageError } from './input-files.js'
+import { readTextFile } from './text-file.js'
 
 const configSchema = z.strictObject(
   {
@@ -20,7 +22,8 @@ const configSchema = z.strictObject(
 /** JSON is YAML too, so one reader serves both. */
 export function readYamlFile(path: string): unknown {
   const lineCounter = new LineCounter()
-  const document = parseDocument(readTextFile(path).replace(/\r\n?/g, '\n'), {
+  // The YAML parser does not take a lone CR for a line break.
+  const document = parseDocument(eol.lf(readTextFile(path)), {
     merge: true,
     prettyErrors: false,
     lineCounter,

@@ -12,6 +12,7 @@ const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at)
 test.each([
   ['JSON with tabs', JSON.stringify(example(), null, '\t')],
   ['a byte-order mark and CRLF', `\uFEFF${yaml.replaceAll('\n', '\r\n')}`],
+  ['CR alone', yaml.replaceAll('\n', '\r')],
   ['a YAML stream', `---\n${yaml.replaceAll('\n\n', '\n---\n')}---\n`],
   [
     'a stream of JSON',
@@ -88,6 +89,7 @@ test.each([
   [422, /32 levels/, 'a: &a [*a]'],
   [422, /32 levels/, `a: ${'['.repeat(100_000)}`],
   [422, /32 levels/, `${'['.repeat(100_000)}${']'.repeat(100_000)}`],
+  [422, /32 levels/, '['.repeat(100_000)],
   [422, /YAML tokens/, `a: [${'1,'.repeat(200_000)}]`],
   [422, /100 YAML documents/, '---\n'.repeat(101)],
 ])('limit %#: %i %s', (status, message, text) => {

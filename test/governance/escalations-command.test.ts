@@ -8,10 +8,11 @@ import addFormats from 'ajv-formats'
 import fc from 'fast-check'
 import { afterEach, beforeEach, describe, expect, it } from 'vitest'
 import { checkLoopFiles } from '../../src/cli/escalations/check.js'
-import { JsonSyntaxError, splitJsonValues } from '../../src/cli/escalations/json-syntax.js'
+import { splitJsonValues } from '../../src/cli/escalations/read-entries.js'
 import { rewriteFile } from '../../src/cli/escalations/rewrite-file.js'
 import { UsageError } from '../../src/cli/input-files.js'
 import { escalationLogJsonSchema } from '../../src/contract/escalation-entry.js'
+import { TextFault } from '../../src/contract/text-fault.js'
 
 const EXAMPLE = {
   loop: 'loop_0052',
@@ -131,6 +132,8 @@ describe('input files', () => {
     ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
     ['UTF-16LE', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
     ['UTF-16BE', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
+    ['UTF-16LE with no mark', (text) => Buffer.from(text, 'utf16le')],
+    ['UTF-16BE with no mark', (text) => Buffer.from(text, 'utf16le').swap16()],
     ['JSON Lines', (text) => `${lines(text).join('\r\n\r\n')}\r\n`],
     ['objects one after another', (text) => lines(text, 2).join('\n')],
     [
@@ -159,9 +162,13 @@ describe('input files', () => {
   it.each([
     ['[\r\n  {"a": 1},\r\n]', 'line 3, column 1: not valid JSON: expected a value, found "]"'],
     ['{"a": 1}\n{"a": ', 'line 2, column 7: not valid JSON: expected a value, found the end of the file'],
-    ["[{'a': 1}]", 'line 1, column 3: not valid JSON: expected a key in double quotes'],
-    ['[{"a": "C:\\dir"}]', 'line 1, column 12: not valid JSON: expected an escape'],
-    ['[{} {}]', 'line 1, column 5: not valid JSON: expected "," or "]"'],
+    ["[{'a': 1}]", 'line 1, column 3: not valid JSON: expected text in double quotes'],
+    ['[{"a": "C:\\dir"}]', 'line 1, column 8: not valid JSON: expected an escape'],
+    ['[{} {}]', 'line 1, column 5: not valid JSON: expected "," or a closing bracket'],
+    ['[{"a": 1}', 'line 1, column 10: not valid JSON: expected "," or "]", found the end of the file'],
+    ['[{"a": 1}]\0\0', 'line 1, column 11: not valid JSON'],
+    [Buffer.from('[{"a": "\xcf\xf0\xe8"}]', 'latin1'), 'is not UTF-8 or UTF-16 text'],
+    [Buffer.from('\uFEFF[]', 'utf16le').subarray(0, -1), 'is not UTF-8 or UTF-16 text'],
     ['[{"loop_id": 1, "plan_id": 1}, {"loop_id": 1}]', 'entry 2: plan_id: is required'],
     ['[null]', 'entry 1: must be an object'],
   ])('%j is refused with its name and the place', async (content, message) => {
@@ -184,7 +191,7 @@ describe('input files', () => {
       }
       if (errorOf(() => JSON.parse(text)) === null) return void expect(splitJsonValues(text)).toEqual([text.trim()])
       const error = errorOf(() => splitJsonValues(text).map((value) => JSON.parse(value)))
-      expect(error instanceof JsonSyntaxError || (error === null && splitJsonValues(text).length !== 1)).toBe(true)
+      expect(error instanceof TextFault || (error === null && splitJsonValues(text).length !== 1)).toBe(true)
     })
     fc.assert(property, { seed: 52, numRuns: 3000 })
   })
@@ -231,7 +238,7 @@ describe('the log file', () => {
   })
 
   it.each([
-    ['[{"loop_id": "a"}, {"loo', 'line 1, column 25'],
+    ['[{"loop_id": "a"}, {"loo', 'line 1, column 21'],
     ['{"entries": []}', 'must be one JSON array'],
     ['[]\n[]', 'must be one JSON array'],
     ['[{}, 1]', 'entry 2: must be an object'],

@@ -1,10 +1,12 @@
 // plan_escalation_log.json as a file. Entries are added to its text, so those already there never change.
 import { statSync } from 'node:fs'
+import eol from 'eol'
 import { z } from 'zod'
 import { isRecord, stringifyJson } from '../../contract/json.js'
 import { boolean, id, withDefault } from '../../contract/lenient.js'
 import type { LoggedSet } from '../../governance/check-loop.js'
-import { readTextFile, UsageError } from '../input-files.js'
+import { UsageError } from '../input-files.js'
+import { readTextFile } from '../text-file.js'
 import { jsonValuesOf, parseEntry } from './read-entries.js'
 
 export interface LogFile {
@@ -50,5 +52,5 @@ export function readLogFile(path: string, loopId: string): LogFile {
 export function withEntry(logText: string, entry: unknown): string {
   const head = logText.trimEnd().slice(0, -1).trimEnd() || '['
   const added = `${head.endsWith('[') ? '' : ','}${stringifyJson([entry], 2).slice(1)}\n`
-  return head + (logText.includes('\r\n') ? added.replaceAll('\n', '\r\n') : added)
+  return head + (logText.includes('\r\n') ? eol.crlf(added) : added)
 }

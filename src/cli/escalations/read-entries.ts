@@ -1,8 +1,23 @@
 import type { z } from 'zod'
 import { parseJson } from '../../contract/json.js'
 import { describeErrors, fieldErrors } from '../../contract/problem.js'
-import { readTextFile, UsageError } from '../input-files.js'
-import { JsonSyntaxError, splitJsonValues } from './json-syntax.js'
+import { endOfJsonValue, positionsIn, TextFault } from '../../contract/text-fault.js'
+import { UsageError } from '../input-files.js'
+import { printable } from '../terminal-text.js'
+import { readTextFile } from '../text-file.js'
+
+/** The text of each top-level JSON value: none in a blank text, one a line in JSON Lines. */
+export function splitJsonValues(text: string): string[] {
+  const values: string[] = []
+  // `trimStart` also passes the byte-order mark that joined files keep at each seam.
+  for (let rest = text.trimStart(); rest !== ''; ) {
+    const start = text.length - rest.length
+    const end = endOfJsonValue(text, start)
+    values.push(text.slice(start, end))
+    rest = text.slice(end).trimStart()
+  }
+  return values
+}
 
 function parseValues(text: string): unknown[] {
   try {
@@ -18,7 +33,10 @@ export function jsonValuesOf(path: string, text: string): unknown[] {
   try {
     return parseValues(text)
   } catch (error) {
-    if (error instanceof JsonSyntaxError) throw new UsageError(`${path}: ${error.message}`)
+    if (error instanceof TextFault) {
+      const { line, column } = positionsIn(text)(error.offset)
+      throw new UsageError(printable(`${path}: line ${line}, column ${column}: ${error.message}`))
+    }
     if (error instanceof RangeError) throw new UsageError(`${path}: a value is too long or nests too deeply`)
     throw error
   }

@@ -1,3 +1,4 @@
+import { lines } from 'stream-chain/utils/lines.js'
 import type { ProblemDocument, ReplayReport } from '../../contract/answers.js'
 import { parseJson, stringifyJson } from '../../contract/json.js'
 import { describeErrors, type FieldError } from '../../contract/problem.js'
@@ -39,15 +40,6 @@ function refusal({ status, detail, errors }: ProblemDocument, flags: ReplayFlags
   return status < 500 ? new UsageError(detail) : new ServiceError(detail)
 }
 
-async function* linesOf(body: ReadableStream<Uint8Array>): AsyncGenerator<string> {
-  let rest = ''
-  for await (const text of body.pipeThrough(new TextDecoderStream())) {
-    const lines = (rest + text).split('\n')
-    rest = lines.pop() as string
-    yield* lines
-  }
-}
-
 async function readReport(
   response: Response,
   flags: ReplayFlags,
@@ -59,11 +51,14 @@ async function readReport(
     await response.body?.cancel()
     throw foreignAnswer(response.status)
   }
-  for await (const text of linesOf(response.body)) {
-    const line = parseJson(text) as { progress?: Progress; report?: ReplayReport; problem?: ProblemDocument }
-    if (line.report) return line.report
-    if (line.problem) throw refusal(line.problem, flags)
-    if (line.progress) onProgress(line.progress)
+  const linesEndedBy = lines()
+  for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
+    for (const text of linesEndedBy(chunk)) {
+      const line = parseJson(text) as { progress?: Progress; report?: ReplayReport; problem?: ProblemDocument }
+      if (line.report) return line.report
+      if (line.problem) throw refusal(line.problem, flags)
+      if (line.progress) onProgress(line.progress)
+    }
   }
   throw new ServiceError('the answer ended before the report')
 }

@@ -80,14 +80,8 @@ export async function readList<Item>(path: string, count: number, query?: Record
   return { items, next_cursor: cursor }
 }
 
-export async function readLines(response: Response, onLine: (line: string) => void): Promise<void> {
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader()
-  let rest = ''
-  while (reader) {
-    const { done, value } = await reader.read().catch(() => Promise.reject(unreachable()))
-    if (done) return
-    const lines = (rest + value).split('\n')
-    rest = lines.pop() ?? ''
-    for (const line of lines) onLine(line)
-  }
+/** Passes on a streamed answer's text as it arrives. */
+export async function readChunks(response: Response, write: (chunk: string) => void): Promise<void> {
+  const text = response.body?.pipeThrough(new TextDecoderStream())
+  await text?.pipeTo(new WritableStream({ write })).catch(() => Promise.reject(unreachable()))
 }

@@ -1,7 +1,8 @@
 // The tenant's change stream. A notice is only a hint to read again, so a lost or late one does no harm.
+import { createParser } from 'eventsource-parser'
 import { useEffect } from 'preact/hooks'
 import { Cell } from '../lib/cell.js'
-import { readLines, request, tenantPath } from './http.js'
+import { readChunks, request, tenantPath } from './http.js'
 
 const REREAD_MS = 30_000
 /** The service writes a heartbeat every 15 s. */
@@ -20,10 +21,13 @@ async function listen(tenant: string, attempt: AbortController, onOpen: () => vo
   try {
     const response = await request(tenantPath(tenant, 'stream'), { signal: attempt.signal })
     onOpen()
-    await readLines(response, (line) => {
+    const events = createParser({
+      onEvent: ({ data }) => changed.set((JSON.parse(data) as { dialog_id?: string }).dialog_id ?? null),
+    })
+    await readChunks(response, (chunk) => {
       clearTimeout(watchdog)
       watchdog = setTimeout(giveUp, SILENCE_MS)
-      if (line.startsWith('data:')) changed.set((JSON.parse(line.slice(5)) as { dialog_id?: string }).dialog_id ?? null)
+      events.feed(chunk)
     })
   } finally {
     clearTimeout(watchdog)

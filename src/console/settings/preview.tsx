@@ -1,8 +1,9 @@
 import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { lines } from 'stream-chain/utils/lines.js'
 import type { ProblemDocument, ReplayReport } from '../../contract/answers.js'
 import { parseJson } from '../../contract/json.js'
-import { ApiError, problemOf, readLines, request, tenantPath, unreachable } from '../api/http.js'
+import { ApiError, problemOf, readChunks, request, tenantPath, unreachable } from '../api/http.js'
 import { Button, Failure, Segments } from '../ui/parts.js'
 import { PERIODS } from '../ui/periods.js'
 import { daysAgo, formatCount } from '../words/format.js'
@@ -28,9 +29,12 @@ async function replay(tenant: string, body: object, signal: AbortSignal, onLine:
   const headers = { accept: 'application/x-ndjson' }
   const response = await request(tenantPath(tenant, 'replay'), { method: 'POST', body, headers, signal })
   let last: Line = {}
-  await readLines(response, (text) => {
-    last = parseJson(text) as Line
-    onLine(last)
+  const linesEndedBy = lines()
+  await readChunks(response, (chunk) => {
+    for (const text of linesEndedBy(chunk)) {
+      last = parseJson(text) as Line
+      onLine(last)
+    }
   })
   if (!last.report) throw last.problem ? new ApiError(last.problem) : unreachable()
 }
