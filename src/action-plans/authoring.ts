@@ -14,7 +14,7 @@ import { enumForm } from '../../machines/vocabulary.js'
 import type { AuthoringView } from '../contract/authoring.js'
 import { isRecord, parseJson } from '../contract/json.js'
 import { isBlank, number, structured, text } from '../contract/lenient.js'
-import { describeErrors, type FieldError, notFound, Problem } from '../contract/problem.js'
+import { describeErrors, type FieldError, notFound, Problem, withCodes } from '../contract/problem.js'
 import { checkActionPlan } from './check.js'
 import { type ChartConfig, compileChart } from './compile.js'
 import { drawDiagram } from './diagram.js'
@@ -65,7 +65,7 @@ function planOf(state: AuthoringState): ActionPlan {
 }
 
 function invalidDocument({ errors, warnings }: Findings): Problem {
-  return new Problem(422, 'invalid_input', describeErrors(errors), { errors, warnings })
+  return new Problem(422, 'invalid_input', describeErrors(errors), { errors: withCodes(errors), warnings })
 }
 
 /** A check only warns of a module with no agent. Here that is an error, since the version could never run. */

@@ -1,7 +1,7 @@
 // Reads the text of an action plan: JSON, YAML or a stream of YAML documents.
 import eol from 'eol'
 import { parseJson, TooDeepError } from '../contract/json.js'
-import { Problem } from '../contract/problem.js'
+import { Problem, withCodes } from '../contract/problem.js'
 import { checkJsonSyntax, type Position, positionsIn, TextFault } from '../contract/text-fault.js'
 import { LIMITS, TOO_DEEP } from './limits.js'
 import { readYaml } from './read-yaml.js'
@@ -52,7 +52,7 @@ function toProblem(text: string, { kind, offset, message }: TextFault): Problem 
     return new Problem(400, 'unreadable', `${place}: ${message}${hint}`, { ...position })
   }
   const detail = `the document ${message}`
-  return new Problem(422, 'invalid_input', detail, { errors: [{ path: '', message: detail }], ...position })
+  return new Problem(422, 'invalid_input', detail, { errors: withCodes([{ path: '', message: detail }]), ...position })
 }
 
 /** Throws a `Problem`: 400 with `line` and `column` if the text cannot be read, 413 or 422 if it is past a limit. */

@@ -4,6 +4,7 @@ import { canonicalActionType, makeAction } from '../../machines/action-list.js'
 import type { Action } from '../../machines/vocabulary.js'
 import { isRecord } from './json.js'
 import { fromJsonString, isBlank, list } from './lenient.js'
+import { refusedAs } from './problem.js'
 
 const FORMS = 'a name, {type, …config} or {action_type, action_config, priority}'
 
@@ -32,7 +33,7 @@ function tryReadAction(written: unknown, defaultRank?: number): Action | null {
 /** An action in any of its written forms. Settings keep it as it was written. */
 export const writtenAction = z
   .unknown()
-  .refine((value) => tryReadAction(value) !== null, `must be an action: ${FORMS}`)
+  .refine((value) => tryReadAction(value) !== null, refusedAs('not_an_action', `must be an action: ${FORMS}`))
   .meta({ type: ['string', 'object'], description: `An action: ${FORMS}` })
   .brand<'WrittenAction'>()
 

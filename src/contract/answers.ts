@@ -204,7 +204,16 @@ export const problemSchema = z.looseObject({
   status: z.int(),
   code: z.string(),
   detail: z.string(),
-  errors: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
+  errors: z
+    .array(
+      z.object({
+        path: z.string(),
+        message: z.string(),
+        code: z.string().meta({ description: 'Stable. Later releases add codes' }),
+        params: z.record(z.string(), z.union([z.string(), z.number()])),
+      }),
+    )
+    .optional(),
   dialog: dialogViewSchema.optional(),
   allowed: z.array(z.string()).optional(),
 })

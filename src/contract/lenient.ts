@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { canonicalId, enumForm } from '../../machines/vocabulary.js'
 import { isRecord, MAX_DEPTH, parseJson, RawJson } from './json.js'
+import { refusedAs } from './problem.js'
 
 const ID_SHAPE = /^[^\p{Cc}\p{Cs}]{1,128}$/u
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
@@ -43,12 +44,12 @@ function digitsOf(value: unknown): unknown {
 
 export { canonicalId }
 
-const AN_ID = expecting('an id of 1 to 128 characters with no control characters')
+const AN_ID = 'an id of 1 to 128 characters with no control characters'
 export const id = z.preprocess(
   (value) => (typeof value === 'string' ? canonicalId(value) : digitsOf(value)),
   z
-    .string(AN_ID)
-    .refine((value) => ID_SHAPE.test(value), AN_ID)
+    .string(expecting(AN_ID))
+    .refine((value) => ID_SHAPE.test(value), refusedAs('not_an_id', `must be ${AN_ID}`))
     .meta({ minLength: 1, maxLength: 128 }),
 )
 
@@ -99,7 +100,7 @@ export function list<Item extends z.ZodType>(
   return z.preprocess(
     (value, context) => {
       if (Array.isArray(value) && value.length > max)
-        context.addIssue({ code: 'custom', message: `must have at most ${max} items` })
+        context.addIssue({ code: 'custom', ...refusedAs('too_many_items', `must have at most ${max} items`, { max }) })
       return value
     },
     z.array(item, error),

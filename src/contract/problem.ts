@@ -6,6 +6,47 @@ export interface FieldError {
   message: string
 }
 
+/** The parameters of each code that a field error can have. Codes are stable, while messages may be reworded. */
+export interface FieldErrorParams {
+  wrong_type: { expected: string }
+  too_small: { min: number }
+  not_above: { above: number }
+  too_big: { max: number }
+  too_many_items: { max: number }
+  not_one_of: { values: string }
+  not_an_id: NoParams
+  not_an_action: NoParams
+  unknown_key: { key: string }
+  reserved_key: NoParams
+  repeated_key: NoParams
+  notification_forbidden: NoParams
+  notification_not_internal: NoParams
+  action_plan_not_approved: { name: string }
+  /** Only the message says what is wrong. */
+  invalid: NoParams
+}
+type NoParams = Record<string, never>
+
+export type FieldErrorCode = keyof FieldErrorParams
+export type FieldFault = { [Code in FieldErrorCode]: { code: Code; params: FieldErrorParams[Code] } }[FieldErrorCode]
+/** As a problem document has it. */
+export type CodedFieldError = FieldError & FieldFault
+
+const INVALID: FieldFault = { code: 'invalid', params: {} }
+
+/** For a schema's own check, as in `refine(isSound, refusedAs(…))`, so that its field error has a code. */
+export function refusedAs<Code extends FieldErrorCode>(
+  code: Code,
+  message: string,
+  ...[params]: FieldErrorParams[Code] extends NoParams ? [] : [FieldErrorParams[Code]]
+): { message: string; params: { fault: unknown } } {
+  return { message, params: { fault: { code, params: params ?? {} } } }
+}
+
+export function withCodes(errors: readonly (FieldError | CodedFieldError)[]): CodedFieldError[] {
+  return errors.map((error) => ('code' in error ? error : { ...error, ...INVALID }))
+}
+
 export type ProblemStatus = 400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 422 | 500 | 503
 
 /** A failure that the caller may read: it becomes an RFC 9457 problem document. */
@@ -27,25 +68,57 @@ export function describeErrors(errors: readonly FieldError[]): string {
   return shown.join('; ') + (errors.length > 3 ? `; and ${errors.length - 3} more` : '')
 }
 
-export function invalidInput(errors: readonly FieldError[], code = 'invalid_input'): Problem {
-  return new Problem(422, code, describeErrors(errors), { errors: errors.slice(0, MAX_LISTED_ERRORS) })
+export function invalidInput(errors: readonly (FieldError | CodedFieldError)[], code = 'invalid_input'): Problem {
+  return new Problem(422, code, describeErrors(errors), { errors: withCodes(errors.slice(0, MAX_LISTED_ERRORS)) })
 }
 
 export function notFound(what: string): Problem {
   return new Problem(404, 'not_found', `No such ${what}.`)
 }
 
-export function fieldErrors(error: z.ZodError): FieldError[] {
-  return error.issues.flatMap((issue): FieldError[] => {
+const TYPE_NAMES: Record<string, string> = { int: 'integer', record: 'object' }
+
+function isAboutNumber({ origin }: { origin: string }): boolean {
+  return origin === 'number' || origin === 'int'
+}
+
+function faultOf(issue: z.core.$ZodIssue): FieldFault {
+  switch (issue.code) {
+    case 'custom':
+      return issue.params?.fault ?? INVALID
+    case 'invalid_key':
+      return issue.issues[0] ? faultOf(issue.issues[0]) : INVALID
+    case 'invalid_type':
+      return { code: 'wrong_type', params: { expected: TYPE_NAMES[issue.expected] ?? issue.expected } }
+    case 'invalid_value':
+      return { code: 'not_one_of', params: { values: issue.values.join(', ') } }
+    case 'too_small': {
+      if (!isAboutNumber(issue)) return INVALID
+      const bound = Number(issue.minimum)
+      return issue.inclusive
+        ? { code: 'too_small', params: { min: bound } }
+        : { code: 'not_above', params: { above: bound } }
+    }
+    case 'too_big':
+      return isAboutNumber(issue) ? { code: 'too_big', params: { max: Number(issue.maximum) } } : INVALID
+    default:
+      return INVALID
+  }
+}
+
+export function fieldErrors(error: z.ZodError): CodedFieldError[] {
+  return error.issues.flatMap((issue): CodedFieldError[] => {
     const path = issue.path.map(String)
     if (issue.code === 'unrecognized_keys') {
       return issue.keys.map((key) => ({
         path: [...path, key].join('.'),
         message: `unknown key ${JSON.stringify(key)}`,
+        code: 'unknown_key',
+        params: { key },
       }))
     }
     const message = issue.code === 'invalid_key' ? `the key ${issue.issues[0]?.message}` : issue.message
-    return [{ path: path.join('.'), message }]
+    return [{ path: path.join('.'), message, ...faultOf(issue) }]
   })
 }
 

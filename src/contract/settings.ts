@@ -26,6 +26,7 @@ import {
   trimmedId,
   withDefault,
 } from './lenient.js'
+import { refusedAs } from './problem.js'
 
 const TEN_YEARS_SECONDS = 10 * 365 * 86_400
 
@@ -54,9 +55,13 @@ function named<Schema extends z.ZodType>(
     for (const key of isRecord(value) ? Object.keys(value) : []) {
       // Either would otherwise be dropped without a word.
       if (keyForm(key) === '__proto__')
-        context.addIssue({ code: 'custom', path: [key], message: 'cannot be used as a name' })
+        context.addIssue({ code: 'custom', path: [key], ...refusedAs('reserved_key', 'cannot be used as a name') })
       else if (seen.size === seen.add(keyForm(key)).size) {
-        context.addIssue({ code: 'custom', path: [key], message: 'is given twice, in different letter case' })
+        context.addIssue({
+          code: 'custom',
+          path: [key],
+          ...refusedAs('repeated_key', 'is given twice, in different letter case'),
+        })
       }
     }
     return isRecord(value)
@@ -90,12 +95,16 @@ const waitFor = switchable(oneOf(EXTERNAL_WAITS))
 const NOTIFICATIONS = ['notify_operator', 'notify_operator_with_draft']
 const forbiddenAction = openEnum.refine(
   (type) => !NOTIFICATIONS.includes(type),
-  "an operator's notification cannot be forbidden",
+  refusedAs('notification_forbidden', "an operator's notification cannot be forbidden"),
 )
 
 const actionKinds = named(oneOf(ACTION_KINDS), enumForm).superRefine((kinds: Record<string, ActionKind>, context) => {
   for (const type of NOTIFICATIONS.filter((name) => (kinds[name] ?? 'internal') !== 'internal'))
-    context.addIssue({ code: 'custom', path: [type], message: "an operator's notification must stay internal" })
+    context.addIssue({
+      code: 'custom',
+      path: [type],
+      ...refusedAs('notification_not_internal', "an operator's notification must stay internal"),
+    })
 })
 
 /** Paths such as `device.brand`: a list, or one text with commas. */

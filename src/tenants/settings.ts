@@ -17,6 +17,8 @@ export function assertActionPlansApproved(settings: Settings, { approved }: Tena
     missing.map(({ path, name }) => ({
       path,
       message: `no action plan named ${JSON.stringify(name)} has an approved version`,
+      code: 'action_plan_not_approved',
+      params: { name },
     })),
   )
 }

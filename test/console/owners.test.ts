@@ -35,6 +35,19 @@ describeInBrowser('an owner’s pages', {}, (rig) => {
     expect(await dialog.read('/settings')).toEqual(before)
   })
 
+  it('gives errors and the escalation log in Russian', async () => {
+    const dialog = await rig.dialog({ governance: { enabled: true } })
+    await dialog.say({ context: { emotion: { valence: -0.9 } } })
+    const page = await rig.open([dialog.tenant, 'escalations'], { locale: 'ru-RU' })
+    await shows(page.locator('.records p'), ': «Клиент очень недоволен».')
+
+    const settings = await rig.open([dialog.tenant, 'settings'], { locale: 'ru-RU' })
+    const timeout = settings.getByLabel('Время на одобрение')
+    await timeout.fill('-5')
+    await button(settings, 'Сохранить').click()
+    await eventually(() => noteBeside(timeout)).toBe('Нужно больше 0')
+  })
+
   it('saves only what was edited, digit for digit', async () => {
     const action = '{"type":"call_http","id":12345678901234567890123}'
     const dialog = await rig.dialog(

@@ -195,7 +195,7 @@ test.each([
   const dialog = await service.dialog()
   expect((await dialog.post(holding(Array(1000).fill({ type: 'call_http' })))).status).toBe(200)
   expect((await dialog.post(holding(Array(1001).fill(0)))).body.errors).toEqual([
-    { path, message: 'must have at most 1000 items' },
+    { path, message: 'must have at most 1000 items', code: 'too_many_items', params: { max: 1000 } },
   ])
 })
 

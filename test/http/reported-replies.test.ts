@@ -52,7 +52,7 @@ test('a pipeline may not send a reply, and an operator may not report under anot
 test.each([undefined, null, '', ' '])('a reply to send needs more than the text %j', async (text) => {
   const { dialog } = await newDialog()
   expect((await dialog.attempt('operator.reply', { text }, asOperator)).body.errors).toEqual([
-    { path: 'text', message: 'must not be empty' },
+    { path: 'text', message: 'must not be empty', code: 'invalid', params: {} },
   ])
 })
 

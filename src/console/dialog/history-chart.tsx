@@ -62,7 +62,7 @@ export function HistoryChart({ view, entries, showEarlier }: Props): VNode {
             <span class="muted">
               {t(`Step ${entry.seq} of ${view.version}`, `Шаг ${entry.seq} из ${view.version}`)} ·{' '}
               {formatTime(entry.at)}
-              {entry.plan && ` · ${describeReason(entry.plan.reason)}`}
+              {entry.plan && ` · ${describeReason(entry.plan)}`}
             </span>
           </p>
           <p class="row">

@@ -6,7 +6,6 @@ import { Button } from '../ui/parts.js'
 import { asText, GoalLine, PlanFacts } from '../ui/plan.js'
 import { formatTime } from '../words/format.js'
 import { t, word } from '../words/language.js'
-import { describeReason } from '../words/reasons.js'
 import { describeGoal, EVENTS, MODES, OUTCOMES, outcomeOf } from '../words/vocabulary.js'
 
 /** An operator who has scrolled further up than this is reading, and is left there. */
@@ -19,12 +18,13 @@ function field({ input }: HistoryEntry, name: string): string {
 export function describeEntry(entry: HistoryEntry): string {
   const { type, actor, rules } = entry
   const reason = field(entry, 'reason')
+  const isFromOutbox = type === 'delivery.failed' && actor === 'outbox'
   const details = [
     rules.includes('approval.redraft') ? t('Redraft requested', 'Запрошен новый черновик') : word(EVENTS, type),
     type === 'mode.set' && (word(MODES, field(entry, 'mode')) || t('Default', 'По умолчанию')),
     type.startsWith('payment.') && `${field(entry, 'amount')} ${field(entry, 'currency')}`.trim(),
     /^(?:operator|mode|vip)\./.test(type) && actor,
-    type !== 'message' && (type === 'delivery.failed' ? describeReason(reason) : reason),
+    type !== 'message' && (isFromOutbox ? t(reason, 'исполнитель его не принял') : reason),
   ]
   return details.filter(Boolean).join(' · ')
 }

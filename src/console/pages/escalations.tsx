@@ -6,9 +6,9 @@ import { link } from '../lib/route.js'
 import type { PageProps } from '../shell/session.js'
 import { Badge, Empty, PageFrame } from '../ui/parts.js'
 import { Records, useList } from '../ui/records.js'
+import { describeEscalation } from '../words/escalations.js'
 import { formatTime } from '../words/format.js'
 import { t } from '../words/language.js'
-import { describeReason } from '../words/reasons.js'
 
 export function EscalationsPage({ tenant }: PageProps): VNode {
   const list = useList<EscalationEntry>(tenantPath(tenant, 'escalations'), { order: 'newest' })
@@ -37,16 +37,23 @@ export function EscalationsPage({ tenant }: PageProps): VNode {
               ) : (
                 <a href={link(tenant, 'inbox', entry.dialog_id)}>{entry.dialog_id}</a>
               )}
-              <p>
-                {describeReason(entry.escalation_reason)}{' '}
-                {entry.fallback_details && describeReason(entry.fallback_details)}
-              </p>
+              <p>{describeEscalation(entry)}</p>
+              {/* Another agent names its checks in its own words, which only the logged sentences hold. */}
+              {entry.dialog_id === null && (
+                <p class="muted">
+                  {entry.escalation_reason} {entry.fallback_details}
+                </p>
+              )}
               <small>
                 {formatTime(entry.timestamp)} · {t('loop', 'цикл')} {entry.loop_id}
               </small>
             </div>
             {entry.fallback_triggered ? (
-              <Badge tone="draft">{t('Holding reply', 'Запасной ответ')}</Badge>
+              <Badge tone="draft">
+                {entry.dialog_id === null
+                  ? t('Planned again', 'Планируется заново')
+                  : t('Holding reply', 'Запасной ответ')}
+              </Badge>
             ) : (
               <Badge tone="escalated">{t('Operator called', 'Вызван оператор')}</Badge>
             )}

@@ -1,6 +1,6 @@
 // Unsaved settings are a list of edits over the stored document, so whatever was not edited goes back as it came.
 import { isRecord, own, parseJson } from '../../contract/json.js'
-import type { FieldError } from '../../contract/problem.js'
+import type { ShownError } from '../words/field-errors.js'
 
 export type Path = readonly string[]
 
@@ -40,14 +40,14 @@ export function addEdit(edits: Edit[], edit: Edit): Edit[] {
   return [...edits.filter(({ path }) => !edit.path.every((key, index) => path[index] === key)), edit]
 }
 
-export function parseEdits(edits: Edit[]): { parsed: Edit[]; errors: FieldError[] } {
-  const errors: FieldError[] = []
+export function parseEdits(edits: Edit[]): { parsed: Edit[]; errors: ShownError[] } {
+  const errors: ShownError[] = []
   const parsed = edits.map(({ path, value }): Edit => {
     if (!(value instanceof TypedJson)) return { path, value }
     try {
       return { path, value: value.text.trim() === '' ? value.whenBlank : parseJson(value.text) }
     } catch {
-      errors.push({ path: path.join('.'), message: 'must be valid JSON' })
+      errors.push({ path: path.join('.'), message: 'must be valid JSON', code: 'not_json', params: {} })
       return { path, value: value.whenBlank }
     }
   })

@@ -1,17 +1,16 @@
 import type { VNode } from 'preact'
 import { useId, useState } from 'preact/hooks'
 import { stringifyJson } from '../../contract/json.js'
-import type { FieldError } from '../../contract/problem.js'
 import { Button, Card, Options } from '../ui/parts.js'
+import { describeFieldError, type ShownError } from '../words/field-errors.js'
 import { formatSpan } from '../words/format.js'
 import { t } from '../words/language.js'
-import { describeReason } from '../words/reasons.js'
 import { type Path, TypedJson, valueAt } from './edits.js'
 import type { Field, Section } from './layout.js'
 
 export interface Form {
   document: unknown
-  errors: FieldError[]
+  errors: ShownError[]
   set(path: Path, value: unknown): void
 }
 
@@ -19,7 +18,7 @@ function errorsAt({ errors }: Form, path: Path, withChildren: boolean): string {
   const dotted = path.join('.')
   return errors
     .filter((error) => error.path === dotted || (withChildren && error.path.startsWith(`${dotted}.`)))
-    .map(({ message }) => describeReason(message).replace(/^./, (first) => first.toUpperCase()))
+    .map((error) => describeFieldError(error).replace(/^./, (first) => first.toUpperCase()))
     .join('; ')
 }
 

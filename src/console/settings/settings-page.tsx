@@ -5,8 +5,8 @@ import { ApiError, problemOf, readJson, request, tenantPath } from '../api/http.
 import { useLoad, useTask } from '../lib/use-load.js'
 import type { PageProps } from '../shell/session.js'
 import { Await, Button, Failure, Notice, PageFrame } from '../ui/parts.js'
+import { describeFieldError } from '../words/field-errors.js'
 import { t } from '../words/language.js'
-import { describeReason } from '../words/reasons.js'
 import { addEdit, applyEdits, type Edit, parseEdits } from './edits.js'
 import { type Form, SectionCard } from './fields.js'
 import { SECTIONS } from './layout.js'
@@ -34,7 +34,7 @@ function SaveProblem({ error, merge }: { error: unknown; merge(): void }): VNode
     )
   }
   if (!problem?.errors) return <Failure error={error} />
-  const listed = problem.errors.map(({ path, message }) => `${path}: ${describeReason(message)}`).join('; ')
+  const listed = problem.errors.map((wrong) => `${wrong.path}: ${describeFieldError(wrong)}`).join('; ')
   return (
     <Notice tone="bad">
       <p>

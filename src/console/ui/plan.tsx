@@ -62,7 +62,7 @@ export function PlanFacts({ plan, rules = [], withheld_actions: withheld, govern
   const { response_goal: goal, actions_to_execute: actions, agent } = plan
   return (
     <dl class="facts">
-      <Fact label={t('Reason', 'Причина')}>{describeReason(plan.reason)}</Fact>
+      <Fact label={t('Reason', 'Причина')}>{describeReason(plan)}</Fact>
       <Fact label={t('Mode', 'Режим')}>{word(MODES, plan.operator_mode)}</Fact>
       {goal && (
         <Fact label={t('Goal', 'Цель')}>

@@ -1,100 +1,86 @@
-// The service explains itself in English sentences. `{}` marks a part that varies; an unknown sentence is shown as it is.
-import { language, word } from './language.js'
-import { RULES } from './rules.js'
+import { fillIn, REASONS, type Reason, type ReasonCode } from '../../../machines/reasons.js'
+import { own } from '../../contract/json.js'
+import { t } from './language.js'
+import { describeChecks } from './rules.js'
 
-const IN_RUSSIAN: [english: string, russian: string][] = [
-  ['The dialog needs an operator', 'Диалогу нужен оператор'],
-  ['The funnel has reached its end', 'Воронка пройдена до конца'],
-  ['Stage sends an offer', 'На этом этапе отправляется предложение'],
-  ['The client chose {}', 'Клиент выбрал {}'],
-  ['Stage waits for the client to choose', 'Этап ждёт выбора клиента'],
-  ['Stage requires {} field', 'На этом этапе нужно поле {}'],
-  ['Stage asks for optional {} field', 'На этом этапе спрашивают необязательное поле {}'],
-  ['Stage needs no reply', 'На этом этапе ответ не нужен'],
-  ['Stage presents the offer for confirmation', 'Предложение выносится на подтверждение'],
-  ['Every required field is collected', 'Все обязательные поля собраны'],
-  ['No stage rule applies, so the bot just answers', 'Правила этапов не подошли, бот просто отвечает'],
-  ['Stage asks the client to confirm', 'На этом этапе клиента просят подтвердить'],
-  ['A new stage begins', 'Начинается новый этап'],
-  ['The action {} calls an operator', 'Действие {} вызывает оператора'],
-  ['A new client is greeted', 'Приветствие нового клиента'],
-  ['Semi-auto: generate draft, wait for approval', 'Полуавто: бот пишет черновик и ждёт одобрения'],
-  ['Manual mode: operator handles everything', 'Ручной режим: всё решает оператор'],
-  ['Manual mode: operator handles escalation', 'Ручной режим: эскалацией занимается оператор'],
-  ['Escalated: an operator has this dialog', 'Эскалация: диалог у оператора'],
-  ['Escalation requested: {}', 'Запрошен оператор: {}'],
-  ['A draft is pending, so this reply waits too', 'Черновик ещё не одобрен, поэтому ждёт и этот ответ'],
-  ['An operator approved the draft', 'Оператор одобрил черновик'],
-  ['An operator asked for another draft', 'Оператор попросил другой черновик'],
-  ['An operator wrote this reply', 'Этот ответ написал оператор'],
-  ['An operator gave the dialog back to the bot', 'Оператор вернул диалог боту'],
-  ['An operator closed the dialog', 'Оператор закрыл диалог'],
-  ['Operators rejected every draft', 'Операторы отклонили все черновики'],
-  ['No operator answered in time, so the draft goes out', 'Никто не ответил вовремя, черновик отправлен'],
-  ['No operator answered in time, so the draft was dropped', 'Никто не ответил вовремя, черновик удалён'],
-  ['No operator answered the draft in time', 'Никто не рассмотрел черновик вовремя'],
-  ['No operator has taken this dialog yet', 'Диалог ещё никто не взял'],
-  ['No operator took the dialog, so it goes back to the bot', 'Диалог никто не взял, он возвращается боту'],
-  ['The operator has not answered the client', 'Оператор не ответил клиенту'],
-  ['The client was answered and the dialog went quiet', 'Клиенту ответили, и диалог затих'],
-  ['A plan was not delivered', 'План не доставлен'],
-  ['the executor did not take it ({})', 'исполнитель его не принял ({})'],
-  ['A plan was not delivered: the executor did not take it ({})', 'План не доставлен: исполнитель его не принял ({})'],
-  ['A plan was not delivered: {}', 'План не доставлен: {}'],
-  ['The client paid {}, but {} was requested', 'Клиент заплатил {}, а запрошено {}'],
-  ['The payment was confirmed', 'Оплата подтверждена'],
-  ['The payment failed', 'Оплата не прошла'],
-  ['The payment did not arrive in time', 'Оплата не поступила вовремя'],
-  ['A payment arrived that nothing was waiting for: {}', 'Пришёл платёж, которого не ждали: {}'],
-  ['Payment {} is on record as {}, and came again as {}', 'Платёж {} записан как {}, а повторно пришёл как {}'],
-  ['The callback arrived', 'Внешняя система ответила'],
-  ['The callback did not arrive in time', 'Внешняя система не ответила вовремя'],
-  ['A callback arrived that nothing was waiting for: {}', 'Пришёл внешний ответ, которого не ждали: {}'],
-  ['The client is unhappy, so the reply does not sell', 'Клиент недоволен, поэтому ответ ничего не продаёт'],
-  ['The value of {} is doubtful, so it is checked first', 'Значение {} сомнительно, сначала его уточнят'],
-  ['Governance rejected every plan: {}', 'Проверки отклонили все планы: {}'],
-  [
-    'Fallback: {} rejected every plan, so a holding reply waits for approval',
-    'Проверка {} отклонила все планы, запасной ответ ждёт одобрения',
-  ],
-  ['The agent has used its {} replies in a row', 'Агент исчерпал лимит ответов подряд: {}'],
-  ['The last agent handed the dialog to an operator', 'Последний агент передал диалог оператору'],
-  ['Agents handed off more than {} times with no message from the client', 'Передач без сообщения клиента больше {}'],
-  ['{} takes its turn', 'Отвечает агент {}'],
-  ['The only candidate plan was rejected: {}.', 'Единственный вариант отклонён: {}.'],
-  ['All {} candidate plans were rejected: {}.', 'Отклонены все варианты ({}): {}.'],
-  [
-    "A holding reply waits for an operator's approval (attempt {} of {}).",
-    'Запасной ответ ждёт одобрения (попытка {} из {}).',
-  ],
-  ['must be an integer', 'нужно целое число'],
-  ['must be a number', 'нужно число'],
-  ['must be more than {}', 'нужно больше {}'],
-  ['must be at least {}', 'нужно не меньше {}'],
-  ['must be at most {}', 'нужно не больше {}'],
-  ['must be valid JSON', 'нужен корректный JSON'],
-  ['must be an action: a name, {} or {}', 'нужно действие: имя, {} или {}'],
-  ["an operator's notification must stay internal", 'уведомление оператора должно остаться внутренним'],
-  ["an operator's notification cannot be forbidden", 'уведомление оператора запретить нельзя'],
-]
+export const REASONS_IN_RUSSIAN: Record<ReasonCode, string> = {
+  needs_operator: 'Диалогу нужен оператор',
+  action_calls_operator: 'Действие {action} вызывает оператора',
+  funnel_ended: 'Воронка пройдена до конца',
+  stage_offers: 'На этом этапе отправляется предложение',
+  client_chose_something: 'Клиент выбрал один из вариантов',
+  client_chose: 'Клиент выбрал {choice}',
+  stage_awaits_choice: 'Этап ждёт выбора клиента',
+  stage_requires_something: 'На этом этапе нужно поле',
+  stage_requires: 'На этом этапе нужно поле {field}',
+  stage_asks_something: 'На этом этапе спрашивают необязательное поле',
+  stage_asks: 'На этом этапе спрашивают необязательное поле {field}',
+  stage_needs_no_reply: 'На этом этапе ответ не нужен',
+  stage_presents_offer: 'Предложение выносится на подтверждение',
+  stage_asks_confirmation: 'На этом этапе клиента просят подтвердить',
+  stage_begins: 'Начинается новый этап',
+  fields_collected: 'Все обязательные поля собраны',
+  no_stage_rule: 'Правила этапов не подошли, бот просто отвечает',
+  new_client: 'Приветствие нового клиента',
+  reply_proposed: 'Авторежим: ответ уходит сразу',
+  no_reply_proposed: 'Ответ не предлагается',
 
-const PATTERNS = IN_RUSSIAN.map(([english, russian]) => {
-  const parts = english.split('{}').map((part) => part.replace(/[.()]/g, '\\$&'))
-  return { pattern: new RegExp(`^${parts.join('(.*?)')}$`, 's'), russian }
-})
-const CHECK_NAME = /\b(?:emotion|trust|invariants|approval|agent)\.[a-z_]+/g
+  client_unhappy: 'Клиент недоволен, поэтому ответ ничего не продаёт',
+  value_doubtful: 'Значение {field} сомнительно, сначала его уточнят',
+  fallback: 'Проверка {check} отклонила все планы, запасной ответ ждёт одобрения',
+  all_rejected: 'Проверки отклонили все планы: {checks}',
 
-function inRussian(sentence: string): string {
-  for (const { pattern, russian } of PATTERNS) {
-    const values = pattern.exec(sentence)?.slice(1)
-    if (values) return russian.replaceAll('{}', () => values.shift() ?? '')
-  }
-  return sentence
+  semi_auto: 'Полуавто: бот пишет черновик и ждёт одобрения',
+  draft_pending: 'Черновик ещё не одобрен, поэтому ждёт и этот ответ',
+  approved: 'Оператор одобрил черновик',
+  redraft: 'Оператор попросил другой черновик',
+  redrafts_used_up: 'Операторы отклонили все черновики',
+  draft_overdue: 'Никто не рассмотрел черновик вовремя',
+  draft_overdue_sent: 'Никто не ответил вовремя, черновик отправлен',
+  draft_overdue_dropped: 'Никто не ответил вовремя, черновик удалён',
+
+  manual: 'Ручной режим: всё решает оператор',
+  manual_escalation: 'Ручной режим: эскалацией занимается оператор',
+  escalated: 'Эскалация: диалог у оператора',
+  escalation_requested: 'Запрошен оператор: {cause}',
+  unclaimed: 'Диалог ещё никто не взял',
+  reply_overdue: 'Оператор не ответил клиенту',
+  operator_replied: 'Этот ответ написал оператор',
+  operator_closed: 'Оператор закрыл диалог',
+  released: 'Оператор вернул диалог боту',
+  released_idle: 'Клиенту ответили, и диалог затих',
+  released_unclaimed: 'Диалог никто не взял, он возвращается боту',
+
+  muted: 'Отменён: диалог ушёл дальше, пока план ждал доставки',
+  not_delivered: 'План не доставлен',
+  not_delivered_because: 'План не доставлен: {cause}',
+  plan_dead: 'План не доставлен, исполнитель его не принял: {cause}',
+
+  payment_confirmed: 'Оплата подтверждена',
+  payment_mismatch: 'Клиент заплатил {paid}, а запрошено {requested}',
+  payment_failed: 'Оплата не прошла',
+  payment_overdue: 'Оплата не поступила вовремя',
+  payment_unawaited: 'Пришёл платёж, которого не ждали: {id}',
+  payment_conflict: 'Платёж {id} записан как {recorded}, а повторно пришёл как {repeated}',
+  callback_received: 'Внешняя система ответила',
+  callback_overdue: 'Внешняя система не ответила вовремя',
+  callback_unawaited: 'Пришёл внешний ответ, которого не ждали: {id}',
+
+  agent_turn: 'Отвечает агент {agent}',
+  agent_to_operator: 'Последний агент передал диалог оператору',
+  agent_reply_limit: 'Агент исчерпал лимит ответов подряд: {limit}',
+  agent_handoff_limit: 'Передач без сообщения клиента больше {limit}',
+
+  other: '{text}',
 }
 
-export function describeReason(sentence: string): string {
-  return (language.value === 'ru' ? inRussian(sentence) : sentence).replace(CHECK_NAME, (name) => {
-    const phrase = word(RULES, name)
-    return phrase === name ? name : language.value === 'ru' ? `«${phrase}»` : `“${phrase}”`
-  })
+/** A code from a newer service than this page is shown as its sentence. */
+export function describeReason({ reason, reason_code: code, reason_params: params }: Reason): string {
+  const russian = own(REASONS_IN_RUSSIAN, code)
+  if (russian === undefined) return reason
+  const inWords = { ...params }
+  for (const name of ['check', 'checks']) {
+    if (name in params) inWords[name] = describeChecks(String(params[name]).split(', '))
+  }
+  return fillIn(t(REASONS[code], russian), inWords)
 }

@@ -1,4 +1,5 @@
-import type { Glossary } from './language.js'
+import { own } from '../../contract/json.js'
+import { type Glossary, t } from './language.js'
 
 export const RULES: Glossary = {
   'response.escalate': ['The dialog needs a person', 'Диалогу нужен человек'],
@@ -80,4 +81,12 @@ export const RULES: Glossary = {
   'agent.to_operator': ['The last agent called an operator', 'Последний агент позвал оператора'],
   'agent.max_handoffs': ['Too many handoffs between agents', 'Слишком много передач между агентами'],
   'agent.max_consecutive_auto_reply': ['The agent has used up its replies', 'Агент исчерпал лимит ответов'],
+}
+
+export function describeChecks(ids: readonly string[]): string {
+  const quoted = (id: string): string => {
+    const phrase = own(RULES, id)
+    return phrase ? t(`“${phrase[0]}”`, `«${phrase[1]}»`) : id
+  }
+  return ids.map(quoted).join(', ')
 }

@@ -1,3 +1,5 @@
+import type { delays } from '../../../machines/dialog/delays.js'
+import type { EventType } from '../../../machines/dialog/event-table.js'
 import type { Goal, GoalType, Mode, Plan, Tone } from '../../../machines/vocabulary.js'
 import type { WaitingKind } from '../../contract/answers.js'
 import { type Glossary, type Phrase, t, word } from './language.js'
@@ -48,7 +50,7 @@ export const ACTIONS: Glossary = {
   close_dialog: ['Close the dialog', 'Закрыть диалог'],
 }
 
-export const EVENTS: Glossary = {
+export const EVENTS: Record<'message' | EventType | `timer.${keyof typeof delays}`, Phrase> = {
   message: ['Client’s message', 'Сообщение клиента'],
   'draft.ready': ['Draft written', 'Черновик готов'],
   'operator.approve': ['Draft approved', 'Черновик одобрен'],
