@@ -165,6 +165,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     const lit = () =>
       page.locator('.active.innermost').evaluateAll((nodes) => nodes.map((node) => node.dataset.state).sort())
     const withOperator = (state) => [
+      'open.answer.idle',
       'open.callback.idle',
       'open.mode.semi_auto',
       `open.operator.${state}`,
