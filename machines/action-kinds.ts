@@ -15,8 +15,10 @@ const DEFAULT_KINDS = new Map<string, ActionKind>([
   ['transfer_operator', 'escalates'],
 ])
 
+const PLAIN_TYPE = /^[a-z_]*$/
+
 export function kindOf({ action_kinds: own }: Kinds, action: Action): ActionKind {
-  const type = enumForm(action.action_type)
+  const type = PLAIN_TYPE.test(action.action_type) ? action.action_type : enumForm(action.action_type)
   if (Object.hasOwn(own, type)) return own[type] as ActionKind
   return DEFAULT_KINDS.get(type) ?? (type.startsWith('send_') ? 'client_facing' : 'internal')
 }
@@ -41,5 +43,10 @@ export function internal(kinds: Kinds, actions: readonly Action[]): Action[] {
 }
 
 export function marked(kinds: Kinds, actions: readonly Action[]): PlannedAction[] {
-  return actions.map((action) => ({ ...action, client_facing: isClientFacing(kinds, action) }))
+  return actions.map((action) => ({
+    action_type: action.action_type,
+    action_config: action.action_config,
+    priority: action.priority,
+    client_facing: isClientFacing(kinds, action),
+  }))
 }

@@ -126,6 +126,7 @@ export function advance<Machine extends AnyStateMachine>(
     ...INERT_SCOPE,
     actionExecutor: (effect) => effects.push(effect as Executed),
   })
+  latest = { machine, value: next.value, snapshot: next }
   const timers = { ...state.timers }
   const outputs: EmittedFrom<Machine>[] = []
   const names = timerNames(machine)

@@ -91,7 +91,13 @@ export interface Reason {
 }
 
 export function fillIn(sentence: string, params: ReasonParams): string {
-  return sentence.replace(/\{(\w+)\}/g, (_place, name: string) => String(params[name] ?? ''))
+  // Not `replace` with a function, which took four times as long as choosing the goal.
+  let [filled = '', ...rest] = sentence.split('{')
+  for (const part of rest) {
+    const end = part.indexOf('}')
+    filled += (params[part.slice(0, end)] ?? '') + part.slice(end + 1)
+  }
+  return filled
 }
 
 export function because<Code extends ReasonCode>(code: Code, ...[params]: ParamsOf<Code>): Reason {

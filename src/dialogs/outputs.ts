@@ -47,7 +47,9 @@ export function toPlan(planId: string, decision: Decision, actions: PlannedActio
     approved_text: decision.approvedText,
     also_answers: decision.alsoAnswers,
     feedback: decision.feedback,
-    ...decision.why,
+    reason: decision.why.reason,
+    reason_code: decision.why.reason_code,
+    reason_params: decision.why.reason_params,
     agent: decision.agent,
   }
 }

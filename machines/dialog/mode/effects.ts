@@ -8,12 +8,25 @@ import { MODE_TESTS, modeFactsOf } from './rules.js'
 
 type ModeGuard = (args: GuardArgs, params: { mode: Mode }) => boolean
 
-export const modeGuards = Object.fromEntries(
+const ruleGuards = Object.fromEntries(
   Object.entries(MODE_TESTS).map(([name, test]): [string, ModeGuard] => [
     name,
     ({ context }, { mode }) => test(modeFactsOf(context), mode),
   ]),
 ) as Record<keyof typeof MODE_TESTS, ModeGuard>
+
+export const modeGuards = {
+  ...ruleGuards,
+  bearsOnMode: ({ context: { memory, facts }, event }: GuardArgs): boolean => {
+    const [last, next] = [memory.message, fieldOf(event, 'message')]
+    if (!last || !next || (facts.team && !memory.team)) return true
+    return (
+      next.channelAccountId !== last.channelAccountId ||
+      next.requestedMode !== last.requestedMode ||
+      next.isHighPriority !== last.isHighPriority
+    )
+  },
+}
 
 function withChanges(policy: Policy, event: DialogEvent): Policy {
   const changes = Object.entries(fieldOf(event, 'settings') ?? {}).map(([key, value]) => [

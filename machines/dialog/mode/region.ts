@@ -13,7 +13,11 @@ export const modeRegion = dialogSetup.createStateConfig({
   description: 'How far the bot may go by itself. It is decided afresh whenever something that bears on it changes.',
   initial: 'deciding',
   on: {
-    message: { description: 'A message brings its account, its priority and any stricter mode.', target: '.deciding' },
+    message: {
+      guard: 'bearsOnMode',
+      description: 'A message brings another account, priority or mode of its own, or the first agent.',
+      target: '.deciding',
+    },
     'turn.changed': { description: 'Another agent is in turn.', target: '.deciding' },
     'mode.set': { ...MODE_CHANGES['mode.set'], target: '.deciding' },
     'vip.set': { ...MODE_CHANGES['vip.set'], target: '.deciding' },

@@ -7,6 +7,11 @@ import { effectiveMode, ownMode } from '../mode/rules.js'
 import { isForbidden } from '../policy.js'
 import { maxRedrafts } from './draft-effects.js'
 
+function closesDialog({ context }: GuardArgs): boolean {
+  const { policy } = context.facts
+  return routingOf(context).proposal.actions.some((action) => closes(policy, action) && !isForbidden(policy, action))
+}
+
 export const routingGuards = {
   isFromClient: ({ context }: GuardArgs): boolean => routingOf(context).source.type === 'message',
   goalIsEscalate: ({ context }: GuardArgs): boolean => routingOf(context).proposal.goal?.type === 'escalate',
@@ -18,9 +23,11 @@ export const routingGuards = {
   needsChecking: ({ context }: GuardArgs): boolean =>
     routingOf(context).unchecked !== null && routingOf(context).proposal.reply,
   isFallback: ({ context }: GuardArgs): boolean => routingOf(context).proposal.replacedBy === 'fallback',
-  closesDialog: ({ context }: GuardArgs): boolean => {
-    const { policy } = context.facts
-    return routingOf(context).proposal.actions.some((action) => closes(policy, action) && !isForbidden(policy, action))
+  closesDialog,
+  // Most messages end here, and are spared a round of the chart that would find nothing to do.
+  isOnlyReply: (args: GuardArgs): boolean => {
+    const { team, unansweredSinceMs } = args.context.memory
+    return team === null && unansweredSinceMs === null && !closesDialog(args)
   },
 }
 

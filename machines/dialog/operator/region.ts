@@ -3,6 +3,7 @@ import { ROUTE, raise, use } from '../transitions.js'
 import { approval } from './approval.js'
 import { CLAIM_AND_REPLY, escalation } from './escalation.js'
 
+const REPLY = use('letOut', { rule: 'route.auto' })
 const DRAFT = { target: '.operator_approval', actions: 'holdDraft' } as const
 
 export const operatorRegion = dialogSetup.createStateConfig({
@@ -59,9 +60,11 @@ export const operatorRegion = dialogSetup.createStateConfig({
         description: 'It takes the place of the pending draft, with a new deadline.',
         ...DRAFT,
       },
+      { guard: 'isOnlyReply', description: 'The bot replies by itself, and nothing else follows.', actions: REPLY },
       {
-        description: 'The bot replies by itself.',
-        actions: [use('letOut', { rule: 'route.auto' }), raise('plan.released')],
+        description:
+          "The bot replies by itself, which may close the dialog, end an agent's turn or answer a waiting client.",
+        actions: [REPLY, raise('plan.released')],
       },
     ],
     'plan.released': [
