@@ -22,7 +22,12 @@ const open = dialogSetup.createStateConfig({
     ],
     ...agentTransitions,
     'operator.release': refuse('not_escalated'),
-    'operator.close': { description: 'An operator closes the dialog.', target: 'closed', actions: 'closeByOperator' },
+    'operator.close': {
+      description: 'An operator closes the dialog.',
+      meta: { label: 'an operator closes it' },
+      target: 'closed',
+      actions: 'closeByOperator',
+    },
   },
   states: {
     mode: modeRegion,
@@ -45,7 +50,7 @@ const closed = dialogSetup.createStateConfig({
   tags: 'closed',
   entry: 'endEveryWait',
   on: {
-    message: REOPEN,
+    message: { ...REOPEN, meta: { label: 'the client writes' } },
     'operator.takeover': REOPEN,
     'operator.reply': REOPEN,
     'escalation.requested': REOPEN,

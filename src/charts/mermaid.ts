@@ -1,4 +1,4 @@
-import { type Arrow, type Outline, type OutlineState, triggerText } from './outline.js'
+import { type Arrow, type Outline, type OutlineState, restartsOf, triggerText } from './outline.js'
 
 function idOf(path: string): string {
   return path.replaceAll('.', '__')
@@ -29,15 +29,15 @@ function declare(state: OutlineState, arrows: Arrow[]): string[] {
   return state.children.length === 0 ? [heading] : [`${heading} {`, ...indent(contents(state, arrows)), '}']
 }
 
-function restartsOf(state: OutlineState): Arrow[] {
-  const { path, restarts: triggers } = state
+function loopsOf(state: OutlineState): Arrow[] {
+  const [path, triggers] = [state.path, restartsOf(state)]
   const own = triggers.length > 0 ? [{ from: path, to: path, isFromAnyChild: false, triggers }] : []
-  return [...own, ...state.children.flatMap(restartsOf)]
+  return [...own, ...state.children.flatMap(loopsOf)]
 }
 
 /** A state diagram of every transition that has a target. */
 export function toMermaid({ root, arrows }: Outline): string {
-  const transitions = [...arrows, ...restartsOf(root)].map(({ from, to, isFromAnyChild, triggers }) => {
+  const transitions = [...arrows, ...loopsOf(root)].map(({ from, to, isFromAnyChild, triggers }) => {
     const source = isFromAnyChild ? anyChildId(from) : idOf(from)
     return `${source} --> ${idOf(to)} : ${triggers.map(triggerText).join('<br>')}`
   })

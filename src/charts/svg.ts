@@ -1,7 +1,6 @@
 // Presentation attributes only: a page with a strict Content-Security-Policy can inline it, and CSS can override it.
 import type { ElkPoint } from 'elkjs/lib/elk-api.js'
-import { type Edge, layOut, PADDING_PX, type Shape } from './layout.js'
-import type { Outline } from './outline.js'
+import { type Edge, PADDING_PX, type Shape } from './shapes.js'
 import { FONT_PX, type Line, lineHeightPx, TITLE_PX } from './text.js'
 
 const INK = '#1e293b'
@@ -19,6 +18,23 @@ const TEXT_LOOKS: Record<Line['kind'], Attributes> = {
   description: { fill: MUTED },
   handled: { fill: EVENT },
   trigger: { fill: EVENT },
+  timer: { class: 'timer', fill: TIMER },
+  plain: { class: 'plain', fill: INK },
+}
+
+const ASIDE_LOOK = { fill: MUTED, 'font-size': FONT_PX, 'font-weight': 'normal' }
+
+const STATE_LOOK = { class: 'state', fill: '#eef4ff', stroke: '#475569', 'stroke-width': 1.3 }
+
+const FRAME_LOOKS: Record<Exclude<Shape['kind'], 'initial' | 'text'>, Attributes> = {
+  page: { class: 'sheet', fill: '#ffffff', stroke: '#cbd5e1' },
+  panel: { class: 'inset', fill: '#f8fafc', stroke: '#e2e8f0' },
+  region: { class: 'state region', fill: '#ffffff', stroke: '#94a3b8' },
+  group: { class: 'state', fill: '#64748b', 'fill-opacity': '0.06', stroke: '#94a3b8' },
+  state: STATE_LOOK,
+  final: { ...STATE_LOOK, 'stroke-width': 3 },
+  choice: { class: 'state passing', fill: '#ffffff', stroke: '#475569', 'stroke-dasharray': '2 3' },
+  pill: { class: 'label', fill: '#ffffff', stroke: ARROW, rx: 14 },
 }
 
 function escapeXml(text: string): string {
@@ -36,10 +52,9 @@ function drawLines(lines: Line[], { x, y }: ElkPoint): string {
   let bottom = y
   const drawn = lines.map((line) => {
     bottom += lineHeightPx(line)
-    const guard = line.guard ? element('tspan', { fill: MUTED }, ` ${escapeXml(line.guard)}`) : ''
-    const isTimer = line.kind === 'trigger' && line.text.startsWith('after ')
-    const look = isTimer ? { fill: TIMER } : TEXT_LOOKS[line.kind]
-    return element('text', { x, y: bottom - lineHeightPx(line) / 4, ...look }, escapeXml(line.text) + guard)
+    const aside = line.aside ? element('tspan', ASIDE_LOOK, ` ${escapeXml(line.aside)}`) : ''
+    const look = TEXT_LOOKS[line.kind]
+    return element('text', { x, y: bottom - lineHeightPx(line) / 4, ...look }, escapeXml(line.text) + aside)
   })
   return drawn.join('')
 }
@@ -77,7 +92,7 @@ function drawEdge({ points, isTimer }: Edge, origin: ElkPoint): string {
   const stroke = isTimer ? TIMER : ARROW
   const line = { d: roundedPath(placed), fill: 'none', stroke, ...(isTimer && { 'stroke-dasharray': '5 3' }) }
   const parts = element('path', line) + element('polygon', { points: head.map(pair).join(' '), fill: stroke })
-  return element('g', { class: 'edge', 'stroke-width': 1.3 }, parts)
+  return element('g', { class: isTimer ? 'edge timer' : 'edge', 'stroke-width': 1.3 }, parts)
 }
 
 function drawLabel({ label }: Edge, origin: ElkPoint): string[] {
@@ -88,39 +103,28 @@ function drawLabel({ label }: Edge, origin: ElkPoint): string[] {
   return [element('g', { class: 'label' }, plate + drawLines(lines, { x: x + 5, y: y + 3 }))]
 }
 
-function lookOf({ kind, state }: Shape): Attributes {
-  if (state.path === '') return { fill: '#ffffff', stroke: '#cbd5e1' }
-  if (kind === 'region') return { fill: '#ffffff', stroke: '#94a3b8', 'stroke-dasharray': '6 4' }
-  if (state.children.length > 0) return { fill: '#64748b', 'fill-opacity': '0.06', stroke: '#94a3b8' }
-  return { fill: '#eef4ff', stroke: '#475569', 'stroke-width': state.type === 'final' ? 3 : 1.3 }
-}
-
-function drawBody(shape: Shape, { x, y }: ElkPoint): string {
-  const { kind, state, width, height } = shape
+function drawBody({ kind, path, lines, width, height }: Shape, { x, y }: ElkPoint): string {
   if (kind === 'initial') return element('circle', { cx: x + width / 2, cy: y + height / 2, r: width / 2, fill: INK })
-  const text = drawLines(shape.lines, { x: x + PADDING_PX, y: y + 0.7 * PADDING_PX })
-  if (kind === 'any') {
-    const pill = element('rect', { x, y, width, height, rx: height / 2, fill: '#ffffff', stroke: ARROW })
-    return element('g', { class: 'label' }, pill + text)
-  }
-  const frame = element('rect', { x, y, width, height, rx: 8, ...lookOf(shape) })
-  if (state.path === '') return frame + text
-  return element('g', { class: kind === 'region' ? 'state region' : 'state', 'data-state': state.path }, frame + text)
+  if (kind === 'text') return drawLines(lines, { x, y })
+  const text = drawLines(lines, { x: x + PADDING_PX, y: y + PADDING_PX / 2 })
+  const { class: names = '', ...look } = FRAME_LOOKS[kind]
+  const frame = element('rect', { x, y, width, height, rx: 6, ...look })
+  return element('g', { class: names, ...(path && { 'data-state': path }) }, frame + text)
 }
 
 /** The groups are siblings, so that a style for one state does not reach the states inside it. */
 function draw(shape: Shape, parent: ElkPoint): string[] {
   const origin = { x: parent.x + shape.x, y: parent.y + shape.y }
-  return [
+  const parts = [
     drawBody(shape, origin),
     ...shape.children.flatMap((child) => draw(child, origin)),
     ...shape.edges.map((edge) => drawEdge(edge, origin)),
     ...shape.edges.flatMap((edge) => drawLabel(edge, origin)),
-  ]
+  ].filter(Boolean)
+  return shape.detail ? [element('g', { 'data-region': shape.detail }, `\n${parts.join('\n')}\n`)] : parts
 }
 
-export async function toSvg({ root, arrows }: Outline): Promise<string> {
-  const page = await layOut(root, arrows)
+export function toSvg(page: Shape, title: string): string {
   const [width, height] = [Math.ceil(page.width) + 2, Math.ceil(page.height) + 2]
   const attributes = {
     xmlns: 'http://www.w3.org/2000/svg',
@@ -128,7 +132,7 @@ export async function toSvg({ root, arrows }: Outline): Promise<string> {
     width,
     height,
     role: 'img',
-    'aria-label': `The ${root.name} statechart`,
+    'aria-label': title,
     'font-family': 'Helvetica, Arial, sans-serif',
     'font-size': FONT_PX,
   }

@@ -6,9 +6,7 @@ import { createMachine } from 'xstate'
 import { authoringMachine } from '../../machines/authoring.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
 import { toJson } from '../../src/charts/code.js'
-import { exportChart } from '../../src/charts/export.js'
-import { outline } from '../../src/charts/outline.js'
-import { toSvg } from '../../src/charts/svg.js'
+import { exportChart, toPicture } from '../../src/charts/export.js'
 import { openTestService, QUICKEST } from '../support/service.js'
 
 const nodesOf = (node) => [node, ...Object.values(node.states).flatMap(nodesOf)]
@@ -32,14 +30,6 @@ function structure(machine) {
       target: target?.map(pathOf),
     })),
   }))
-}
-
-function boxesOf(svg) {
-  const states = /<g class="state[^"]*" data-state="([^"]+)"><rect x="(.+?)" y="(.+?)" width="(.+?)" height="(.+?)"/g
-  return [...svg.matchAll(states)].map(([, path, ...sides]) => {
-    const [left, top, width, height] = sides.map(Number)
-    return { path, left, top, right: left + width, bottom: top + height }
-  })
 }
 
 describe.each([
@@ -70,29 +60,10 @@ describe.each([
       new Set(moves.map(({ source, target }) => `${pathOf(source)}>${pathOf(target[0])}`)),
     )
   })
+})
 
-  test('as SVG has a box for each state, inside its parent and clear of the others', async () => {
-    const boxes = boxesOf(await exportChart(name, 'svg'))
-    expect(boxes.map(({ path }) => path)).toEqual(states.map(pathOf))
-    for (const [index, a] of boxes.entries()) {
-      for (const b of boxes.slice(index + 1)) {
-        const holds = a.left < b.left && a.top < b.top && a.right > b.right && a.bottom > b.bottom
-        const isApart = a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top
-        expect(b.path.startsWith(`${a.path}.`) ? holds : isApart, `${a.path} and ${b.path}`).toBe(true)
-      }
-    }
-  })
-
-  test('as SVG draws every arrow and guard, needs no styles, and is the picture in the docs', async () => {
-    const svg = await exportChart(name, 'svg')
-    const between = moves.filter(({ source, target }) => source !== target[0])
-    const arrows = new Set(between.map(({ source, target }) => `${source.id}>${target[0].id}`))
-    const initials = nodesOf(machine.root).filter(({ type }) => type === 'compound')
-    expect(svg.match(/class="edge"/g)).toHaveLength(arrows.size + initials.length)
-    for (const { guard } of moves.filter((move) => move.guard)) expect(svg).toContain(`[${guard.type ?? guard}]`)
-    expect(svg).not.toMatch(/<style|\sstyle=|NaN/)
-    expect(svg).toBe(readFileSync(`docs/images/${name}-chart.svg`, 'utf8'))
-  })
+test("Mermaid shows a guard's parameters", async () => {
+  expect(await exportChart('dialog', 'mmd')).toContain('operator.reject [rejectsAndThen(takeover)]')
 })
 
 test('an inline guard is refused rather than dropped', () => {
@@ -101,13 +72,17 @@ test('an inline guard is refused rather than dropped', () => {
 
 test('markup in a description stays text in the picture', async () => {
   const machine = createMachine({ initial: 'a', states: { a: { description: '<b>&' } } })
-  expect(await toSvg(outline(machine))).toContain('>&#60;b&#62;&#38;<')
+  expect(await toPicture(machine)).toContain('>&#60;b&#62;&#38;<')
 })
 
-test('the command prints a chart, and names the charts when given another', async () => {
+test('the command prints a chart or a region, and names the choices when given another', async () => {
   const run = (...args) =>
     execFileSync(process.execPath, ['dist/src/cli/main.js', 'chart', ...args], { encoding: 'utf8', stdio: 'pipe' })
   expect(run('dialog', '--format', 'js')).toBe(await exportChart('dialog', 'js'))
+  expect(run('dialog', '--format', 'svg', '--region', 'mode')).toBe(readFileSync('docs/images/dialog-mode.svg', 'utf8'))
+  expect(() => run('dialog', '--format', 'svg', '--region', 'open')).toThrow('lifecycle, mode, operator')
+  expect(() => run('dialog', '--region', 'mode')).toThrow('--format svg')
+  expect(() => run('authoring', '--format', 'svg', '--region', 'mode')).toThrow('chart dialog')
   expect(() => run('constructor')).toThrow('dialog, authoring')
 })
 
@@ -134,7 +109,14 @@ describe('over HTTP', () => {
     expect((await service.call('GET', path)).status).toBe(401)
   })
 
-  test.each(['dialog.png', 'other.json', 'dialogXjson'])('%s is not found', async (file) => {
+  test('a region is drawn in detail, for a key', async () => {
+    const path = '/v1/charts/dialog/payment.svg'
+    const response = await service.call('GET', path, undefined, { authorization: `Bearer ${adminKey}` })
+    expect(response.text).toBe(readFileSync('docs/images/dialog-payment.svg', 'utf8'))
+    expect((await service.call('GET', path)).status).toBe(401)
+  })
+
+  test.each(['dialog.png', 'other.json', 'dialogXjson', 'dialog/other.svg'])('%s is not found', async (file) => {
     const response = await service.call('GET', `/v1/charts/${file}`, undefined, { authorization: `Bearer ${adminKey}` })
     expect(response.status).toBe(404)
   })

@@ -27,8 +27,13 @@ export const modeRegion = dialogSetup.createStateConfig({
     deciding: {
       description: 'The first rule that holds gives the mode. A dialog never rests here.',
       always: [
-        ...MODE_RULES.map(({ test, mode, description }) => ({ guard: use(test, { mode }), description, target: mode })),
-        { description: 'Nothing asks for a person.', target: 'auto' },
+        ...MODE_RULES.map(({ test, mode, description, label }) => ({
+          guard: use(test, { mode }),
+          description,
+          ...(label && { meta: { label } }),
+          target: mode,
+        })),
+        { description: 'Nothing asks for a person.', meta: { label: 'otherwise' }, target: 'auto' },
       ],
     },
     auto: { id: 'auto', description: 'The bot answers by itself.' },

@@ -25,22 +25,30 @@ export const MODE_TESTS = {
     agent?.human_interaction === 'approval' || agent?.human_interaction === 'feedback',
 }
 
-export const MODE_RULES: readonly { test: keyof typeof MODE_TESTS; mode: Mode; description: string }[] = [
-  { test: 'isOverriddenTo', mode: 'manual', description: 'An operator set this dialog to manual.' },
-  { test: 'isOverriddenTo', mode: 'semi_auto', description: 'An operator set this dialog to semi_auto.' },
-  {
-    test: 'isConfiguredAs',
-    mode: 'manual',
-    description: 'With no override: the account, the tenant or the message says manual.',
-  },
-  {
-    test: 'isConfiguredAs',
-    mode: 'semi_auto',
-    description: 'With no override: the account, the tenant or the message says semi_auto.',
-  },
-  { test: 'isVipOrUrgent', mode: 'semi_auto', description: 'The client is a VIP, or the message has high priority.' },
-  { test: 'agentNeedsApproval', mode: 'semi_auto', description: "The agent in turn needs a person's approval." },
-]
+export const MODE_RULES: readonly { test: keyof typeof MODE_TESTS; mode: Mode; description: string; label?: string }[] =
+  [
+    { test: 'isOverriddenTo', mode: 'manual', description: 'An operator set this dialog to manual.' },
+    { test: 'isOverriddenTo', mode: 'semi_auto', description: 'An operator set this dialog to semi_auto.' },
+    {
+      test: 'isConfiguredAs',
+      mode: 'manual',
+      description: 'With no override: the account, the tenant or the message says manual.',
+      label: 'set to manual',
+    },
+    {
+      test: 'isConfiguredAs',
+      mode: 'semi_auto',
+      description: 'With no override: the account, the tenant or the message says semi_auto.',
+      label: 'set to semi_auto',
+    },
+    {
+      test: 'isVipOrUrgent',
+      mode: 'semi_auto',
+      description: 'The client is a VIP, or the message has high priority.',
+      label: 'a VIP, or urgent',
+    },
+    { test: 'agentNeedsApproval', mode: 'semi_auto', description: "The agent in turn needs a person's approval." },
+  ]
 
 export function modeFactsOf(context: DialogContext): ModeFacts {
   return { memory: context.memory, policy: context.facts.policy, agent: agentInTurn(context) }

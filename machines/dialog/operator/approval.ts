@@ -23,6 +23,7 @@ export const approval = dialogSetup.createStateConfig({
       IF_STALE,
       {
         description: 'The draft and its held actions go out.',
+        meta: { label: 'approved → send' },
         target: 'idle',
         actions: [use('releaseDraft', { by: 'person' }), raise('plan.released')],
       },
@@ -32,6 +33,7 @@ export const approval = dialogSetup.createStateConfig({
       {
         guard: use('rejectsAndThen', { then: 'drop' }),
         description: 'The draft is dropped.',
+        meta: { label: 'rejected → drop' },
         target: 'idle',
         actions: 'dropDraft',
       },
@@ -88,6 +90,7 @@ export const approval = dialogSetup.createStateConfig({
       },
       {
         description: 'By default, a draft with no decision in time is dropped, and the dialog escalates.',
+        meta: { label: 'no decision in {delay} → escalate' },
         target: '#unclaimed',
         actions: [noteRule('approval.timeout.escalate'), use('callOperator', { reason: 'draft_overdue' })],
       },

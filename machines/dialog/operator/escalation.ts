@@ -21,6 +21,7 @@ const claimed = dialogSetup.createStateConfig({
       after: {
         reply_overdue: {
           description: 'The operator has not replied in time, so any other may take it.',
+          meta: { label: 'no reply in {delay} → offer to others' },
           target: '#unclaimed',
           actions: 'unassign',
         },
@@ -33,6 +34,7 @@ const claimed = dialogSetup.createStateConfig({
         proposal: {
           guard: 'isFromClient',
           description: 'The client writes again.',
+          meta: { label: 'the client writes' },
           target: 'reply_due',
           actions: ['restartClientWait', 'leaveToEscalation'],
         },
@@ -48,6 +50,7 @@ const claimed = dialogSetup.createStateConfig({
       after: {
         idle_release: {
           description: 'The dialog has gone quiet, so the bot has it again.',
+          meta: { label: 'quiet for {delay} → back to the bot' },
           target: '#operator_idle',
           actions: [use('releaseToBot', { reason: 'released_idle' }), raise('bot.resumed')],
         },
@@ -64,19 +67,26 @@ export const escalation = dialogSetup.createStateConfig({
   exit: 'endEscalation',
   initial: 'unclaimed',
   on: {
-    proposal: { description: 'The bot stays silent, and operators are told.', actions: 'leaveToEscalation' },
+    proposal: {
+      description: 'The bot stays silent, and operators are told.',
+      meta: { label: 'already escalated → only notify' },
+      actions: 'leaveToEscalation',
+    },
     'operator.takeover': {
       description: 'An operator takes the dialog.',
+      meta: { label: 'an operator takes it' },
       target: '.claimed.reply_due',
       actions: 'assignOperator',
     },
     'operator.reply': {
       description: 'An operator replies, and has the dialog.',
+      meta: { label: 'the operator replies', from: 'reply_due' },
       target: '.claimed.answered',
       actions: CLAIM_AND_REPLY,
     },
     'operator.release': {
       description: 'An operator gives the dialog back to the bot.',
+      meta: { label: 'an operator releases it' },
       target: 'idle',
       actions: [use('releaseToBot', { reason: 'released' }), raise('bot.resumed')],
     },
@@ -94,12 +104,14 @@ export const escalation = dialogSetup.createStateConfig({
       after: {
         reminder: {
           description: 'Nobody has taken it, so operators are reminded.',
+          meta: { label: 'not taken in {delay} → remind' },
           target: 'unclaimed',
           reenter: true,
           actions: 'remind',
         },
         unclaimed_release: {
           description: 'Nobody took it after the last reminder, so the bot has it again.',
+          meta: { label: 'still not taken {delay} after the last reminder → back to the bot' },
           target: '#operator_idle',
           actions: [use('releaseToBot', { reason: 'released_unclaimed' }), raise('bot.resumed')],
         },

@@ -12,6 +12,7 @@ export const operatorRegion = dialogSetup.createStateConfig({
   on: {
     message: {
       description: "The planners' goal and actions for the message become a proposal.",
+      meta: { label: 'the planners choose a goal and actions' },
       actions: ['takeMessage', ROUTE],
     },
     proposal: [
@@ -23,12 +24,14 @@ export const operatorRegion = dialogSetup.createStateConfig({
       {
         guard: 'goalIsEscalate',
         description: 'The goal is to call a person.',
+        meta: { label: 'goal is to escalate → call a person' },
         target: '.escalation.unclaimed',
         actions: 'escalate',
       },
       {
         guard: 'inManual',
         description: 'In manual mode the bot only notifies, and any draft is dropped.',
+        meta: { label: 'manual mode → only notify' },
         target: '.idle',
         actions: ['leaveToOperator', 'dropDraft', raise('client.left_waiting')],
       },
@@ -54,7 +57,12 @@ export const operatorRegion = dialogSetup.createStateConfig({
         description: 'It takes the place of the pending draft, whose timer runs on.',
         actions: 'holdDraft',
       },
-      { guard: 'inSemiAuto', description: 'In semi_auto the reply waits for approval.', ...DRAFT },
+      {
+        guard: 'inSemiAuto',
+        description: 'In semi_auto the reply waits for approval.',
+        meta: { label: 'semi_auto mode → hold a draft' },
+        ...DRAFT,
+      },
       {
         guard: 'hasPendingDraft',
         description: 'It takes the place of the pending draft, with a new deadline.',
@@ -64,11 +72,17 @@ export const operatorRegion = dialogSetup.createStateConfig({
       {
         description:
           "The bot replies by itself, which may close the dialog, end an agent's turn or answer a waiting client.",
+        meta: { label: 'auto mode → the bot replies' },
         actions: [REPLY, raise('plan.released')],
       },
     ],
     'plan.released': [
-      { guard: 'closesDialog', description: 'The plan that went out closes the dialog.', target: '#closed' },
+      {
+        guard: 'closesDialog',
+        description: 'The plan that went out closes the dialog.',
+        meta: { label: 'a plan closes it' },
+        target: '#closed',
+      },
       {
         guard: 'endsAgentsTurn',
         description: 'An agent that speaks once has spoken.',

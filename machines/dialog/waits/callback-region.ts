@@ -18,7 +18,12 @@ export const callbackRegion = dialogSetup.createStateConfig({
         actions: TELL,
       },
       IF_REPEATED,
-      { description: 'This callback is awaited, in place of any other.', target: '.external_callback', actions: START },
+      {
+        description: 'This callback is awaited, in place of any other.',
+        meta: { label: 'requested' },
+        target: '.external_callback',
+        actions: START,
+      },
     ],
   },
   states: {
@@ -40,6 +45,7 @@ export const callbackRegion = dialogSetup.createStateConfig({
         'callback.received': {
           guard: use('isAwaited', CALLBACK),
           description: 'The result has come, and the client is told.',
+          meta: { label: 'result → tell the client' },
           target: 'idle',
           actions: TELL,
         },
@@ -47,6 +53,7 @@ export const callbackRegion = dialogSetup.createStateConfig({
       after: {
         callback: {
           description: 'It has not arrived in time, so an operator is told.',
+          meta: { label: 'no result in {delay} → tell an operator' },
           target: 'idle',
           actions: [noteRule('callback.timeout'), notifyOperator('callback_overdue'), END],
         },

@@ -34,6 +34,7 @@ export const paymentRegion = dialogSetup.createStateConfig({
       IF_REPEATED,
       {
         description: 'This payment is awaited, in place of any other.',
+        meta: { label: 'requested' },
         target: '.payment_confirmation',
         actions: START,
       },
@@ -57,7 +58,13 @@ export const paymentRegion = dialogSetup.createStateConfig({
       on: {
         'payment.confirmed': [
           { ...MISMATCH, target: 'idle' },
-          { guard: IS_AWAITED, description: 'The client has paid, and is thanked.', target: 'idle', actions: THANK },
+          {
+            guard: IS_AWAITED,
+            description: 'The client has paid, and is thanked.',
+            meta: { label: 'paid → thank the client' },
+            target: 'idle',
+            actions: THANK,
+          },
         ],
         'payment.failed': {
           guard: IS_AWAITED,
@@ -74,6 +81,7 @@ export const paymentRegion = dialogSetup.createStateConfig({
       after: {
         payment: {
           description: 'It has not arrived in time, so an operator is told.',
+          meta: { label: 'not paid in {delay} → tell an operator' },
           target: 'idle',
           actions: [noteRule('payment.timeout'), notifyOperator('payment_overdue'), END],
         },

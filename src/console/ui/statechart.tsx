@@ -26,10 +26,39 @@ async function readChart(file: string): Promise<string> {
   return (await request(`v1/charts/${file}`)).text()
 }
 
-function Drawing({ svg, state, zoom }: { svg: string; state: unknown; zoom: string }): VNode {
+interface DrawingProps {
+  svg: string
+  state: unknown
+  zoom: string
+  /** The region that has just been closed, which gets the focus back. */
+  focused?: string | null
+  onOpen?: (region: string) => void
+}
+
+function makeRegionsButtons(picture: Element, onOpen: (region: string) => void): void {
+  for (const node of picture.querySelectorAll<SVGElement>('[data-region]')) {
+    const region = node.dataset.region ?? ''
+    // A screen reader skips whatever is inside an image.
+    picture.setAttribute('role', 'group')
+    node.setAttribute('role', 'button')
+    node.setAttribute('tabindex', '0')
+    node.setAttribute('aria-label', t(`Open ${region} in detail`, `Открыть ${region} подробно`))
+    node.addEventListener('click', () => onOpen(region))
+    node.addEventListener('keydown', (event) => {
+      if (event.key !== 'Enter' && event.key !== ' ') return
+      event.preventDefault()
+      onOpen(region)
+    })
+  }
+}
+
+function Drawing({ svg, state, zoom, focused, onOpen }: DrawingProps): VNode {
   const frame = useRef<HTMLElement>(null)
   useLayoutEffect(() => {
-    frame.current?.replaceChildren(new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement)
+    const picture = new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement
+    frame.current?.replaceChildren(picture)
+    if (onOpen) makeRegionsButtons(picture, onOpen)
+    if (focused) picture.querySelector<SVGElement>(`[data-region="${focused}"]`)?.focus()
   }, [svg])
   useLayoutEffect(() => {
     const [active, innermost] = [activePaths(state), innermostPaths(state)]
@@ -42,9 +71,31 @@ function Drawing({ svg, state, zoom }: { svg: string; state: unknown; zoom: stri
   return <figure class="statechart" data-zoom={zoom} ref={frame} aria-label={t('Statechart', 'Схема состояний')} />
 }
 
+interface RegionProps extends Pick<DrawingProps, 'state' | 'zoom'> {
+  file: string
+  onClose: () => void
+}
+
+function RegionDetail({ file, state, zoom, onClose }: RegionProps): VNode {
+  const picture = useLoad(() => readChart(file), [], file)
+  const bar = useRef<HTMLDivElement>(null)
+  useLayoutEffect(() => bar.current?.querySelector('button')?.focus(), [])
+  return (
+    <>
+      <div class="row" ref={bar}>
+        <Button icon="left" onClick={onClose}>
+          {t('Back to the overview', 'Назад к обзору')}
+        </Button>
+      </div>
+      <Await loaded={picture}>{(svg) => <Drawing svg={svg} state={state} zoom={zoom} />}</Await>
+    </>
+  )
+}
+
 export function Statechart({ name, state }: { name: string; state?: unknown }): VNode {
   const chart = useLoad(() => Promise.all([readChart(`${name}.svg`), readChart(`${name}.js`)]), [name])
   const [zoom, setZoom] = useState('fit')
+  const [region, setRegion] = useState<{ name: string; isOpen: boolean } | null>(null)
   const [copy, setCopy] = useState<'done' | 'by_hand' | null>(null)
 
   // A page that is served over plain HTTP has no clipboard.
@@ -63,6 +114,11 @@ export function Statechart({ name, state }: { name: string; state?: unknown }): 
         <>
           <div class="row spread">
             <Segments label={t('Zoom', 'Масштаб')} options={ZOOMS} value={zoom} onChange={setZoom} />
+            {name === 'dialog' && !region?.isOpen && (
+              <span class="muted">
+                {t('Choose a region to see it in detail.', 'Выберите область, чтобы открыть её подробно.')}
+              </span>
+            )}
             <Button icon="copy" onClick={() => copyCode(code)}>
               {t('Copy for Stately', 'Копировать для Stately')}
             </Button>
@@ -84,7 +140,22 @@ export function Statechart({ name, state }: { name: string; state?: unknown }): 
               <textarea class="mono" rows={6} readOnly value={code} onFocus={(event) => event.currentTarget.select()} />
             </label>
           )}
-          <Drawing svg={svg} state={state} zoom={zoom} />
+          {region?.isOpen ? (
+            <RegionDetail
+              file={`${name}/${region.name}.svg`}
+              state={state}
+              zoom={zoom}
+              onClose={() => setRegion({ ...region, isOpen: false })}
+            />
+          ) : (
+            <Drawing
+              svg={svg}
+              state={state}
+              zoom={zoom}
+              focused={region?.name ?? null}
+              onOpen={(opened) => setRegion({ name: opened, isOpen: true })}
+            />
+          )}
         </>
       )}
     </Await>

@@ -1,4 +1,4 @@
-import { exportChart } from '../../charts/export.js'
+import { DIALOG_REGIONS, exportChart, exportRegion } from '../../charts/export.js'
 import { CHART_FORMATS, CHART_NAMES, type ChartFormat } from '../../charts/names.js'
 import { ANY_KEY, type Route, route } from '../route.js'
 
@@ -9,24 +9,34 @@ const FORMATS: Record<ChartFormat, { mediaType: string; as: string }> = {
   svg: { mediaType: 'image/svg+xml', as: 'a picture' },
 }
 
-export const chartRoutes: Route[] = CHART_NAMES.flatMap((name) =>
-  CHART_FORMATS.map((format) => {
-    const { mediaType, as } = FORMATS[format]
-    let text: Promise<string> | undefined
-    return route({
-      method: 'GET',
-      path: `/v1/charts/${name}.${format}`,
-      access: ANY_KEY,
-      summary: `Export the ${name} chart as ${as}`,
-      answer: mediaType,
-      isSlow: true,
-      async handle() {
-        text ??= exportChart(name, format).catch((error) => {
-          text = undefined
-          throw error
-        })
-        return new Response(await text, { headers: { 'content-type': `${mediaType}; charset=utf-8` } })
-      },
-    })
-  }),
-)
+/** The chart never changes while the service runs, so each file is made once. */
+function fileRoute(file: string, format: ChartFormat, summary: string, write: () => Promise<string>): Route {
+  const { mediaType } = FORMATS[format]
+  let text: Promise<string> | undefined
+  return route({
+    method: 'GET',
+    path: `/v1/charts/${file}.${format}`,
+    access: ANY_KEY,
+    summary,
+    answer: mediaType,
+    isSlow: true,
+    async handle() {
+      text ??= write().catch((error) => {
+        text = undefined
+        throw error
+      })
+      return new Response(await text, { headers: { 'content-type': `${mediaType}; charset=utf-8` } })
+    },
+  })
+}
+
+export const chartRoutes: Route[] = [
+  ...CHART_NAMES.flatMap((name) =>
+    CHART_FORMATS.map((format) =>
+      fileRoute(name, format, `Export the ${name} chart as ${FORMATS[format].as}`, () => exportChart(name, format)),
+    ),
+  ),
+  ...DIALOG_REGIONS.map((region) =>
+    fileRoute(`dialog/${region}`, 'svg', `Draw the dialog chart's ${region} in detail`, () => exportRegion(region)),
+  ),
+]
