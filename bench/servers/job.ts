@@ -22,7 +22,7 @@ export interface Planned {
 
 export function planMessage(sent: Sent, before: Dialog | undefined): Planned {
   const message = messageSchema.parse(sent)
-  const { reply, goal, actions, reason } = propose(message, settings, UNTIMED).proposal
+  const { reply, goal, actions, why } = propose(message, settings, UNTIMED).proposal
   const mode = settings.channel_accounts[message.channel_account_id ?? '']?.operator_mode ?? settings.operator_mode
   const planId = randomUUID()
   const shouldRespond = reply && mode !== 'manual'
@@ -47,7 +47,7 @@ export function planMessage(sent: Sent, before: Dialog | undefined): Planned {
       operator_mode: mode,
       wait_for_event: isDraft ? 'operator_approval' : null,
       skip_response: !shouldRespond,
-      reason,
+      ...why,
     },
   }
 }
