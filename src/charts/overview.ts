@@ -4,10 +4,12 @@ import type { LayoutEngine } from './layout-engine.js'
 import { legend } from './legend.js'
 import { type Arrow, addArrow, type Outline, type OutlineState, restartsOf, statesOf, type Trigger } from './outline.js'
 import { LIFECYCLE, type Part, partsOf } from './parts.js'
-import { arrowShape, column, framed, PADDING_PX, row, type Shape, shapeOf, shelves } from './shapes.js'
+import { arrowShape, column, framed, row, type Shape, shapeOf } from './shapes.js'
+import { shelves } from './shelves.js'
 import { type Line, wrap, wrapAtArrow } from './text.js'
 
 const CONTENT_PX = 1418
+const BAND_GAP_PX = 6
 const LABEL_TEXT_PX = 128
 
 function firstClause(description: string): string {
@@ -88,14 +90,12 @@ export async function overview(chart: Outline, engine: LayoutEngine): Promise<Sh
   const caption = shapeOf('text', [
     { kind: 'title', text: 'An open dialog is in one state of each region below, all at the same time' },
   ])
+  const largest = regions.reduce((best, region) => (region.width > best.width ? region : best))
   const content = [
     shelves(top, CONTENT_PX),
     caption,
-    shelves(
-      regions.toSorted((a, b) => b.height - a.height),
-      CONTENT_PX,
-    ),
+    shelves([largest, ...regions.filter((region) => region !== largest)], CONTENT_PX),
     legend('what happens → what follows. Only the main transitions are shown'),
   ]
-  return framed('page', [], column(content, PADDING_PX))
+  return framed('page', [], column(content, BAND_GAP_PX))
 }

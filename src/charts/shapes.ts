@@ -73,25 +73,6 @@ export function column(shapes: Shape[], gapPx: number): Shape {
   return around(placed)
 }
 
-/** Fills rows of one width: each shape goes in the first that has room, and is stretched to leave no gaps. */
-export function shelves(shapes: Shape[], widthPx: number): Shape {
-  const sparePx = (shelf: Shape[]): number => widthPx - row(shelf, PADDING_PX).width
-  const filled: Shape[][] = []
-  for (const shape of shapes) {
-    const shelf = filled.find((others) => sparePx([...others, shape]) >= 0)
-    if (shelf) shelf.push(shape)
-    else filled.push([shape])
-  }
-  const rows = filled.map((shelf) => {
-    const [{ height }, extraPx] = [around(shelf), Math.max(0, sparePx(shelf)) / shelf.length]
-    return row(
-      shelf.map((shape) => ({ ...shape, width: shape.width + extraPx, height })),
-      PADDING_PX,
-    )
-  })
-  return column(rows, PADDING_PX)
-}
-
 /** A frame with a heading, and the content under it. */
 export function framed(kind: Shape['kind'], heading: Line[], content: Shape): Shape {
   const frame = shapeOf(kind, heading)

@@ -125,7 +125,7 @@ function draw(shape: Shape, parent: ElkPoint): string[] {
 }
 
 export function toSvg(page: Shape, title: string): string {
-  const [width, height] = [Math.ceil(page.width) + 2, Math.ceil(page.height) + 2]
+  const [width, height] = [Math.round(page.width) + 2, Math.round(page.height) + 2]
   const attributes = {
     xmlns: 'http://www.w3.org/2000/svg',
     viewBox: `0 0 ${width} ${height}`,

@@ -2,7 +2,7 @@
 
 export const FONT_PX = 12
 export const TITLE_PX = 14
-export const LINE_PX = 15
+export const LINE_PX = 14
 export const TITLE_LINE_PX = 19
 
 export interface Line {
