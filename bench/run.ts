@@ -6,6 +6,7 @@ import { cleanUpAtExit } from './harness/cleanup.js'
 import { CLUSTER_SETTINGS, type Cluster, openCluster } from './harness/cluster.js'
 import { CONTENDERS } from './harness/contenders.js'
 import { failures, figure, printTargets, type Target } from './harness/report.js'
+import { baseline } from './scenarios/baseline.js'
 import { compare } from './scenarios/compare.js'
 import { governance } from './scenarios/governance.js'
 import { growth } from './scenarios/growth.js'
@@ -15,7 +16,7 @@ import { replay } from './scenarios/replay.js'
 import type { Options, Scenario } from './scenarios/scenario.js'
 import { timers } from './scenarios/timers.js'
 
-const SCENARIOS: Record<string, Scenario> = { compare, governance, timers, replay, growth, memory }
+const SCENARIOS: Record<string, Scenario> = { compare, baseline, governance, timers, replay, growth, memory }
 const CONTENDER_NAMES = CONTENDERS.map(({ name }) => name)
 
 function upTo(max: number, kind: 'number' | 'whole number' = 'number'): (text: string) => number {
@@ -49,6 +50,7 @@ const command = new Command('npm run bench --')
     someOf(CONTENDER_NAMES, text).flatMap((wanted) => CONTENDERS.filter(({ name }) => name === wanted)),
   )
   .option('--cases <cases>', `for growth: ${LARGE_CASES.join(',')}`, (text) => someOf(LARGE_CASES, text))
+  .option('--against <folder>', 'for baseline: a built checkout of the service to compare with')
   .option('--seconds <seconds>', 'the length of a round', upTo(600))
   .option('--rounds <count>', 'the number of rounds', upTo(100, 'whole number'))
   .option('--warmup <seconds>', 'the load before the first round', upTo(600))

@@ -126,7 +126,9 @@ export function advance<Machine extends AnyStateMachine>(
     ...INERT_SCOPE,
     actionExecutor: (effect) => effects.push(effect as Executed),
   })
-  latest = { machine, value: next.value, snapshot: next }
+  // The same object if nothing moved, which lets a caller see that without comparing.
+  const value = next._nodes === snapshot._nodes ? state.value : next.value
+  latest = { machine, value, snapshot: next }
   const timers = { ...state.timers }
   const outputs: EmittedFrom<Machine>[] = []
   const names = timerNames(machine)
@@ -140,7 +142,7 @@ export function advance<Machine extends AnyStateMachine>(
       if (name && Number.isFinite(params.delay)) timers[name] = nowMs + Math.ceil(params.delay as number)
     }
   }
-  return { state: { value: next.value, context: next.context, timers }, outputs }
+  return { state: { value, context: next.context, timers }, outputs }
 }
 
 export function nextTimer(timers: Timers): { name: string; dueMs: number } | null {

@@ -3,6 +3,8 @@ export interface Contender {
   kind: 'service' | 'peer' | 'floor'
   storage: 'postgres' | 'embedded' | 'none'
   hasExecutor?: boolean
+  /** Another checkout of the service. */
+  root?: string
   /** Selects the `trace_id` of each message that is stored whole. */
   storedSql?: string
 }

@@ -1,5 +1,5 @@
 // A contender while it runs: its process, its own database, and all that it was sent.
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { findUnstored, openEmbeddedData, storedBytes } from './audit.js'
 import { buildServer, ROOT } from './build-server.js'
@@ -34,6 +34,10 @@ export interface Totals {
   peakMb: number
   bytesPerMessage: number
   audit: string
+}
+
+export function mainOf(root: string): string {
+  return resolve(root, 'dist/src/cli/main.js')
 }
 
 export class Subject {
@@ -94,7 +98,7 @@ export class Subject {
     const store = storage === 'postgres' ? ['--database-url', this.database.url] : ['--data-dir', 'data']
     const args =
       kind === 'service'
-        ? [join(ROOT, 'dist/src/cli/main.js'), 'serve', '--port', '0', ...store, ...this.#executorFlags]
+        ? [mainOf(this.contender.root ?? ROOT), 'serve', '--port', '0', ...store, ...this.#executorFlags]
         : [buildServer(name), this.database?.url ?? '']
     const profiling = this.#isProfiled ? ['--cpu-prof', '--cpu-prof-name=cpu.json'] : []
     this.server = await startServer([...profiling, ...args], this.#folder.path)

@@ -16,6 +16,7 @@ export interface Options extends Setup {
   seconds: number | undefined
   rounds: number | undefined
   warmup: number | undefined
+  against: string | undefined
   minutes: number
   scale: number
   explain: boolean

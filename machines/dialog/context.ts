@@ -1,5 +1,6 @@
+import { because } from '../reasons.js'
 import type { Agent, Team, Turn } from '../team.js'
-import type { Action, Goal, Mode, Proposal, Unanswered } from '../vocabulary.js'
+import { type Action, type Goal, type Mode, makeGoal, type Proposal, type Unanswered } from '../vocabulary.js'
 import type { Author } from './outputs.js'
 import { DEFAULT_POLICY, type Policy } from './policy.js'
 
@@ -163,9 +164,21 @@ export const INITIAL_CONTEXT: DialogContext = {
   routing: null,
 }
 
-export function routingOf({ routing }: DialogContext): Routing {
-  if (!routing) throw new Error('A proposal was raised with none in hand')
-  return routing
+/** What a bare `message` proposes. */
+export function plainReply({ facts }: DialogContext): Proposal {
+  return { reply: true, goal: makeGoal('inform', facts.policy.tone), actions: [], why: because('no_stage_rule') }
+}
+
+/** The chart raises `proposal` only with one in hand, but a person who tries the chart may send it by itself. */
+export function routingOf(context: DialogContext): Routing {
+  const { routing, facts } = context
+  return (
+    routing ?? {
+      proposal: plainReply(context),
+      source: { seq: facts.seq, type: 'proposal', text: null },
+      unchecked: null,
+    }
+  )
 }
 
 export function agentInTurn({ memory, facts }: DialogContext): Agent | null {

@@ -1,5 +1,5 @@
 // What the chart's names mean. The `js` export carries this file, bundled, so that it runs by the same code.
-import { raise, stateIn } from 'xstate'
+import { and, raise, stateIn } from 'xstate'
 import { agentEffects, agentGuards } from './agents/effects.js'
 import type { DialogContext } from './context.js'
 import { commonEffects, type GuardArgs } from './effects.js'
@@ -7,7 +7,7 @@ import { type DialogEvent, RAISED, type RaisedType } from './events.js'
 import { modeEffects, modeGuards } from './mode/effects.js'
 import { draftEffects } from './operator/draft-effects.js'
 import { escalationEffects } from './operator/escalation-effects.js'
-import { draftGuards, escalationGuards, routingGuards } from './operator/guards.js'
+import { draftGuards, escalationGuards, isPlainReply, routingGuards } from './operator/guards.js'
 import { routingEffects } from './operator/routing-effects.js'
 import { refusalEffects } from './refusals.js'
 import { waitEffects, waitGuards } from './waits/effects.js'
@@ -27,6 +27,8 @@ export const actions = {
   ...refusalEffects,
 }
 
+const NOBODY_WAITS = stateIn<DialogContext, DialogEvent, unknown>('#dialog.open.answer.idle')
+
 export const guards = {
   ...modeGuards,
   ...routingGuards,
@@ -35,6 +37,11 @@ export const guards = {
   ...waitGuards,
   ...agentGuards,
   isFromOutside: ({ event }: GuardArgs): boolean => !RAISED.includes(event.type as RaisedType),
+  // Most messages end here, and are spared a round of the chart that would find nothing to do.
+  isOnlyReply: and<DialogContext, DialogEvent, [typeof NOBODY_WAITS, typeof isPlainReply]>([
+    NOBODY_WAITS,
+    isPlainReply,
+  ]),
   inAuto: stateIn<DialogContext, DialogEvent, undefined>('#auto'),
   inSemiAuto: stateIn<DialogContext, DialogEvent, undefined>('#semi_auto'),
   inManual: stateIn<DialogContext, DialogEvent, undefined>('#manual'),

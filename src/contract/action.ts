@@ -18,13 +18,14 @@ function tryReadAction(written: unknown, defaultRank?: number): Action | null {
   if (typeof value === 'string')
     return /^\s*(?:$|[{[])/.test(value) ? null : makeAction(canonicalActionType(value), {}, defaultRank)
   if (!isRecord(value)) return null
-  const { action_type: nestedType, action_config: writtenConfig, priority, ...flat } = value
-  const type = isBlank(nestedType) ? flat.type : nestedType
+  const { action_type: nestedType, action_config: writtenConfig, priority, ...rest } = value
+  const { type: flatType, ...withoutType } = rest
+  const [type, flat] = isBlank(nestedType) ? [flatType, withoutType] : [nestedType, rest]
   const config = isBlank(writtenConfig) ? {} : (fromJsonString(writtenConfig) ?? {})
   if (typeof type !== 'string' || isBlank(type) || !isRecord(config)) return null
-  if (isBlank(nestedType)) delete flat.type
   // A plan's action may be sent back in, as the workers' are. Its kind is for the settings to say.
-  else if (typeof flat.client_facing === 'boolean' && !isBlank(writtenConfig)) delete flat.client_facing
+  if (typeof flat.client_facing === 'boolean' && !isBlank(nestedType) && !isBlank(writtenConfig))
+    delete flat.client_facing
   const rank = integerOf(priority)
   if (rank === undefined && !isBlank(priority)) flat.priority = priority
   return makeAction(canonicalActionType(type), { ...flat, ...config }, rank ?? defaultRank)

@@ -31,20 +31,23 @@ function schemaOf(type: EventType): z.ZodObject {
   const fields = Object.entries(rowOf(type).fields).map(([name, kind]) => [name, fieldSchema(kind)])
   const schema = z.object({ type: z.literal(type), trace_id: optional(id), ...Object.fromEntries(fields) })
   if (type !== 'operator.reply') return schema
-  return schema.refine((reply) => reply.text !== undefined || reply.already_sent, {
-    path: ['text'],
-    message: 'must not be empty',
-  })
+  return schema
+    .refine((reply) => reply.text !== undefined || reply.already_sent, {
+      path: ['text'],
+      message: 'must not be empty',
+    })
+    .meta({ description: 'Needs text, unless already_sent. Then media may say what was sent.' })
 }
+
+type EventSchema = z.ZodType<WireEvent, { type: EventType; [field: string]: unknown }> &
+  Pick<z.ZodDiscriminatedUnion<z.ZodObject[], 'type'>, 'def' | 'options'>
 
 const EVENT_TYPES = Object.keys(EVENTS) as EventType[]
 
 export const eventSchema = z.discriminatedUnion(
   'type',
   EVENT_TYPES.map(schemaOf) as [z.ZodObject],
-) as unknown as z.ZodType<WireEvent> & {
-  options: z.ZodObject[]
-}
+) as unknown as EventSchema
 
 export function readEvent(value: Record<string, unknown>): WireEvent {
   const type = typeof value.type === 'string' ? value.type.trim().toLowerCase() : ''

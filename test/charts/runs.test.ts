@@ -7,6 +7,8 @@ import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
 import { createActor, createMachine, SimulatedClock } from 'xstate'
 import { dialogMachine } from '../../machines/dialog/chart.js'
+import { EVENTS } from '../../machines/dialog/event-table.js'
+import { RAISED } from '../../machines/dialog/events.js'
 import { nodesUnder } from '../../machines/durable.js'
 import { exportChart } from '../../src/charts/export.js'
 import { extractMachinesFromFile } from '../support/machine-extractor.js'
@@ -109,6 +111,18 @@ test.each([
   const resting = nodesUnder(machine.root).filter((node) => node.parent && !node.always)
   const expected = resting.flatMap((node) => [node.path.join('.'), ...node.after.map(({ delay }) => `timer.${delay}`)])
   expect(expected.filter((name) => !seen.has(name))).toEqual([])
+})
+
+test('no event, however bare or out of place, stops the actor', () => {
+  const types = ['message', 'settings.changed', ...RAISED, ...Object.keys(EVENTS)]
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...types), { maxLength: 20 }), (sent) => {
+      const actor = createActor(exported, { clock: new SimulatedClock() }).start()
+      for (const type of sent) actor.send({ type })
+      expect(actor.getSnapshot().status).toBe('active')
+    }),
+    { seed: 1, numRuns: 200, examples: types.map((type) => [[type]]) },
+  )
 })
 
 test('with every guard true, the chart still comes to rest', () => {

@@ -8,6 +8,7 @@ import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest'
 import { matchesState } from 'xstate'
 import { AUTHORING_FORMAT } from '../../src/action-plans/authoring.js'
 import { STATE_FORMAT } from '../../src/dialogs/state.js'
+import { dialogViewSchema, planSchema } from '../../src/index.js'
 import { packageFile } from '../../src/package-files.js'
 import { migrate, shippedMigrations } from '../../src/store/migrate.js'
 import { createDatabase } from '../support/postgres.js'
@@ -67,6 +68,12 @@ describe.each(fixtures)('$name', (fixture) => {
       (state) => !fixture.views.some((view) => matchesState(state, view.state)),
     )
     expect(unvisited).toEqual([])
+  })
+
+  test('the exported schemas take its plans and views', () => {
+    const plans = fixture.tables.elo_t_events.flatMap(({ record }) => JSON.parse(record).plan ?? [])
+    expect(plans.map((plan) => planSchema.parse(plan))).toEqual(plans)
+    expect(fixture.views.map((view) => dialogViewSchema.parse(view))).toEqual(fixture.views)
   })
 
   // In order: each test carries on from the one before.

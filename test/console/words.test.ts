@@ -125,7 +125,7 @@ describe('an error in the settings', () => {
     [{ operator_mode: 'semi' }, 'not_one_of', 'нужно одно из значений: auto, semi_auto, manual'],
     [{ action_plan: 'a\nb' }, 'not_an_id', 'нужен идентификатор'],
     [{ prompts: { 'a\nb': 'c' } }, 'not_an_id', 'нужен идентификатор'],
-    [{ pricing_action: 5 }, 'not_an_action', 'нужно действие: имя, {type, …config}'],
+    [{ pricing_action: 5 }, 'not_an_action', 'нужно действие: имя, объект с type'],
     [{ '{key}': 1 }, 'unknown_key', 'неизвестный ключ «{key}»'],
     [{ prompts: '{"__proto__": "a"}' }, 'reserved_key', 'такое имя'],
     [{ action_kinds: { a: 'internal', A: 'internal' } }, 'repeated_key', 'указано дважды'],

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { muted } from '../../src/dialogs/may-send.js'
-import { readRecord } from '../../src/dialogs/read-record.js'
+import { readRecord } from '../../src/dialogs/record.js'
 import { MemoryDialog } from '../support/memory-dialog.js'
 import { gist, responding, typesOf, withActions } from '../support/plans.js'
 

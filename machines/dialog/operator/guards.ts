@@ -12,6 +12,10 @@ function closesDialog({ context }: GuardArgs): boolean {
   return routingOf(context).proposal.actions.some((action) => closes(policy, action) && !isForbidden(policy, action))
 }
 
+export function isPlainReply(args: GuardArgs): boolean {
+  return args.context.memory.team === null && !closesDialog(args)
+}
+
 export const routingGuards = {
   isFromClient: ({ context }: GuardArgs): boolean => routingOf(context).source.type === 'message',
   goalIsEscalate: ({ context }: GuardArgs): boolean => routingOf(context).proposal.goal?.type === 'escalate',
@@ -24,11 +28,6 @@ export const routingGuards = {
     routingOf(context).unchecked !== null && routingOf(context).proposal.reply,
   isFallback: ({ context }: GuardArgs): boolean => routingOf(context).proposal.replacedBy === 'fallback',
   closesDialog,
-  // Most messages end here, and are spared a round of the chart that would find nothing to do.
-  isOnlyReply: (args: GuardArgs): boolean => {
-    const { team, unansweredSinceMs } = args.context.memory
-    return team === null && unansweredSinceMs === null && !closesDialog(args)
-  },
 }
 
 export const draftGuards = {

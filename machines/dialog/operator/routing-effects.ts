@@ -3,7 +3,14 @@ import { clientFacing, internal } from '../../action-kinds.js'
 import { type Notice, tidyActions } from '../../action-list.js'
 import { because, type Reason } from '../../reasons.js'
 import { makeGoal, type Proposal } from '../../vocabulary.js'
-import { agentReplyLimit, type DialogContext, type LatestMessage, routingOf, startingTeam } from '../context.js'
+import {
+  agentReplyLimit,
+  type DialogContext,
+  type LatestMessage,
+  plainReply,
+  routingOf,
+  startingTeam,
+} from '../context.js'
 import { effect, limitReached, plan, proposing, rule, withheld } from '../effects.js'
 import { type DialogEvent, fieldOf } from '../events.js'
 import { effectiveMode } from '../mode/rules.js'
@@ -43,16 +50,9 @@ function bareMessage({ memory, facts: { seq, nowMs: atMs, traceId } }: DialogCon
   return { seq, atMs, text: null, traceId, channelAccountId, requestedMode: null, isHighPriority: false }
 }
 
-function proposalIn(event: DialogEvent, { facts }: DialogContext): Proposal {
+function proposalIn(event: DialogEvent, context: DialogContext): Proposal {
   const given = fieldOf(event, 'proposal')
-  if (given?.why) return given as Proposal
-  return {
-    reply: true,
-    goal: makeGoal('inform', facts.policy.tone),
-    actions: [],
-    why: because('no_stage_rule'),
-    ...given,
-  }
+  return given?.why ? (given as Proposal) : { ...plainReply(context), ...given }
 }
 
 function whyEscalated(event: DialogEvent): Reason {

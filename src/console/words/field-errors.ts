@@ -14,7 +14,7 @@ const IN_RUSSIAN: Record<Exclude<FieldErrorCode, 'invalid' | 'wrong_type'> | 'no
   too_many_items: 'элементов должно быть не больше {max}',
   not_one_of: 'нужно одно из значений: {values}',
   not_an_id: 'нужен идентификатор от 1 до 128 знаков, без управляющих символов',
-  not_an_action: 'нужно действие: имя, {type, …config} или {action_type, action_config, priority}',
+  not_an_action: 'нужно действие: имя, объект с type или объект с action_type и action_config',
   unknown_key: 'неизвестный ключ «{key}»',
   reserved_key: 'такое имя использовать нельзя',
   repeated_key: 'указано дважды, в разном регистре',

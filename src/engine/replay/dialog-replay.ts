@@ -13,7 +13,7 @@ import type { Entry, EntryRecord } from '../../dialogs/entry.js'
 import { type Input, OUTBOX_ACTOR } from '../../dialogs/input.js'
 import type { StoredPlan } from '../../dialogs/may-send.js'
 import { accountOf } from '../../dialogs/prepare-message.js'
-import { readRecord } from '../../dialogs/read-record.js'
+import { readRecord } from '../../dialogs/record.js'
 import { NEW_DIALOG } from '../../dialogs/state.js'
 import type { HistoryRow } from '../../store/dialogs/list-history.js'
 

@@ -1,6 +1,6 @@
 // The rows that a step's result is stored as.
 import { nextTimer } from '../../../machines/durable.js'
-import { stringifyJson } from '../../contract/json.js'
+import { writeRecord } from '../../dialogs/record.js'
 import type { DialogKey, DialogState } from '../../dialogs/state.js'
 import type { Applied } from '../../dialogs/step.js'
 import { statusOf, waitingOf } from '../../dialogs/waiting.js'
@@ -50,5 +50,5 @@ export function eventRow({ entry, escalation }: Applied, job: Job | null, queues
     loop_id: escalation?.loop_id,
     escalation: escalation ? JSON.stringify(escalation) : undefined,
   }
-  return { columns, input: entry.input, record: stringifyJson(entry.record) }
+  return { columns, input: entry.input, record: writeRecord(entry.record) }
 }

@@ -1,7 +1,7 @@
 // A history entry's record as it is stored. Entries are never rewritten, so older ones are brought up to date here.
 import { REASONS, type Reason, type ReasonCode } from '../../machines/reasons.js'
 import type { Plan } from '../../machines/vocabulary.js'
-import { parseJson } from '../contract/json.js'
+import { parseJson, stringifyJson } from '../contract/json.js'
 import type { EntryRecord } from './entry.js'
 
 /** What the first release held back with a reply. Its plans were routed by this list, not by today's settings. */
@@ -32,6 +32,12 @@ function upToDate(plan: Plan, rules: string[]): Plan {
 
 export function readRecord(text: string): EntryRecord {
   const record = parseJson(text) as EntryRecord
+  record.state_before ??= record.state_after
   if (record.plan && record.plan.reason_code === undefined) record.plan = upToDate(record.plan, record.rules)
   return record
+}
+
+/** Most steps move no state, and then it is stored once. */
+export function writeRecord(record: EntryRecord): string {
+  return stringifyJson(record.state_before === record.state_after ? { ...record, state_before: undefined } : record)
 }
