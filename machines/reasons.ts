@@ -48,12 +48,21 @@ export const REASONS = {
   released_idle: 'The client was answered and the dialog went quiet',
   released_unclaimed: 'No operator took the dialog, so it goes back to the bot',
 
+  draft_waits: 'A draft waits for approval',
+  taken_over: 'An operator took the dialog, and has yet to reply',
+  client_wrote: 'The client wrote while a person has the dialog',
+  answer_owed: 'An operator gave the dialog back, with the client still to be answered',
+
+  delivery_failing: 'The next plan has not been taken for over a minute',
+  reply_not_sent: 'A reply was not sent, since the mode became stricter',
   muted: 'Muted: the dialog moved on before this plan was delivered',
   not_delivered: 'A plan was not delivered',
   not_delivered_because: 'A plan was not delivered: {cause}',
   plan_dead: 'A plan was not delivered: {cause}',
 
   payment_confirmed: 'The payment was confirmed',
+  payment_marked: 'An operator marked the payment as made',
+  paid_twice: 'Payment {id} arrived after an operator had marked it as made: the client paid twice',
   payment_mismatch: 'The client paid {paid}, but {requested} was requested',
   payment_failed: 'The payment failed',
   payment_overdue: 'The payment did not arrive in time',

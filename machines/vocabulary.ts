@@ -11,6 +11,10 @@ export const ACTION_KINDS = ['internal', 'client_facing', 'closes', 'escalates']
 /** In order of precedence. */
 export const WAITS = ['operator_response', 'operator_approval', ...EXTERNAL_WAITS] as const
 
+/** Why a person must act. */
+export const NEEDS = ['approval', 'answer', 'notice', 'delivery'] as const
+
+export type NeedKind = (typeof NEEDS)[number]
 export type Mode = (typeof MODES)[number]
 export type Tone = (typeof TONES)[number]
 export type GoalType = (typeof GOAL_TYPES)[number]
@@ -80,6 +84,11 @@ const UUID_SHAPE = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 /** Letter case means nothing in a UUID. Any other id is opaque. */
 export function canonicalId(value: string): string {
   return value.length === 36 && UUID_SHAPE.test(value) ? value.toLowerCase() : value
+}
+
+/** At most `length` UTF-16 units, and never half of an emoji. */
+export function cut(text: string, length: number): string {
+  return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, '')
 }
 
 export function isStricter(mode: Mode, than: Mode): boolean {

@@ -1,15 +1,26 @@
 import { agentTransitions } from './agents/transitions.js'
-import { answerRegion } from './answer-region.js'
+import { answerRegion } from './answer/region.js'
 import { INITIAL_CONTEXT } from './context.js'
 import { MODE_CHANGES, modeRegion } from './mode/region.js'
 import { ESCALATE_FAILURE } from './operator/escalation.js'
 import { operatorRegion } from './operator/region.js'
+import { replyTransitions } from './replies/transitions.js'
 import { dialogSetup } from './setup.js'
-import { IF_REPEATED, noteRule, ROUTE, refuse, use } from './transitions.js'
+import {
+  IF_REPEATED,
+  IF_UNKNOWN_PLAN,
+  IF_UNSEEN,
+  noteRule,
+  REPLY_CHECKS,
+  ROUTE,
+  raise,
+  refuse,
+  use,
+} from './transitions.js'
 import { callbackRegion } from './waits/callback-region.js'
 import { IF_CONFLICTING, paymentRegion } from './waits/payment-region.js'
 
-const FAILURE_CHECKS = [{ guard: 'isUnknownPlan', ...refuse('unknown_plan') }, IF_REPEATED] as const
+const FAILURE_CHECKS = [IF_UNKNOWN_PLAN, IF_REPEATED] as const
 
 const open = dialogSetup.createStateConfig({
   type: 'parallel',
@@ -20,14 +31,21 @@ const open = dialogSetup.createStateConfig({
       ...FAILURE_CHECKS,
       { description: 'A plan did not go out, so a person is called.', actions: ESCALATE_FAILURE },
     ],
+    'reply.lost': {
+      description: 'A reply may no longer be sent, so a person is called.',
+      actions: ['proposeEscalation', ROUTE],
+    },
     ...agentTransitions,
     'operator.release': refuse('not_escalated'),
-    'operator.close': {
-      description: 'An operator closes the dialog.',
-      meta: { label: 'an operator closes it' },
-      target: 'closed',
-      actions: 'closeByOperator',
-    },
+    'operator.close': [
+      IF_UNSEEN,
+      {
+        description: 'An operator closes the dialog.',
+        meta: { label: 'an operator closes it' },
+        target: 'closed',
+        actions: 'closeByOperator',
+      },
+    ],
   },
   states: {
     mode: modeRegion,
@@ -52,7 +70,8 @@ const closed = dialogSetup.createStateConfig({
   on: {
     message: { ...REOPEN, meta: { label: 'the client writes' } },
     'operator.takeover': REOPEN,
-    'operator.reply': REOPEN,
+    'operator.reply': [...REPLY_CHECKS, REOPEN],
+    'reply.lost': { ...REOPEN, guard: 'planIsStillOwed' },
     'escalation.requested': REOPEN,
     'payment.requested': REOPEN,
     'callback.requested': REOPEN,
@@ -82,9 +101,22 @@ export const dialogMachine = dialogSetup.createMachine({
   initial: 'open',
   on: {
     'draft.ready': refuse('stale_plan'),
-    'operator.approve': refuse('stale_plan'),
+    ...replyTransitions,
+    'operator.approve': [IF_UNSEEN, refuse('stale_plan')],
     'operator.reject': refuse('stale_plan'),
+    'operator.dismiss': [
+      IF_UNSEEN,
+      { description: 'No reply is needed.', actions: ['clearNotice', raise('client.answered')] },
+    ],
+    'operator.note': { description: 'A note for colleagues is only recorded.' },
+    'operator.mark_paid': refuse('no_wait'),
+    'operator.cancel_wait': refuse('no_wait'),
     'payment.confirmed': [
+      {
+        guard: use('isRecordedAs', { status: 'marked' }),
+        description: 'An operator had marked it as paid, so the client paid twice.',
+        actions: 'notifyOfDoublePayment',
+      },
       IF_CONFLICTING,
       IF_REPEATED,
       { description: KEPT, actions: use('keepUnawaited', { of: 'payment' }) },

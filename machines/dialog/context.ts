@@ -1,4 +1,4 @@
-import { because } from '../reasons.js'
+import { because, type Reason } from '../reasons.js'
 import type { Agent, Team, Turn } from '../team.js'
 import { type Action, type Goal, type Mode, makeGoal, type Proposal, type Unanswered } from '../vocabulary.js'
 import type { Author } from './outputs.js'
@@ -8,6 +8,8 @@ export interface LatestMessage {
   seq: number
   atMs: number
   text: string | null
+  /** Its first attachment, if it has any. */
+  media?: { type: string | null; caption: string | null } | undefined
   traceId: string
   channelAccountId: string | null
   requestedMode: Mode | null
@@ -55,6 +57,11 @@ export interface TeamPosition {
   handoffs: number
 }
 
+export interface Need {
+  sinceMs: number
+  why: Reason
+}
+
 /** All that a dialog stores beside its state value. Every part is bounded. */
 export interface Memory {
   modeOverride: Mode | null
@@ -76,11 +83,24 @@ export interface Memory {
   /** The last seq at which a person stepped in. Earlier plans in the bot's own words may not be sent. */
   silencedSeq: number
   team: TeamPosition | null
+  /** A person owes the client an answer. */
+  owed: Need | null
+  /** Something that an operator should look at. It outlasts closing, where there is no region to hold it. */
+  notice: Need | null
+  /** The last seq at which the bot let a reply out. */
+  botRepliedSeq: number
+  /** The last reply that an operator wrote or approved, and the seq of the last by any other. */
+  operatorReplied: { by: string; seq: number; otherSeq: number } | null
+  /** The last reply that `reply.ready` let go, by which its echo is known. */
+  cleared: { gist: string; atMs: number } | null
 }
 
-/** What is on record for a payment, a callback or a failed delivery. A `kept` one came before its request. */
+/** What is on record for a payment, a callback, a failed delivery or a reply. */
 export interface Receipt extends Money {
-  status: 'kept' | 'complete'
+  /** A `kept` confirmation came before its request, and a `marked` payment is an operator's word. The last three are a reply's. */
+  status: 'kept' | 'complete' | 'marked' | 'cleared' | 'sent' | 'not_sent'
+  /** A reply's words. */
+  text?: string | null
 }
 
 /** What governance's limits count, as it stood before the message. */
@@ -91,6 +111,11 @@ export interface NamedPlan {
   author: Author
   /** It has something for the client, or a notice for an operator. */
   tellsSomeone: boolean
+  /** It has a reply or a client-facing action, and is no draft. */
+  reachesClient: boolean
+  maySend: boolean
+  hasReply: boolean
+  approvedText: string | null
 }
 
 /** The facts of one input, which the chart cannot know itself. They are never stored with it. */
@@ -142,6 +167,11 @@ export const EMPTY_MEMORY: Memory = {
   fallbacks: 0,
   silencedSeq: 0,
   team: null,
+  owed: null,
+  notice: null,
+  botRepliedSeq: 0,
+  operatorReplied: null,
+  cleared: null,
 }
 
 /** The facts here are those of an ordinary actor, which nobody tells the time or shows any record. */
@@ -156,7 +186,15 @@ export const INITIAL_CONTEXT: DialogContext = {
     team: null,
     receipt: null,
     // So a `delivery.failed` is about the latest reply, which the client is still owed.
-    namedPlan: { seq: 0, author: 'person', tellsSomeone: true },
+    namedPlan: {
+      seq: 0,
+      author: 'person',
+      tellsSomeone: true,
+      reachesClient: true,
+      maySend: true,
+      hasReply: false,
+      approvedText: null,
+    },
     govern: null,
     // `setTimeout` fires anything longer at once.
     longestDelayMs: 2 ** 31 - 1,

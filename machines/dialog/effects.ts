@@ -3,8 +3,8 @@
 import { type ActionFunction, enqueueActions } from 'xstate'
 import { tidyActions } from '../action-list.js'
 import { because, type PlainReasonCode, type Reason } from '../reasons.js'
-import type { Action, Proposal } from '../vocabulary.js'
-import { agentInTurn, type DialogContext, type Memory, type Routing } from './context.js'
+import { type Action, cut, type Proposal } from '../vocabulary.js'
+import { agentInTurn, type DialogContext, type Memory, type Need, type Routing } from './context.js'
 import type { DialogEvent } from './events.js'
 import { effectiveMode } from './mode/rules.js'
 import type { Decision, DialogOutput, LimitReached } from './outputs.js'
@@ -92,9 +92,28 @@ export function proposing({ facts }: DialogContext, type: string, proposal: Prop
   return { proposal, source: { seq: facts.seq, type, text: proposal.goal?.prompt_override ?? null }, unchecked: null }
 }
 
+/** As much of a reason as the memory keeps. */
+const KEPT_LENGTH = 300
+
+/** A need keeps its place in the inbox when it is raised again. */
+export function need(earlier: Need | null, sinceMs: number, why: Reason): Need {
+  const params = Object.entries(why.reason_params).map(([name, value]) => [
+    name,
+    typeof value === 'string' ? cut(value, KEPT_LENGTH) : value,
+  ])
+  const kept = { ...why, reason: cut(why.reason, 2 * KEPT_LENGTH), reason_params: Object.fromEntries(params) }
+  return { sinceMs: earlier?.sinceMs ?? sinceMs, why: kept }
+}
+
+/** Tells operators, and keeps the dialog in their inbox until one of them has dealt with it. */
+export function alerting(context: DialogContext, why: Reason, ...before: DialogOutput[]): Outcome {
+  const { memory, facts } = context
+  return { remember: { notice: need(memory.notice, facts.nowMs, why) }, output: [...before, notice(context, why)] }
+}
+
 export const commonEffects = {
   noteRule: effect<{ id: string }>((_context, _event, { id }) => ({ output: [rule(id)] })),
-  notifyOperator: effect<{ reason: PlainReasonCode }>((context, _event, { reason }) => ({
-    output: [notice(context, because(reason))],
-  })),
+  notifyOperator: effect<{ reason: PlainReasonCode }>((context, _event, { reason }) =>
+    alerting(context, because(reason)),
+  ),
 }

@@ -1,5 +1,5 @@
 // Every event that can be posted. Its type, its schema, who may send it and what is read for it all come from its row.
-import type { Mode } from '../vocabulary.js'
+import type { ExternalWait, Mode } from '../vocabulary.js'
 
 /** What a field holds once it is read. `src/contract/events.ts` has the schema of each kind. */
 export interface FieldKinds {
@@ -7,7 +7,11 @@ export interface FieldKinds {
   text: string
   /** A text that is not blank. */
   words: string
+  /** Words, up to a stated length. */
+  prose: string
   boolean: boolean
+  seq: number
+  wait: ExternalWait
   amount: string
   currency: string
   mode: Mode | null
@@ -30,21 +34,30 @@ export interface EventRow {
 }
 
 const BY = { operator_id: 'operatorId', force: 'boolean?' } as const
+/** The last entry that the operator had on their screen. */
+const BY_WHO_SAW = { seen_seq: 'seq?', ...BY } as const
+const REPLY = { from: 'pipeline', once: ['reply', 'plan_id'], readsPlan: true } as const
 const MONEY = { amount: 'amount?', currency: 'currency?' } as const
 const PAYMENT = { from: 'pipeline', createsDialog: true, once: ['payment', 'payment_id'] } as const
 const CALLBACK = { from: 'pipeline', createsDialog: true, once: ['callback', 'callback_id'] } as const
 
 export const EVENTS = {
   'draft.ready': { from: 'pipeline', fields: { plan_id: 'id', text: 'words' } },
-  'operator.approve': { from: 'operator', fields: { plan_id: 'id', text: 'text?', ...BY } },
+  'reply.ready': { ...REPLY, fields: { plan_id: 'id', text: 'prose?' } },
+  'reply.sent': { ...REPLY, fields: { plan_id: 'id', text: 'prose?', external_id: 'id?' } },
+  'operator.approve': { from: 'operator', fields: { plan_id: 'id', text: 'text?', ...BY_WHO_SAW } },
   'operator.reject': { from: 'operator', fields: { plan_id: 'id', reason: 'text?', then: 'afterRejection', ...BY } },
   'operator.reply': {
     from: 'operator',
-    fields: { text: 'text?', already_sent: 'boolean?', media: 'anything?', ...BY },
+    fields: { text: 'text?', already_sent: 'boolean?', media: 'anything?', external_id: 'id?', ...BY_WHO_SAW },
   },
   'operator.takeover': { from: 'operator', fields: BY, createsDialog: true },
-  'operator.release': { from: 'operator', fields: BY },
-  'operator.close': { from: 'operator', fields: { reason: 'text?', ...BY } },
+  'operator.release': { from: 'operator', fields: { answer: 'boolean?', ...BY_WHO_SAW } },
+  'operator.close': { from: 'operator', fields: { reason: 'text?', ...BY_WHO_SAW } },
+  'operator.dismiss': { from: 'operator', fields: BY_WHO_SAW },
+  'operator.note': { from: 'operator', fields: { text: 'prose', ...BY } },
+  'operator.mark_paid': { from: 'operator', fields: { note: 'prose?', ...BY } },
+  'operator.cancel_wait': { from: 'operator', fields: { wait: 'wait', ...BY } },
   'mode.set': { from: 'operator', fields: { mode: 'mode', ...BY }, createsDialog: true },
   'vip.set': { from: 'operator', fields: { is_vip: 'boolean', ...BY }, createsDialog: true },
   'escalation.requested': { from: 'pipeline', fields: { reason: 'words' } },

@@ -23,6 +23,8 @@ export const RAISED = [
   'proposal',
   'plan.released',
   'turn.changed',
+  'reply.lost',
+  'person.called',
   'client.left_waiting',
   'client.answered',
   'bot.resumed',

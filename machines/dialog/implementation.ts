@@ -1,6 +1,7 @@
 // What the chart's names mean. The `js` export carries this file, bundled, so that it runs by the same code.
 import { and, raise, stateIn } from 'xstate'
 import { agentEffects, agentGuards } from './agents/effects.js'
+import { answerEffects, answerGuards } from './answer/effects.js'
 import type { DialogContext } from './context.js'
 import { commonEffects, type GuardArgs } from './effects.js'
 import { type DialogEvent, RAISED, type RaisedType } from './events.js'
@@ -10,6 +11,7 @@ import { escalationEffects } from './operator/escalation-effects.js'
 import { draftGuards, escalationGuards, isPlainReply, routingGuards } from './operator/guards.js'
 import { routingEffects } from './operator/routing-effects.js'
 import { refusalEffects } from './refusals.js'
+import { replyEffects, replyGuards } from './replies/effects.js'
 import { waitEffects, waitGuards } from './waits/effects.js'
 
 export { delays } from './delays.js'
@@ -23,6 +25,8 @@ export const actions = {
   ...draftEffects,
   ...escalationEffects,
   ...waitEffects,
+  ...answerEffects,
+  ...replyEffects,
   ...agentEffects,
   ...refusalEffects,
 }
@@ -35,6 +39,8 @@ export const guards = {
   ...draftGuards,
   ...escalationGuards,
   ...waitGuards,
+  ...answerGuards,
+  ...replyGuards,
   ...agentGuards,
   isFromOutside: ({ event }: GuardArgs): boolean => !RAISED.includes(event.type as RaisedType),
   // Most messages end here, and are spared a round of the chart that would find nothing to do.

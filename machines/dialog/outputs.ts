@@ -24,7 +24,7 @@ export interface Decision {
 }
 
 export interface Refusal {
-  code: 'stale_plan' | 'assigned' | 'not_allowed'
+  code: 'stale_plan' | 'assigned' | 'not_allowed' | 'unseen' | 'invalid_input'
   detail: string
   allowed?: string[]
 }
@@ -41,7 +41,10 @@ export type DialogOutput =
   | { type: 'plan'; decision: Decision }
   | { type: 'rule'; id: string }
   | { type: 'withheld'; actions: Action[] }
-  | { type: 'receipt'; receipt: Receipt }
+  /** Under the input's own key, unless it has another. */
+  | { type: 'receipt'; receipt: Receipt; key?: string }
+  /** The answer to `reply.ready` is to send, with these words. */
+  | { type: 'clearance'; text: string | null }
   | { type: 'limit'; limit: LimitReached }
   | { type: 'refused'; refusal: Refusal }
   | { type: 'duplicate' }

@@ -6,7 +6,7 @@ import { actions, delays, guards } from './implementation.js'
 import type { DialogOutput } from './outputs.js'
 
 /** What is read off a dialog. A state that waits has its wait's name. */
-export type DialogTag = Wait | 'unanswered' | 'unclaimed' | 'closed'
+export type DialogTag = Wait | 'unanswered' | 'needs_answer' | 'unclaimed' | 'closed'
 
 export const dialogSetup = setup({
   types: {} as { context: DialogContext; events: DialogEvent; emitted: DialogOutput; tags: DialogTag },

@@ -26,6 +26,10 @@ export function notifyOperator(reason: PlainReasonCode): {
   return use('notifyOperator', { reason })
 }
 
+export function oweAnswer(reason: PlainReasonCode): { type: 'oweAnswer'; params: { reason: PlainReasonCode } } {
+  return use('oweAnswer', { reason })
+}
+
 export function refuse(as: RefusalName): {
   description: string
   actions: { type: 'refuse'; params: { as: RefusalName } }
@@ -41,3 +45,15 @@ export const IF_REPEATED = {
   description: 'A repeat changes nothing.',
   actions: 'markDuplicate',
 } as const
+
+export const IF_UNSEEN = { guard: 'hasUnseen', ...refuse('unseen') } as const
+
+export const IF_ASSIGNED = { guard: 'isAssignedToAnother', ...refuse('assigned') } as const
+
+export const IF_UNKNOWN_PLAN = { guard: 'isUnknownPlan', ...refuse('unknown_plan') } as const
+
+/** What comes first wherever an operator's reply is taken. */
+export const REPLY_CHECKS = [
+  { guard: 'isOwnEcho', description: 'A messenger has echoed our own reply.', actions: 'markDuplicate' },
+  IF_UNSEEN,
+] as const

@@ -13,7 +13,7 @@ import { advance, type ChartState, UnreadableStateError } from '../../machines/d
 import { enumForm } from '../../machines/vocabulary.js'
 import type { AuthoringView } from '../contract/authoring.js'
 import { isRecord, parseJson } from '../contract/json.js'
-import { isBlank, number, structured, text } from '../contract/lenient.js'
+import { isBlank, number, prose, structured } from '../contract/lenient.js'
 import { describeErrors, type FieldError, notFound, Problem, withCodes } from '../contract/problem.js'
 import { checkActionPlan } from './check.js'
 import { type ChartConfig, compileChart } from './compile.js'
@@ -24,18 +24,10 @@ import { type ActionPlan, isSectionName, SECTION_NAMES } from './schemas.js'
 import { upgradedKey } from './upgrade.js'
 
 export const AUTHORING_FORMAT = 1
-const MAX_TEXT_CHARACTERS = 20_000
 
 export interface AuthoringState extends ChartState<AuthoringContext> {
   format: typeof AUTHORING_FORMAT
 }
-
-const prose = text.pipe(
-  z
-    .string()
-    .max(MAX_TEXT_CHARACTERS, `must be at most ${MAX_TEXT_CHARACTERS} characters`)
-    .refine((value) => !isBlank(value), 'must not be blank'),
-)
 
 export const authoringEventSchema = z.preprocess(
   (event) => (isRecord(event) && typeof event.type === 'string' ? { ...event, type: enumForm(event.type) } : event),

@@ -8,11 +8,12 @@ import type {
   PlanStatus,
   ProblemDocument,
 } from '../contract/answers.js'
+import type { TranscriptItem } from '../contract/conversation.js'
 import type { ClientOptions, DialogEvent, DialogQuery, DialogRef, Message, PageQuery, WriteOptions } from './types.js'
 
 export type { Action, Goal, Mode, Plan, PlannedAction } from '../../machines/vocabulary.js'
 export type * from './types.js'
-export type { DialogView, EventAnswer, HistoryEntry, MessageAnswer, Page, PlanStatus, ProblemDocument }
+export type { DialogView, EventAnswer, HistoryEntry, MessageAnswer, Page, PlanStatus, ProblemDocument, TranscriptItem }
 
 const DEFAULT_TIMEOUT_MS = 10_000
 
@@ -75,7 +76,7 @@ export class PlannerClient {
     return this.#call(`${dialogPath(dialog)}/events`, event, options)
   }
 
-  /** An executor reads `may_send` here just before it sends. */
+  /** `reply.ready` checks `may_send` too, and records the words. */
   async getPlan(dialog: DialogRef, planId: string): Promise<PlanStatus> {
     return this.#call(`${dialogPath(dialog)}/plans/${segment(planId)}`)
   }
@@ -84,7 +85,7 @@ export class PlannerClient {
     return this.#call(dialogPath(dialog))
   }
 
-  /** Longest waiting first. */
+  /** Longest waiting first, or with `q` the most recent first. */
   async listDialogs(tenantId: string | number, query: DialogQuery = {}): Promise<Page<DialogView>> {
     return this.#call(withQuery(`/v1/tenants/${segment(tenantId)}/dialogs`, query))
   }
@@ -92,6 +93,14 @@ export class PlannerClient {
   /** Oldest first. */
   async listHistory(dialog: DialogRef, query: PageQuery = {}): Promise<Page<HistoryEntry>> {
     return this.#call(withQuery(`${dialogPath(dialog)}/events`, query))
+  }
+
+  /** Who said what, oldest first. */
+  async listTranscript(
+    dialog: DialogRef,
+    query: PageQuery & { order?: 'oldest' | 'newest' } = {},
+  ): Promise<Page<TranscriptItem>> {
+    return this.#call(withQuery(`${dialogPath(dialog)}/transcript`, query))
   }
 
   async #call<Answer>(path: string, body?: object, { idempotencyKey }: WriteOptions = {}): Promise<Answer> {

@@ -1,5 +1,5 @@
 import type { PostedEvent } from '../../machines/dialog/event-table.js'
-import type { Mode, Plan, Wait } from '../../machines/vocabulary.js'
+import type { ExternalWait, Mode, NeedKind, Plan, Wait } from '../../machines/vocabulary.js'
 import type { WaitingKind } from '../contract/answers.js'
 
 /** A delivery, a message and a dialog view each have these, so any of them can be passed. */
@@ -28,6 +28,8 @@ export interface Message extends DialogRef {
   message_id?: string | number
   trace_id?: string
   client_id?: string | number
+  /** `{name, phone, email, username}`. Any other shape is ignored. */
+  client?: unknown
   channel?: string
   channel_account_id?: string | number
   external_chat_id?: string | number
@@ -67,6 +69,11 @@ export interface PageQuery {
 }
 
 export interface DialogQuery extends PageQuery {
+  needs?: NeedKind | 'any'
+  awaiting?: ExternalWait
+  /** The start of an id, a client's name, username, email or phone, or words of a recent message. */
+  q?: string
+  order?: 'oldest' | 'recent'
   wait_for_event?: Wait
   waiting_for?: WaitingKind | 'any'
   operator_mode?: Mode

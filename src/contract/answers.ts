@@ -2,7 +2,17 @@
 import { z } from 'zod'
 import { REASONS, type ReasonCode } from '../../machines/reasons.js'
 import type { Agent } from '../../machines/team.js'
-import { GOAL_TYPES, type Goal, MODES, type Plan, TONES, WAITS } from '../../machines/vocabulary.js'
+import {
+  EXTERNAL_WAITS,
+  GOAL_TYPES,
+  type Goal,
+  MODES,
+  NEEDS,
+  type Plan,
+  TONES,
+  WAITS,
+} from '../../machines/vocabulary.js'
+import { clientSchema } from './conversation.js'
 
 const time = z.iso.datetime()
 const object = z.record(z.string(), z.unknown())
@@ -42,6 +52,12 @@ const agentSchema = z.object({
   ),
 }) satisfies z.ZodType<Agent>
 
+const reason = {
+  reason: z.string(),
+  reason_code: z.enum(Object.keys(REASONS) as [ReasonCode]).meta({ description: 'Later releases add codes' }),
+  reason_params: z.record(z.string(), z.union([z.string(), z.number()])),
+}
+
 export const planSchema = z.object({
   plan_id: z.string(),
   should_respond: z.boolean(),
@@ -53,9 +69,7 @@ export const planSchema = z.object({
   approved_text: z.string().nullable(),
   also_answers: z.array(z.object({ seq: z.int(), type: z.string(), text: z.string().nullable() })),
   feedback: z.string().nullable(),
-  reason: z.string(),
-  reason_code: z.enum(Object.keys(REASONS) as [ReasonCode]).meta({ description: 'Later releases add codes' }),
-  reason_params: z.record(z.string(), z.union([z.string(), z.number()])),
+  ...reason,
   agent: agentSchema.nullable(),
 }) satisfies z.ZodType<Plan>
 
@@ -66,7 +80,12 @@ export type WaitingKind = (typeof WAITING_KINDS)[number]
 export const dialogViewSchema = z.object({
   tenant_id: z.string(),
   dialog_id: z.string(),
+  client: clientSchema,
+  channel: z.string().nullable(),
   status: z.enum(['open', 'closed']),
+  needs: z
+    .array(z.object({ kind: z.enum(NEEDS), since: time, ...reason }))
+    .meta({ description: 'Why a person must act, the oldest first' }),
   operator_mode: z.enum(MODES),
   mode_override: z.enum(MODES).nullable(),
   is_vip: z.boolean(),
@@ -74,7 +93,7 @@ export const dialogViewSchema = z.object({
   waiting: z
     .object({ for: z.enum(WAITING_KINDS), since: time, deadline: time.nullable() })
     .nullable()
-    .meta({ description: 'Why the dialog is in the inbox, and when the timer of that wait fires' }),
+    .meta({ description: 'The first wait, and when the timer of that wait fires' }),
   unanswered_since: time.nullable(),
   assignee: z.string().nullable(),
   pending: z
@@ -91,9 +110,16 @@ export const dialogViewSchema = z.object({
   payment: z
     .object({ payment_id: z.string().nullable(), amount: z.string().nullable(), currency: z.string().nullable() })
     .nullable(),
-  last_message: z.object({ text: z.string().nullable(), at: time }).nullable(),
+  last_message: z
+    .object({
+      text: z.string().nullable(),
+      media: z.object({ type: z.string().nullable(), caption: z.string().nullable() }).nullable(),
+      at: time,
+    })
+    .nullable(),
   agent: agentSchema.nullable(),
   state: stateValue,
+  updated_at: time,
   version: z.int(),
 })
 
@@ -140,12 +166,16 @@ export const eventAnswerSchema = z.object({
   status: z.enum(['applied', 'duplicate']),
   plan: planSchema.nullable(),
   dialog: dialogViewSchema,
+  send: z.boolean().optional().meta({ description: 'For reply.ready: act toward the client only if this is true' }),
+  text: z.string().nullable().optional().meta({ description: 'For reply.ready: the words to send' }),
 })
 
 export const planStatusSchema = z.object({ plan: planSchema, may_send: z.boolean() })
 
 export const inboxSchema = z.object({
   counts: z.record(z.enum(WAITING_KINDS), z.int()),
+  needs: z.record(z.enum(['any', ...NEEDS]), z.int()),
+  awaiting: z.record(z.enum(EXTERNAL_WAITS), z.int()).meta({ description: 'Whatever else the dialogs wait for' }),
   count_limit: z.int().meta({ description: 'Each count stops here' }),
 })
 

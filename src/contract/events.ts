@@ -2,9 +2,9 @@
 import { z } from 'zod'
 import { EVENTS, type EventType, type FieldKinds, type PostedEvent, rowOf } from '../../machines/dialog/event-table.js'
 import { isReport } from '../../machines/dialog/events.js'
-import { MODES } from '../../machines/vocabulary.js'
+import { EXTERNAL_WAITS, MODES } from '../../machines/vocabulary.js'
 import { amount } from './amount.js'
-import { boolean, id, isBlank, oneOf, optional, text, withDefault } from './lenient.js'
+import { boolean, id, isBlank, number, oneOf, optional, prose, text, withDefault } from './lenient.js'
 import { invalidInput, validate } from './problem.js'
 
 export type WireEvent = PostedEvent & { trace_id?: string | undefined }
@@ -13,7 +13,10 @@ const KINDS: { [Kind in keyof FieldKinds]: z.ZodType<FieldKinds[Kind]> } = {
   id,
   text,
   words: text.refine((value) => value.trim() !== '', 'must not be empty'),
+  prose,
   boolean,
+  seq: number({ integer: true, min: 0 }),
+  wait: oneOf(EXTERNAL_WAITS),
   amount,
   currency: id.transform((code) => code.trim().toUpperCase()),
   mode: z.preprocess((value) => (value !== undefined && isBlank(value) ? null : value), oneOf(MODES).nullable()),

@@ -9,4 +9,11 @@ export const planSchema = answers.planSchema.extend({
   reason_params: answers.planSchema.shape.reason_params.optional(),
 })
 
-export const { dialogViewSchema } = answers
+const { last_message: lastMessage, needs } = answers.dialogViewSchema.shape
+
+export const dialogViewSchema = answers.dialogViewSchema
+  .partial({ client: true, channel: true, updated_at: true })
+  .extend({
+    needs: z.array(needs.element.extend({ kind: z.string(), reason_code: z.string() })).optional(),
+    last_message: lastMessage.unwrap().partial({ media: true }).nullable(),
+  })

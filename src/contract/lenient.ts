@@ -73,6 +73,16 @@ export function writtenId(read: string, written: unknown): WrittenId {
 /** Free text. n8n turns a client's "5" into a number, so that counts as its digits. */
 export const text = z.preprocess(digitsOf, z.string(expecting('a string')))
 
+export const MAX_PROSE_LENGTH = 20_000
+
+/** A reply, a note or a template. */
+export const prose = text.pipe(
+  z
+    .string()
+    .max(MAX_PROSE_LENGTH, `must be at most ${MAX_PROSE_LENGTH} characters`)
+    .refine((value) => !isBlank(value), 'must not be blank'),
+)
+
 export const boolean = z.preprocess(
   (value) => BOOLEANS.get(typeof value === 'string' ? value.trim().toLowerCase() : value) ?? value,
   z.boolean(expecting('true or false')),

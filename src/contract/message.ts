@@ -62,6 +62,9 @@ export const messageSchema = z
     message_id: optional(id),
     trace_id: optional(id),
     client_id: optional(id),
+    client: z.unknown().optional().meta({ description: '{name, phone, email, username}. Any other shape is ignored.' }),
+    client_name: z.unknown().optional(),
+    client_phone: z.unknown().optional(),
     channel: optional(text),
     channel_id: optional(number().refine(Number.isInteger, 'must be an integer')),
     // Spaces stay until it is looked up in the settings.

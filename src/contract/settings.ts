@@ -21,6 +21,7 @@ import {
   number,
   oneOf,
   openEnum,
+  prose,
   structured,
   text,
   trimmedId,
@@ -143,6 +144,7 @@ export const settingsSchema = z.strictObject({
   ),
   ctas: named(section({ goal: withDefault(oneOf([...GOAL_TYPES, 'none']), 'confirm'), wait_for: waitFor })),
   prompts: named(text),
+  templates: named(prose),
   approval: section({
     timeout_seconds: seconds(approval.timeout_seconds),
     on_timeout: withDefault(oneOf(['escalate', 'approve', 'drop']), approval.on_timeout),

@@ -37,6 +37,8 @@ export interface DispatcherOptions {
   now(): number
   /** Called when an attempt has ended, so another round has work to do. */
   onAttemptEnd(): void
+  /** A reply's status or the dialog's needs may have changed. */
+  onSettled(key: DialogKey): void
 }
 
 type Lane = DialogKey & { isFailing: boolean }
@@ -104,10 +106,13 @@ export class Dispatcher {
     if (settlements.length === 0) return
     await settleLanes(this.options.db, settlements)
     this.#unsettled = this.#unsettled.slice(settlements.length)
+    for (const { tenant_id: tenantId, dialog_id: dialogId } of settlements)
+      this.options.onSettled({ tenantId, dialogId })
   }
 
   #end(lane: Lane, lease: string, result: Result): void {
-    this.#unsettled.push({ tenant_id: lane.tenantId, dialog_id: lane.dialogId, lease, ...result })
+    const failedMs = result.outcome === 'failed' ? this.options.now() : undefined
+    this.#unsettled.push({ tenant_id: lane.tenantId, dialog_id: lane.dialogId, lease, failed_ms: failedMs, ...result })
   }
 
   #start(lane: Lane, lease: string, next: NextPlan, signal: AbortSignal): void {
@@ -143,7 +148,8 @@ export class Dispatcher {
     const destination = await destinationOf(lane.tenantId, tenant)
     const delivery = buildDelivery(lane, next, readRecord(next.record), tenant.settings)
     const result = await destination.deliver(delivery, signal)
-    if (result.status === 'sent') return { seq, outcome: 'delivered', due_ms: now() }
+    if (result.status === 'sent')
+      return { seq, outcome: 'delivered', due_ms: now(), is_muted: delivery.plan.reason_code === 'muted' }
     if (this.#isStopping) return { seq, outcome: 'released', due_ms: now() }
 
     const { error } = result

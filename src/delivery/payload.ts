@@ -26,16 +26,21 @@ function addressed(key: DialogKey, { type, input, message, trace_id: traceId }: 
   return withMembers(fields, { trace_id: traceId })
 }
 
+function causeOf({ type, input }: NextPlan): unknown {
+  if (input === null) return { type }
+  // The note is for colleagues, and an executor may hand the event to a model.
+  return new RawJson(type === 'operator.mark_paid' ? withoutMembers(input, ['note']) : input)
+}
+
 /** What a destination gets, as of this attempt: a plan that may no longer be sent is muted. */
 export function buildDelivery(key: DialogKey, next: NextPlan, record: EntryRecord, settings: Settings): Delivery {
   const stored = { seq: next.seq, plan: record.plan as Plan, author: next.author, isOvertaken: next.is_overtaken }
   const isMuted = reachesClient(stored) && !maySend(stored, readDialogState(next.state), settings)
   const allowed = isMuted ? muted(stored.plan) : stored.plan
   const plan = { ...allowed, actions_to_execute: withoutForbidden(allowed.actions_to_execute, settings).actions }
-  const cause = next.input === null ? { type: next.type } : new RawJson(next.input)
   const json = withMembers(addressed(key, next), {
     plan,
-    event: next.type === 'message' ? undefined : (record.kept_event ?? cause),
+    event: next.type === 'message' ? undefined : (record.kept_event ?? causeOf(next)),
     operator_response: isMuted ? undefined : operatorResponse(next, record),
     block3_duration_ms: next.duration_ms,
   })

@@ -38,7 +38,7 @@ export class DialogDriver {
   fireDueTimers(nowMs: number, onFired: (fired: Applied) => void): void {
     while (hasDueTimer(this.state, nowMs)) {
       const fired = this.#step(TIMER, nowMs, null, null) as Applied
-      this.keep(TIMER, fired)
+      this.keep(fired)
       onFired(fired)
     }
   }
@@ -51,9 +51,8 @@ export class DialogDriver {
     return this.#step(input, nowMs, receipt ?? null, planId === null ? null : (archive.plan(planId) ?? null))
   }
 
-  keep(input: Input, { state, receipt }: Applied): void {
+  keep({ state, receipt, receiptKey: key }: Applied): void {
     this.state = state
-    const key = receiptKeyOf(input)
     if (receipt && key !== null) this.receipts.set(key, receipt)
   }
 

@@ -17,6 +17,11 @@ const CAUSES: [rule: string, cause: string][] = [
   ['operator.claims', 'takeover'],
 ]
 
+/** What ends a client's wait for a person. A note or a word about a payment does not. */
+const ATTENDING = ['approve', 'reject', 'reply', 'takeover', 'release', 'close', 'dismiss'].map(
+  (what) => `operator.${what}`,
+)
+
 function draftOutcome({ memory: { draft } }: DialogState, event: DialogEvent, type: string): Measures['draft'] {
   if (!draft) return null
   const goal = draft.goal?.type ?? null
@@ -43,7 +48,7 @@ export function measure(
   type: string,
   rules: string[],
 ): Measures {
-  const sinceMs = type.startsWith('operator.') ? waitingForPersonSinceMs(before) : null
+  const sinceMs = ATTENDING.includes(type) ? waitingForPersonSinceMs(before) : null
   const escalates = hasTag(after, 'operator_response') && !hasTag(before, 'operator_response')
   return {
     draft: draftOutcome(before, event, type),

@@ -12,7 +12,8 @@ export interface Gathered {
   rules: string[]
   withheld: Action[]
   decision?: Decision
-  receipt?: Receipt
+  receipt?: { receipt: Receipt; key?: string }
+  clearance?: { text: string | null }
   limit?: LimitReached
   refusal?: Refusal
   isDuplicate?: true
@@ -27,7 +28,8 @@ export function gather(outputs: DialogOutput[], earlierRules: string[]): Gathere
       // An entry holds one plan, and losing the other without a word could lose a reply.
       if (all.decision) throw new Error('The chart made two plans in one step')
       all.decision = output.decision
-    } else if (output.type === 'receipt') all.receipt = output.receipt
+    } else if (output.type === 'receipt') all.receipt = output
+    else if (output.type === 'clearance') all.clearance = { text: output.text }
     else if (output.type === 'limit') all.limit = output.limit
     else if (output.type === 'refused') all.refusal = output.refusal
     else all.isDuplicate = true

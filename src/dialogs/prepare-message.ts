@@ -1,8 +1,10 @@
 // What the chart is given for a message: the planners' proposal, and a way to have governance check it.
 import type { InputFacts, LatestMessage, Memory } from '../../machines/dialog/context.js'
 import type { MessageEvent } from '../../machines/dialog/events.js'
-import type { Action } from '../../machines/vocabulary.js'
+import { type Action, cut } from '../../machines/vocabulary.js'
+import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
+import { mediaIn } from '../contract/shown.js'
 import { readSignals } from '../contract/signals.js'
 import { govern, type Verdict } from '../governance/govern.js'
 import { propose, type Stopwatch, waitsStartedBy } from '../planning/propose.js'
@@ -10,6 +12,7 @@ import type { Input, MessageInput } from './input.js'
 
 /** The longest message that Telegram or WhatsApp carries. The chart keeps this much, and the history all. */
 const REMEMBERED_TEXT_LENGTH = 4096
+const REMEMBERED_CAPTION_LENGTH = 200
 
 export interface PreparedMessage {
   event: MessageEvent
@@ -20,10 +23,10 @@ export interface PreparedMessage {
   verdict: Verdict | null
 }
 
-function remembered(text: string): string {
-  if (text.length <= REMEMBERED_TEXT_LENGTH) return text
-  // The cut must not leave half of an emoji.
-  return text.slice(0, REMEMBERED_TEXT_LENGTH).replace(/[\ud800-\udbff]$/, '')
+function firstAttachment({ media }: Message): LatestMessage['media'] {
+  const [first] = mediaIn(media)
+  const caption = first?.caption ?? first?.transcription ?? first?.file_name
+  return first && { type: first.type, caption: caption ? cut(caption, REMEMBERED_CAPTION_LENGTH) : null }
 }
 
 /** The account is the dialog's: a message that leaves it out must not free the bot from a manual one. */
@@ -45,12 +48,14 @@ export function prepareMessage(
   const latest: LatestMessage = {
     seq: facts.seq,
     atMs: facts.nowMs,
-    text: message.text == null ? null : remembered(message.text),
+    text: message.text == null ? null : cut(message.text, REMEMBERED_TEXT_LENGTH),
     traceId: facts.traceId,
     channelAccountId: accountOf(input, memory),
     requestedMode: message.operator_mode ?? known?.requestedMode ?? null,
     isHighPriority: message.context?.priority ?? known?.isHighPriority ?? false,
   }
+  const media = firstAttachment(message)
+  if (media) latest.media = media
   const { proposal, forbidden, rules } = given
     ? { proposal: given, forbidden: [], rules: [] }
     : propose(message, settings, time)

@@ -13,8 +13,8 @@ import type { Settings } from '../contract/settings.js'
 import { withoutForbidden } from '../planning/action-planner.js'
 import { type Stopwatch, UNTIMED } from '../planning/propose.js'
 import type { Entry, EntryRecord } from './entry.js'
-import type { Input, StoredReceipt } from './input.js'
-import type { StoredPlan } from './may-send.js'
+import { type Input, receiptKeyOf, type StoredReceipt } from './input.js'
+import { maySend, reachesClient, type StoredPlan } from './may-send.js'
 import { measure } from './measure.js'
 import { escalationEntry, gather, governanceRecord, toPlan } from './outputs.js'
 import { planIdAt } from './plan-id.js'
@@ -36,16 +36,24 @@ export interface StepEnvironment {
   time?: Stopwatch
 }
 
+/** The answer to a `reply.ready` whose plan may be sent. */
+export interface Clearance {
+  text: string | null
+}
+
 export interface Applied {
   status: 'applied'
   state: DialogState
   entry: Entry
-  /** To be put on record under the input's `receiptKeyOf`. */
+  /** To be put on record under `receiptKey`. */
   receipt: StoredReceipt | null
+  receiptKey: string | null
   escalation: EscalationEntry | null
+  clearance?: Clearance | undefined
 }
 
-export type StepResult = Applied | { status: 'duplicate' } | { status: 'refused'; refusal: Refusal }
+export type StepResult =
+  Applied | { status: 'duplicate'; clearance?: Clearance | undefined } | { status: 'refused'; refusal: Refusal }
 
 export function hasDueTimer({ timers, atMs }: DialogState, nowMs: number): boolean {
   return (nextTimer(timers)?.dueMs ?? Infinity) <= Math.max(nowMs, atMs)
@@ -53,11 +61,20 @@ export function hasDueTimer({ timers, atMs }: DialogState, nowMs: number): boole
 
 const DEFAULT_KINDS: Kinds = { action_kinds: {} }
 
-function named({ seq, author, plan }: StoredPlan, kinds: Kinds): NamedPlan {
+function named(stored: StoredPlan, state: DialogState, settings: Settings): NamedPlan {
+  const { seq, author, plan } = stored
   const tells = plan.actions_to_execute.some(
-    (action) => action.action_type === 'notify_operator' || (action.client_facing && !closes(kinds, action)),
+    (action) => action.action_type === 'notify_operator' || (action.client_facing && !closes(settings, action)),
   )
-  return { seq, author, tellsSomeone: plan.should_respond || tells }
+  return {
+    seq,
+    author,
+    tellsSomeone: plan.should_respond || tells,
+    reachesClient: reachesClient(stored),
+    maySend: maySend(stored, state, settings),
+    hasReply: plan.should_respond,
+    approvedText: plan.approved_text,
+  }
 }
 
 function factsOf(before: DialogState, input: Input, env: StepEnvironment, nowMs: number): InputFacts {
@@ -74,7 +91,7 @@ function factsOf(before: DialogState, input: Input, env: StepEnvironment, nowMs:
     policy: env.settings,
     team: env.team ?? null,
     receipt: env.receipt ?? null,
-    namedPlan: env.namedPlan ? named(env.namedPlan, env.settings) : null,
+    namedPlan: env.namedPlan ? named(env.namedPlan, before, env.settings) : null,
     govern: null,
     longestDelayMs: null,
   }
@@ -112,14 +129,21 @@ export function step(given: DialogState, input: Input, env: StepEnvironment): St
   const event = prepared?.event ?? (input.kind === 'event' ? input.event : timerEvent(dialogMachine, timer?.name ?? ''))
 
   const [state, outputs] = time('chart', () => runChart(before, context, event))
-  const { rules, withheld, decision, receipt, limit, refusal, isDuplicate } = gather(outputs, [
-    ...(prepared?.rules ?? []),
-    ...(prepared?.verdict?.rules ?? []),
-  ])
+  const {
+    rules,
+    withheld,
+    decision,
+    receipt: recorded,
+    clearance,
+    limit,
+    refusal,
+    isDuplicate,
+  } = gather(outputs, [...(prepared?.rules ?? []), ...(prepared?.verdict?.rules ?? [])])
   if (refusal) return { status: 'refused', refusal }
-  if (isDuplicate) return { status: 'duplicate' }
+  if (isDuplicate) return { status: 'duplicate', clearance }
 
   const { planId, traceId, nowMs } = facts
+  const receipt = recorded?.receipt
   const { actions, forbidden } = withoutForbidden(decision?.actions ?? [], settings)
   const removed = [...(prepared?.forbidden ?? []), ...forbidden]
   if (removed.length > 0) rules.push('invariants.forbidden_actions')
@@ -155,6 +179,8 @@ export function step(given: DialogState, input: Input, env: StepEnvironment): St
       measures: measure(before, state, event, type, rules),
     },
     receipt: receipt ? { ...receipt, event: receipt.status === 'kept' ? json : null } : null,
+    receiptKey: recorded ? (recorded.key ?? receiptKeyOf(input)) : null,
+    clearance,
     escalation: governance ? escalationEntry(governance, prepared?.verdict?.allRejected, loop) : null,
   }
 }

@@ -1,5 +1,7 @@
 import type { Team } from '../../machines/team.js'
 import type { DialogView } from '../contract/answers.js'
+import type { Contact } from '../contract/shown.js'
+import { needsOf } from './needs.js'
 import type { DialogKey, DialogState } from './state.js'
 import { statusOf, waitForEvent, waitingOf } from './waiting.js'
 
@@ -17,14 +19,36 @@ function waitingView(state: DialogState): DialogView['waiting'] {
   return { for: waiting.kind, since: iso(waiting.sinceMs), deadline: isoOrNull(waiting.deadlineMs) }
 }
 
-export function dialogView(key: DialogKey, state: DialogState, team: Team | null): DialogView {
+/** What the view shows beside the chart's state. */
+export interface Beside {
+  contact: Contact
+  /** Since when the dialog's next plan has been failing, if that is long enough to need a person. */
+  failingSinceMs: number | null
+}
+
+export function dialogView(
+  key: DialogKey,
+  state: DialogState,
+  team: Team | null,
+  { contact, failingSinceMs }: Beside,
+): DialogView {
   const { memory } = state
   const { draft, message, payment } = memory
+  const updatedAt = iso(state.atMs)
   const turn = memory.team?.turn
   return {
     tenant_id: key.tenantId,
     dialog_id: key.dialogId,
+    client: {
+      id: contact.id ?? null,
+      name: contact.name ?? null,
+      phone: contact.phone ?? null,
+      email: contact.email ?? null,
+      username: contact.username ?? null,
+    },
+    channel: contact.channel ?? null,
     status: statusOf(state),
+    needs: needsOf(state, failingSinceMs).map(({ kind, sinceMs, why }) => ({ kind, since: iso(sinceMs), ...why })),
     operator_mode: state.mode,
     mode_override: memory.modeOverride,
     is_vip: memory.isVip,
@@ -42,9 +66,14 @@ export function dialogView(key: DialogKey, state: DialogState, team: Team | null
       deadline: isoOrNull(draft.deadlineMs),
     },
     payment: payment && { payment_id: payment.id, amount: payment.amount, currency: payment.currency },
-    last_message: message && { text: message.text, at: iso(message.atMs) },
+    last_message: message && {
+      text: message.text,
+      media: message.media ?? null,
+      at: message.atMs === state.atMs ? updatedAt : iso(message.atMs),
+    },
     agent: turn && team ? team.agentAt(turn) : null,
     state: state.value,
+    updated_at: updatedAt,
     version: state.version,
   }
 }

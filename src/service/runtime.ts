@@ -4,6 +4,7 @@ import type { DestinationOf } from '../delivery/destination.js'
 import { Dispatcher } from '../delivery/dispatcher.js'
 import type { Entry } from '../dialogs/entry.js'
 import type { DialogKey } from '../dialogs/state.js'
+import { backfill } from '../engine/backfill.js'
 import { Changes } from '../engine/changes.js'
 import { Loop } from '../engine/loop.js'
 import { Runner } from '../engine/runner/runner.js'
@@ -11,6 +12,7 @@ import { fireDueTimers } from '../engine/timers.js'
 import { pruneAll } from '../engine/upkeep.js'
 import type { HttpRuntime } from '../http/runtime.js'
 import { releaseLeases } from '../store/outbox/release-leases.js'
+import { indexQueued } from '../store/search/index-queued.js'
 import type { Store } from '../store/store.js'
 import { vacuum } from '../store/upkeep/vacuum.js'
 import type { Log } from '../telemetry/log.js'
@@ -18,6 +20,7 @@ import { Metrics } from '../telemetry/metrics.js'
 import { TenantCache } from '../tenants/tenant-cache.js'
 
 const DAY_MS = 86_400_000
+const FIRST_BACKFILL_ROUNDS = 10
 
 export interface RuntimeOptions {
   store: Store
@@ -52,6 +55,7 @@ export class Runtime implements HttpRuntime {
       store.kind === 'embedded' ? 1 : 2,
     )
     const onAttemptEnd = (): void => this.#deliveryLoop.wake()
+    const onSettled = (key: DialogKey): void => this.changes.add(key)
     // Every open stream listens for it.
     setMaxListeners(0, this.stopping)
     this.store = store
@@ -61,7 +65,7 @@ export class Runtime implements HttpRuntime {
     this.runner = runner
     this.changes = new Changes(store)
     this.dispatcher = destinationOf
-      ? new Dispatcher({ db, destinationOf, runner, cache, metrics, log, now, onAttemptEnd })
+      ? new Dispatcher({ db, destinationOf, runner, cache, metrics, log, now, onAttemptEnd, onSettled })
       : null
     this.#retentionMs = retentionDays * DAY_MS
 
@@ -72,6 +76,9 @@ export class Runtime implements HttpRuntime {
     this.#loops = [
       every('timers', 100, () => this.fireTimers()),
       every('publishing changes', 100, () => this.changes.publish()),
+      every('indexing', 500, () => indexQueued(db), 10),
+      // The rest leaves most of the time to live requests.
+      every('backfill', 3_600_000, () => backfill(db), 20),
       every('retention', Math.min(Math.max(this.#retentionMs / 10, 1000), 3_600_000), () => this.prune()),
       ...(destinationOf ? [this.#deliveryLoop] : []),
       ...(store.kind === 'embedded' ? [every('vacuum', 30_000, () => vacuum(db))] : []),
@@ -85,6 +92,11 @@ export class Runtime implements HttpRuntime {
   /** True if more may be due. */
   fireTimers(): Promise<boolean> {
     return fireDueTimers({ db: this.store.db, runner: this.runner, log: this.log, now: this.now })
+  }
+
+  /** Before any request, so that a small database of an earlier release is whole at once. A large one goes on after `start`. */
+  async beginBackfill(): Promise<void> {
+    for (let round = 0; round < FIRST_BACKFILL_ROUNDS && (await backfill(this.store.db)); ) round++
   }
 
   prune(): Promise<void> {

@@ -20,6 +20,8 @@ export async function openService(options: ServiceOptions, now: () => number = D
   const store = await openStore(options)
   const executor = url ? new WebhookExecutor({ url, secret }, now) : undefined
   const runtime = new Runtime({ store, log, retentionDays, destinationOf: executor && (() => executor), now })
+  // If this fails, the background loop tries again and logs why.
+  await runtime.beginBackfill().catch(() => {})
   return {
     app: createApp(runtime, { adminKey }),
     runtime,

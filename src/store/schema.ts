@@ -73,6 +73,8 @@ export const dialogs = planner.table(
     messageSeq: integer('message_seq'),
     /** The latest message once retention has taken it from the history: deliveries are still addressed by it. */
     prunedMessage: text('pruned_message'),
+    /** The client and the channel. Null in a row of the first release, until it is brought up to date. */
+    contact: text('contact'),
   },
   // Every other index is partial and leaves out what an ordinary message changes, so its update stays in its page.
   (t) => [
@@ -99,6 +101,8 @@ export const events = planner.table(
     replied: boolean('replied').notNull(),
     /** The outbox once gave up on this entry's plan. */
     wasDead: boolean('was_dead').notNull().default(false),
+    /** Its plan was delivered with nothing left for the client. */
+    wasMuted: boolean('was_muted'),
     // Hashes. The two keys cover the tenant's and the dialog's ids.
     messageKey: uuid('message_key'),
     requestKey: uuid('request_key'),
@@ -107,6 +111,8 @@ export const events = planner.table(
     draftOutcome: text('draft_outcome'),
     escalationCause: text('escalation_cause'),
     waitedMs: doublePrecision('waited_ms'),
+    /** What search reads. It has no index, so that it costs a message next to nothing. */
+    words: text('words'),
     input: text('input'),
     record: text('record').notNull(),
   },
@@ -118,6 +124,38 @@ export const events = planner.table(
     index('events_at').on(t.tenantId, t.at).where(sql`seq > 0`),
   ],
 )
+
+/** Each list that a dialog is in: its needs, `any` for the oldest of them, and the payment or callback that it awaits. */
+export const marks = planner.table(
+  'dialog_marks',
+  { ...dialogKey, kind: id('kind').notNull(), since: timestamp('since', TIME).notNull() },
+  (t) => [
+    primaryKey({ name: 'marks_pk', columns: [t.tenantId, t.dialogId, t.kind] }),
+    // Always true. A query must say it to get this index, which on a small table would also win lookups by key.
+    index('marks_since').on(t.tenantId, t.kind, t.since, t.dialogId).where(sql`since > '-infinity'`),
+  ],
+)
+
+/** A dialog's id, and its client's name, phone and the like, in the forms that search looks for. */
+export const searchTerms = planner.table('search_terms', { ...dialogKey, term: id('term').notNull() }, (t) => [
+  primaryKey({ name: 'search_terms_pk', columns: [t.tenantId, t.dialogId, t.term] }),
+  // Always true, for the same reason.
+  index('search_terms_term').on(t.tenantId, t.term, t.dialogId).where(sql`length(term) > 0`),
+])
+
+/** New terms on their way into `search_terms`. A commit adds one row here rather than a dozen index entries there. */
+export const searchQueue = planner.table(
+  'search_queue',
+  { ...dialogKey, version: integer('version').notNull(), terms: text('terms').notNull() },
+  (t) => [primaryKey({ name: 'search_queue_pk', columns: [t.tenantId, t.dialogId, t.version] })],
+)
+
+/** Passes over an earlier release's rows that have yet to finish, and how far each has got. */
+export const backfills = planner.table('backfills', {
+  step: integer('step').primaryKey(),
+  name: text('name').notNull(),
+  position: text('position'),
+})
 
 export const receipts = planner.table(
   'receipts',
@@ -161,10 +199,13 @@ export const lanes = planner.table(
     /** The next attempt or, while leased, the end of the lease. */
     dueAt: timestamp('due_at', TIME).notNull(),
     lease: uuid('lease'),
+    /** The first failed attempt at the lane's present plan. */
+    failingSince: timestamp('failing_since', TIME),
   },
   (t) => [
     primaryKey({ name: 'lanes_pk', columns: [t.tenantId, t.dialogId] }),
     index('lanes_due').on(t.isFailing, t.dueAt).where(sql`queued > 0`),
+    index('lanes_failing').on(t.tenantId, t.failingSince, t.dialogId).where(sql`failing_since is not null`),
   ],
 )
 

@@ -111,6 +111,20 @@ describe.each(fixtures)('$name', (fixture) => {
       })
     })
 
+    test('its dialogs are listed by need, found, and have their transcripts', async () => {
+      const listed = async (filter) =>
+        (await shop.read(`/dialogs?${filter}`)).items.map((view) => view.dialog_id).sort()
+      expect(await listed('needs=approval')).toEqual(['draft'])
+      expect(await listed('needs=answer')).toEqual(['dead', 'manual', 'reply-due', 'unclaimed'])
+      expect(await listed('awaiting=payment_confirmation')).toEqual(['payment'])
+      expect([await listed('q=REPLY-'), await listed('q=moment')]).toEqual([['reply-due'], ['answered']])
+      expect((await shop.read('/dialogs/answered/transcript')).items).toMatchObject([
+        { from: 'client', text: 'Hello' },
+        { from: 'bot', text: null, status: 'not_sent' },
+        { from: 'operator', author: 'operator-1', text: 'One moment', status: 'queued' },
+      ])
+    })
+
     test('queued plans are delivered, and dead ones stay listed', async () => {
       await service.deliver()
       const queued = fixture.tables.outbox.filter((row) => !row.is_dead).map((row) => row.plan_id)

@@ -80,6 +80,41 @@ const MODE_MOVES = [
   },
 ]
 
+const UNSEEN = { seen_seq: 0, text: 'A' }
+
+const CONVERSATION_MOVES = [
+  say(),
+  say(ESCALATING),
+  say(silentWith()),
+  say({ operator_mode: 'semi_auto' }),
+  say({ operator_mode: 'manual' }),
+  say({ funnel: { actions: ['close_dialog'] } }),
+  ...['approve', 'reply', 'release', 'close', 'dismiss'].map((what) => post(`operator.${what}`, UNSEEN)),
+  ...['dismiss', 'note', 'takeover'].map((what) => post(`operator.${what}`, { text: 'A' })),
+  post('operator.release'),
+  post('operator.release', { answer: true }),
+  ...['ready', 'sent'].flatMap((what) => [
+    post(`reply.${what}`, { text: 'A' }),
+    post(`reply.${what}`, { plan_id: 'unknown' }),
+  ]),
+  post('reply.ready'),
+  post('operator.reply', { text: 'A', already_sent: true }),
+  (dialog) => {
+    const { plan_id } = dialog.say()
+    post('operator.takeover')(dialog)
+    dialog.attempt('reply.ready', { plan_id })
+    dialog.attempt('reply.ready', { plan_id })
+  },
+  (dialog) => {
+    set({ operator_mode: 'manual' })(dialog)
+    post('reply.ready')(dialog)
+  },
+  (dialog) => {
+    post('reply.ready', { plan_id: dialog.send('operator.reply', { text: 'A' }).plan_id })(dialog)
+    post('operator.reply', { text: 'A', already_sent: true })(dialog)
+  },
+]
+
 const FAILURE_MOVES = [
   say(),
   say({ funnel: { actions: ['close_dialog'] } }),
@@ -93,6 +128,13 @@ const FAILURE_MOVES = [
 const WAIT_MOVES = [
   entering('pay'),
   entering('call'),
+  post('operator.mark_paid'),
+  ...['payment_confirmation', 'external_callback'].map((wait) => post('operator.cancel_wait', { wait })),
+  (dialog) => {
+    const taken = dialog.fork()
+    post('operator.takeover', { operator_id: 'operator-2' })(taken)
+    for (const what of ['mark_paid', 'cancel_wait']) post(`operator.${what}`, { wait: 'external_callback' })(taken)
+  },
   ...['requested', 'confirmed'].flatMap((what) =>
     [1, 2].map((amount) => post(`payment.${what}`, { payment_id: 'p', amount })),
   ),
@@ -138,6 +180,7 @@ const SEARCHES = [
   ],
   [new MemoryDialog(), FAILURE_MOVES],
   [new MemoryDialog(), MODE_MOVES],
+  [new MemoryDialog(), CONVERSATION_MOVES],
   [
     teamDialog(
       'Organic',

@@ -27,6 +27,7 @@ class Witness {
   releasable = null
   thanked = new Set()
   unread = []
+  isOwed = false
 
   constructor(dialog) {
     this.dialog = dialog
@@ -55,6 +56,7 @@ class Witness {
     this.releasesOnce(entry, input)
     this.silenceIsSeen(entry, input)
     this.obeysGovernance(entry)
+    this.nobodyIsLeftWaiting(entry, input)
     if (entry.rules.includes('payment.confirmed'))
       assert(this.thanked.size < this.thanked.add(input.payment_id).size, 'a payment was confirmed twice')
 
@@ -76,7 +78,8 @@ class Witness {
   botKeepsQuiet({ type, plan }) {
     assert(!(isDraft(plan) && facesClient(plan)), 'a draft let a client-facing action out')
     if (!speaks(plan) || /^operator\.(approve|reply|close)/.test(type)) return
-    assert(plan.operator_mode !== 'manual' && !isEscalated(this.before), 'the bot spoke while a person had the dialog')
+    const isEscalatedStill = isEscalated(this.before) && type !== 'operator.release'
+    assert(plan.operator_mode !== 'manual' && !isEscalatedStill, 'the bot spoke while a person had the dialog')
     const isAllowedTimeout = type === 'timer.approval' && this.dialog.settings.approval.on_timeout === 'approve'
     assert(
       isAllowedTimeout || (plan.operator_mode === 'auto' && !this.before.pending),
@@ -102,6 +105,18 @@ class Witness {
     // A released draft whose every action is forbidden has nothing left to send.
     const isEmptied = type === 'timer.approval' && governance?.removed_actions && !this.before.pending.should_respond
     if ((wantsReply || lostDraft) && !isEmptied) assert(speaks(plan) || notifies(plan), 'nobody saw a silence')
+  }
+
+  /** A message that wanted a reply stays in the inbox until one goes out, or an operator decides otherwise. */
+  nobodyIsLeftWaiting({ type, view, replied, governance }, input) {
+    const lostItsActions = governance?.removed_actions && type === 'timer.approval'
+    if (type === 'message' && input.funnel?.response?.type !== 'skip') this.isOwed = true
+    if (replied || lostItsActions || view.status === 'closed' || /^operator\.(dismiss|reject|approve)/.test(type))
+      this.isOwed = false
+    const kinds = view.needs.map(({ kind }) => kind)
+    if (this.isOwed) assert(kinds.includes('answer') || kinds.includes('approval'), 'a client was left waiting unseen')
+    if (replied) assert(!kinds.includes('answer'), 'an answered client is still in the inbox')
+    assert.equal(kinds.includes('approval'), view.pending !== null)
   }
 
   obeysGovernance({ plan, rules, escalation }) {

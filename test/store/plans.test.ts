@@ -11,6 +11,7 @@ const NARROWS = {
   events_message_key: /message_key/,
   events_request_key: /request_key/,
   receipts_pk: /dialog_id.*key/,
+  marks_pk: /dialog_id/,
   outbox_pk: /dialog_id/,
   lanes_pk: /dialog_id/,
   lanes_due: /due_at/,

@@ -26,7 +26,7 @@ export class MemoryDialog {
   }
 
   get view() {
-    return dialogView(KEY, this.state, this.team)
+    return dialogView(KEY, this.state, this.team, { contact: {}, failingSinceMs: null })
   }
 
   get last() {
@@ -92,10 +92,11 @@ export class MemoryDialog {
   apply(input) {
     const driver = this.driver()
     const result = driver.decide(input, this.nowMs, { plan: (planId) => this.stored(planId) })
-    if (result.status !== 'applied') return { status: result.status, plan: null, ...result.refusal }
-    driver.keep(input, result)
+    if (result.status !== 'applied')
+      return { status: result.status, plan: null, clearance: result.clearance, ...result.refusal }
+    driver.keep(result)
     this.store(result)
-    return { status: 'applied', plan: result.entry.record.plan }
+    return { status: 'applied', plan: result.entry.record.plan, clearance: result.clearance }
   }
 
   driver() {

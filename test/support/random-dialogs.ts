@@ -101,7 +101,16 @@ export const randomMove = weighted(
   [3, event('operator.reject', { then: pick('drop', 'takeover', 'redraft', 'redraft') })],
   [1, event('operator.reply', { text, already_sent: fc.boolean(), ...operator })],
   [1, event('operator.takeover', operator)],
-  [6, event('operator.release', operator)],
+  [6, event('operator.release', { answer: sometimes(fc.constant(true)), ...operator })],
+  [3, fc.oneof(event('reply.ready', { text }), event('reply.ready', { text }), event('reply.sent'))],
+  [1, fc.oneof(event('operator.dismiss', operator), event('operator.note', { text }))],
+  [
+    1,
+    fc.oneof(
+      event('operator.mark_paid', operator),
+      event('operator.cancel_wait', { wait: pick('payment_confirmation', 'external_callback') }),
+    ),
+  ],
   [1, event('operator.close', operator)],
   [2, event('mode.set', { mode: fc.option(mode, { freq: 2 }) })],
   [1, event('vip.set', { is_vip: fc.boolean() })],

@@ -1,5 +1,5 @@
 import { dialogSetup } from '../setup.js'
-import { noteRule, raise, refuse, use } from '../transitions.js'
+import { IF_UNSEEN, noteRule, oweAnswer, raise, refuse, use } from '../transitions.js'
 
 const IF_STALE = { guard: 'isNotPendingPlan', ...refuse('stale_plan') } as const
 
@@ -19,7 +19,13 @@ export const approval = dialogSetup.createStateConfig({
       { guard: 'repeatsDraftText', description: 'The same words again change nothing.', actions: 'markDuplicate' },
       refuse('other_text'),
     ],
+    'reply.ready': {
+      guard: 'wordsPendingDraft',
+      description: "The executor's words are kept for the operator to read, and not sent.",
+      actions: 'keepDraftText',
+    },
     'operator.approve': [
+      IF_UNSEEN,
       IF_STALE,
       {
         description: 'The draft and its held actions go out.',
@@ -64,6 +70,7 @@ export const approval = dialogSetup.createStateConfig({
       actions: [
         noteRule('mode.drops_draft'),
         'leaveDraftUnanswered',
+        oweAnswer('manual'),
         use('notifyOfDraft', { reason: 'manual' }),
         'dropDraft',
         raise('client.left_waiting'),
@@ -85,7 +92,9 @@ export const approval = dialogSetup.createStateConfig({
         actions: [
           noteRule('approval.timeout.drop'),
           use('notifyOfDraft', { reason: 'draft_overdue_dropped' }),
+          oweAnswer('draft_overdue_dropped'),
           'dropDraft',
+          raise('person.called'),
         ],
       },
       {

@@ -1,12 +1,21 @@
 // What a reply that goes out does to the counts that governance and agents are limited by.
 import type { Goal } from '../../vocabulary.js'
-import type { Memory } from '../context.js'
+import type { DialogContext, Memory } from '../context.js'
 
 export function countsAfterPerson({ team }: Memory): Pick<Memory, 'autoReplies' | 'team'> {
   return { autoReplies: 0, team: team && { ...team, replies: 0, handoffs: 0 } }
 }
 
-export function countsAfterReply(memory: Memory, goal: Goal | null, by: 'bot' | 'person'): Partial<Memory> {
+export function operatorReplied({ memory, facts }: DialogContext, by: string): Memory['operatorReplied'] {
+  const last = memory.operatorReplied
+  return { by, seq: facts.seq, otherSeq: (last?.by === by ? last.otherSeq : last?.seq) ?? 0 }
+}
+
+export function countsAfterReply(
+  { memory, facts }: DialogContext,
+  goal: Goal | null,
+  by: 'bot' | 'person',
+): Partial<Memory> {
   const { team, autoReplies } =
     by === 'person'
       ? countsAfterPerson(memory)
@@ -19,6 +28,6 @@ export function countsAfterReply(memory: Memory, goal: Goal | null, by: 'bot' | 
     autoReplies,
     team,
     asked: field ? { field, times: memory.asked?.field === field ? memory.asked.times + 1 : 1 } : null,
-    unansweredSinceMs: null,
+    botRepliedSeq: facts.seq,
   }
 }

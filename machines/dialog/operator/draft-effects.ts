@@ -4,11 +4,11 @@ import { makeAction, tidyActions } from '../../action-list.js'
 import { because, type Reason } from '../../reasons.js'
 import type { Action } from '../../vocabulary.js'
 import { agentInTurn, agentReplyLimit, type DialogContext, type Draft, routingOf } from '../context.js'
-import { effect, limitReached, notice, plan, rule, withheld } from '../effects.js'
-import { fieldOf } from '../events.js'
+import { effect, limitReached, notice, plan, proposing, rule, withheld } from '../effects.js'
+import { fieldOf, operatorOf } from '../events.js'
 import { effectiveMode } from '../mode/rules.js'
 import type { DialogOutput } from '../outputs.js'
-import { countsAfterPerson, countsAfterReply } from './counts.js'
+import { countsAfterPerson, countsAfterReply, operatorReplied } from './counts.js'
 import { callOperator, escalationProposal } from './routing-effects.js'
 
 const MAX_ALSO_ANSWERS = 10
@@ -99,12 +99,16 @@ export const draftEffects = {
     const text = fieldOf(event, 'text')
     const reply = draft.reply || text !== undefined
     const approvedText = text ?? draft.text
-    const counts = reply ? countsAfterReply(memory, goal, by) : by === 'person' && countsAfterPerson(memory)
+    const counts = reply ? countsAfterReply(context, goal, by) : by === 'person' && countsAfterPerson(memory)
     // An approval with no text leaves the words to the bot, so a person stepping in must still silence it.
     const author = by === 'person' && approvedText !== null ? 'person' : 'bot'
     const proposal = { reply, goal, actions, why: because(by === 'person' ? 'approved' : 'draft_overdue_sent') }
     return {
-      remember: { ...counts, draft: null },
+      remember: {
+        ...counts,
+        ...(by === 'person' && reply && { operatorReplied: operatorReplied(context, operatorOf(event)) }),
+        draft: null,
+      },
       route: { proposal, source, unchecked: null },
       output: [
         rule(by === 'person' ? 'approval.approved' : 'approval.timeout.approve'),
@@ -138,9 +142,10 @@ export const draftEffects = {
     }
   }),
 
-  callOperator: effect<{ reason: 'redrafts_used_up' | 'draft_overdue' }>((context, _event, { reason }) => ({
-    output: callOperator(context, escalationProposal(context, because(reason))),
-  })),
+  callOperator: effect<{ reason: 'redrafts_used_up' | 'draft_overdue' }>((context, { type }, { reason }) => {
+    const proposal = escalationProposal(context, because(reason))
+    return { route: proposing(context, type, proposal), output: callOperator(context, proposal) }
+  }),
 
   notifyOfDraft: effect<{ reason: 'draft_overdue_dropped' | 'manual' }>((context, _event, { reason }) => ({
     output: [notice(context, because(reason), pendingDraft(context).goal)],

@@ -1,12 +1,21 @@
 // A person has the dialog: escalation, replies, release and closing.
 import { makeAction, tidyActions } from '../../action-list.js'
 import { because, type Reason } from '../../reasons.js'
-import type { DialogContext } from '../context.js'
+import { makeGoal } from '../../vocabulary.js'
+import type { DialogContext, Memory } from '../context.js'
 import { effect, plan, rule, withheld } from '../effects.js'
 import { fieldOf, isReport, operatorOf } from '../events.js'
 import type { DialogOutput } from '../outputs.js'
-import { countsAfterPerson } from './counts.js'
+import { promptFor } from '../policy.js'
+import { countsAfterPerson, operatorReplied } from './counts.js'
 import { escalationProposal } from './routing-effects.js'
+
+/** Collectors keep this flag, and would escalate the very next message again. */
+const CLEAR_FLAG = makeAction('update_context', { fields: { requires_escalation: false } })
+
+function afterRelease(memory: Memory): Partial<Memory> {
+  return { ...countsAfterPerson(memory), asked: null, fallbacks: 0, unansweredSinceMs: null }
+}
 
 function callAgain(context: DialogContext, why: Reason, config: Record<string, unknown>): DialogOutput {
   const actions = [makeAction('notify_operator', { type: 'escalation', ...config })]
@@ -38,7 +47,14 @@ export const escalationEffects = {
     const approvedText = fieldOf(event, 'text') ?? null
     const reply = plan(context, { author: 'person', reply: true, approvedText, why: because('operator_replied') })
     return {
-      remember: { ...countsAfterPerson(memory), asked: null, unansweredSinceMs: null, silencedSeq: facts.seq },
+      remember: {
+        ...countsAfterPerson(memory),
+        asked: null,
+        unansweredSinceMs: null,
+        silencedSeq: facts.seq,
+        notice: null,
+        operatorReplied: operatorReplied(context, operatorOf(event)),
+      },
       output: isReport(event) ? [rule('operator.replied_elsewhere')] : [rule('operator.replied'), reply],
     }
   }),
@@ -58,21 +74,29 @@ export const escalationEffects = {
 
   releaseToBot: effect<{ reason: 'released' | 'released_idle' | 'released_unclaimed' }>(
     (context, _event, { reason }) => {
-      // Collectors keep this flag, and would escalate the very next message again.
-      const clearFlag = makeAction('update_context', { fields: { requires_escalation: false } })
-      const actions = tidyActions([clearFlag], reason === 'released_unclaimed' ? 'action_required' : undefined)
+      const actions = tidyActions([CLEAR_FLAG], reason === 'released_unclaimed' ? 'action_required' : undefined)
       return {
-        remember: { ...countsAfterPerson(context.memory), asked: null, fallbacks: 0, unansweredSinceMs: null },
+        remember: afterRelease(context.memory),
         output: [rule(`escalation.${reason}`), plan(context, { actions, hasOwnActions: true, why: because(reason) })],
       }
     },
   ),
 
+  proposeOwedAnswer: effect(({ memory, facts: { seq, policy } }, { type }) => {
+    const goal = makeGoal('inform', policy.tone, { prompt_override: promptFor(policy, 'inform') })
+    const proposal = { reply: true, goal, actions: [CLEAR_FLAG], why: because('answer_owed') }
+    return {
+      remember: afterRelease(memory),
+      route: { proposal, source: { seq, type, text: memory.message?.text ?? null }, unchecked: null },
+      output: [rule('escalation.released')],
+    }
+  }),
+
   closeByOperator: effect((context, event) => {
     const reason = fieldOf(event, 'reason')
     const actions = [makeAction('close_dialog', reason === undefined ? {} : { reason })]
     return {
-      remember: { silencedSeq: context.facts.seq },
+      remember: { silencedSeq: context.facts.seq, notice: null },
       output: [
         rule('operator.closed'),
         plan(context, { author: 'person', actions, hasOwnActions: true, why: because('operator_closed') }),
@@ -86,6 +110,7 @@ export const escalationEffects = {
       payment: null,
       callback: null,
       unansweredSinceMs: null,
+      owed: null,
       team: null,
       autoReplies: 0,
       asked: null,

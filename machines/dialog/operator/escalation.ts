@@ -1,8 +1,10 @@
 import { dialogSetup } from '../setup.js'
-import { ROUTE, raise, refuse, use } from '../transitions.js'
+import { IF_ASSIGNED, IF_UNSEEN, oweAnswer, REPLY_CHECKS, ROUTE, raise, use } from '../transitions.js'
 
-export const CLAIM_AND_REPLY = ['assignOperator', 'sendOperatorReply', raise('client.answered')] as const
+export const CLAIM_AND_REPLY = ['assignOperator', 'sendOperatorReply'] as const
 export const ESCALATE_FAILURE = ['proposeEscalation', 'putOnRecord', ROUTE] as const
+
+const CLIENT_WAITS = ['leaveToEscalation', oweAnswer('client_wrote'), raise('person.called')] as const
 
 const STAYS_ACTIVE = {
   description: 'The operator is still at work, so the timer starts again.',
@@ -13,7 +15,7 @@ const STAYS_ACTIVE = {
 const claimed = dialogSetup.createStateConfig({
   description: 'An operator has the dialog. Others need `force` to act in it.',
   initial: 'reply_due',
-  on: { 'operator.*': { guard: 'isAssignedToAnother', ...refuse('assigned') } },
+  on: { 'operator.*': IF_ASSIGNED },
   states: {
     reply_due: {
       id: 'reply_due',
@@ -30,19 +32,20 @@ const claimed = dialogSetup.createStateConfig({
     answered: {
       id: 'answered',
       description: 'The operator had the last word. Each of their events restarts the timer.',
+      entry: raise('client.answered'),
       on: {
         proposal: {
           guard: 'isFromClient',
           description: 'The client writes again.',
           meta: { label: 'the client writes' },
           target: 'reply_due',
-          actions: ['restartClientWait', 'leaveToEscalation'],
+          actions: ['restartClientWait', ...CLIENT_WAITS],
         },
         'delivery.failed': {
           guard: 'failsLatestReply',
           description: "The operator's reply never arrived.",
           target: 'reply_due',
-          actions: ['restartClientWait', ...ESCALATE_FAILURE],
+          actions: ['restartClientWait', ...ESCALATE_FAILURE, oweAnswer('not_delivered'), raise('person.called')],
         },
         'mode.set': STAYS_ACTIVE,
         'vip.set': STAYS_ACTIVE,
@@ -63,33 +66,60 @@ export const escalation = dialogSetup.createStateConfig({
   id: 'escalation',
   description: 'A person must answer. Entering drops any draft, and the bot is silent until a release.',
   tags: 'operator_response',
-  entry: 'silenceBot',
+  entry: [oweAnswer('taken_over'), 'silenceBot', raise('person.called')],
   exit: 'endEscalation',
   initial: 'unclaimed',
   on: {
-    proposal: {
-      description: 'The bot stays silent, and operators are told.',
-      meta: { label: 'already escalated → only notify' },
-      actions: 'leaveToEscalation',
-    },
+    proposal: [
+      {
+        guard: 'isFromClient',
+        description: 'The bot stays silent, and the client waits for a person.',
+        actions: CLIENT_WAITS,
+      },
+      {
+        description: 'The bot stays silent, and operators are told.',
+        meta: { label: 'already escalated → only notify' },
+        actions: 'leaveToEscalation',
+      },
+    ],
     'operator.takeover': {
       description: 'An operator takes the dialog.',
       meta: { label: 'an operator takes it' },
       target: '.claimed.reply_due',
       actions: 'assignOperator',
     },
-    'operator.reply': {
-      description: 'An operator replies, and has the dialog.',
-      meta: { label: 'the operator replies', from: 'reply_due' },
-      target: '.claimed.answered',
-      actions: CLAIM_AND_REPLY,
-    },
-    'operator.release': {
-      description: 'An operator gives the dialog back to the bot.',
-      meta: { label: 'an operator releases it' },
-      target: 'idle',
-      actions: [use('releaseToBot', { reason: 'released' }), raise('bot.resumed')],
-    },
+    'operator.reply': [
+      ...REPLY_CHECKS,
+      {
+        description: 'An operator replies, and has the dialog.',
+        meta: { label: 'the operator replies', from: 'reply_due' },
+        target: '.claimed.answered',
+        actions: CLAIM_AND_REPLY,
+      },
+    ],
+    'operator.dismiss': [
+      IF_UNSEEN,
+      {
+        description: 'No reply is needed, so the reminders stop.',
+        target: '.claimed.answered',
+        actions: ['assignOperator', 'clearNotice'],
+      },
+    ],
+    'operator.release': [
+      IF_UNSEEN,
+      {
+        guard: 'asksForOwedAnswer',
+        description: 'An operator gives the dialog back, for the bot to answer the client.',
+        target: 'idle',
+        actions: ['proposeOwedAnswer', raise('bot.resumed'), ROUTE],
+      },
+      {
+        description: 'An operator gives the dialog back to the bot.',
+        meta: { label: 'an operator releases it' },
+        target: 'idle',
+        actions: [use('releaseToBot', { reason: 'released' }), raise('bot.resumed')],
+      },
+    ],
     'delivery.failed': {
       guard: 'isDeadPlan',
       description: 'People already know of this dialog.',

@@ -33,6 +33,16 @@ export const routingGuards = {
 export const draftGuards = {
   isNotPendingPlan: ({ context: { memory }, event }: GuardArgs): boolean =>
     (fieldOf(event, 'plan_id') ?? memory.draft?.planId) !== memory.draft?.planId,
+  wordsPendingDraft: ({
+    context: {
+      memory: { draft },
+    },
+    event,
+  }: GuardArgs): boolean =>
+    draft?.reply === true &&
+    draft.text === null &&
+    fieldOf(event, 'text') !== undefined &&
+    (fieldOf(event, 'plan_id') ?? draft.planId) === draft.planId,
   draftHasNoReply: ({ context }: GuardArgs): boolean => context.memory.draft?.reply === false,
   draftHasNoText: ({ context }: GuardArgs): boolean => context.memory.draft?.text === null,
   repeatsDraftText: ({ context, event }: GuardArgs): boolean =>
@@ -53,8 +63,10 @@ export const draftGuards = {
 }
 
 export const escalationGuards = {
-  isAssignedToAnother: ({ context, event }: GuardArgs): boolean =>
-    !fieldOf(event, 'force') && !isReport(event) && operatorOf(event) !== context.memory.assignee,
+  isAssignedToAnother: ({ context: { memory }, event }: GuardArgs): boolean => {
+    const isOpenToAll = fieldOf(event, 'force') || isReport(event) || event.type === 'operator.note'
+    return !isOpenToAll && memory.assignee !== null && operatorOf(event) !== memory.assignee
+  },
   isUnknownPlan: ({ context }: GuardArgs): boolean => context.facts.namedPlan === null,
   isDeadPlan: ({ event }: GuardArgs): boolean => fieldOf(event, 'dead') === true,
   planIsStillOwed: ({ context: { memory, facts } }: GuardArgs): boolean => {

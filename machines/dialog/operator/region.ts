@@ -1,5 +1,5 @@
 import { dialogSetup } from '../setup.js'
-import { ROUTE, raise, use } from '../transitions.js'
+import { oweAnswer, REPLY_CHECKS, ROUTE, raise, use } from '../transitions.js'
 import { approval } from './approval.js'
 import { CLAIM_AND_REPLY, escalation } from './escalation.js'
 
@@ -33,7 +33,7 @@ export const operatorRegion = dialogSetup.createStateConfig({
         description: 'In manual mode the bot only notifies, and any draft is dropped.',
         meta: { label: 'manual mode → only notify' },
         target: '.idle',
-        actions: ['leaveToOperator', 'dropDraft', raise('client.left_waiting')],
+        actions: ['leaveToOperator', oweAnswer('manual'), 'dropDraft', raise('client.left_waiting')],
       },
       {
         guard: 'hasNothingForClient',
@@ -95,6 +95,7 @@ export const operatorRegion = dialogSetup.createStateConfig({
       actions: 'assignOperator',
     },
     'operator.reply': [
+      ...REPLY_CHECKS,
       {
         guard: 'inAuto',
         description: 'In auto, replying also takes the dialog from the bot.',

@@ -56,6 +56,7 @@ function proposalIn(event: DialogEvent, context: DialogContext): Proposal {
 }
 
 function whyEscalated(event: DialogEvent): Reason {
+  if (event.type === 'reply.lost') return because('reply_not_sent')
   const cause = fieldOf(event, 'reason') ?? ''
   if (event.type !== 'delivery.failed') return because('escalation_requested', { cause })
   return cause ? because(event.dead ? 'plan_dead' : 'not_delivered_because', { cause }) : because('not_delivered')
@@ -80,10 +81,10 @@ export const routingEffects = {
     return { remember: { fallbacks }, route: { proposal, source, unchecked: null } }
   }),
 
-  proposeEscalation: effect((context, event) => ({
-    output: [rule(event.type)],
-    route: proposing(context, event.type, escalationProposal(context, whyEscalated(event))),
-  })),
+  proposeEscalation: effect((context, event) => {
+    const type = event.type === 'reply.lost' ? 'delivery.failed' : event.type
+    return { output: [rule(type)], route: proposing(context, type, escalationProposal(context, whyEscalated(event))) }
+  }),
 
   putOnRecord: effect(() => ({
     output: [{ type: 'receipt', receipt: { status: 'complete', amount: null, currency: null } }],
@@ -108,8 +109,13 @@ export const routingEffects = {
   escalateReplyLimit: effect((context) => {
     const { facts, memory } = context
     const threshold = agentReplyLimit(context) ?? 0
-    const proposal = escalationProposal(context, because('agent_reply_limit', { limit: threshold }))
+    const routing = routingOf(context)
+    const proposal = {
+      ...escalationProposal(context, because('agent_reply_limit', { limit: threshold })),
+      actions: routing.proposal.actions,
+    }
     return {
+      route: { ...routing, proposal },
       output: [
         ...limitReached({
           loopId: facts.traceId,
@@ -118,7 +124,7 @@ export const routingEffects = {
           value: memory.team?.replies ?? 0,
           threshold,
         }),
-        ...callOperator(context, { ...proposal, actions: routingOf(context).proposal.actions }),
+        ...callOperator(context, proposal),
       ],
     }
   }),
@@ -126,7 +132,7 @@ export const routingEffects = {
   letOut: effect<{ rule: 'route.auto' | 'route.no_reply' }>((context, _event, { rule: id }) => {
     const { reply, goal, actions, why } = routingOf(context).proposal
     return {
-      remember: reply ? countsAfterReply(context.memory, goal, 'bot') : undefined,
+      remember: reply ? countsAfterReply(context, goal, 'bot') : undefined,
       output: [rule(id), plan(context, { reply, goal, actions, why })],
     }
   }),

@@ -1,5 +1,5 @@
 import { dialogSetup } from '../setup.js'
-import { IF_REPEATED, noteRule, notifyOperator, ROUTE, use } from '../transitions.js'
+import { IF_ASSIGNED, IF_REPEATED, noteRule, notifyOperator, ROUTE, use } from '../transitions.js'
 
 const CALLBACK = { of: 'callback' } as const
 const START = use('startWait', CALLBACK)
@@ -42,6 +42,15 @@ export const callbackRegion = dialogSetup.createStateConfig({
       description: 'A callback is awaited: the requested id, or any id if a stage or CTA started the wait.',
       tags: 'external_callback',
       on: {
+        'operator.cancel_wait': [
+          IF_ASSIGNED,
+          {
+            guard: use('namesWait', { wait: 'external_callback' }),
+            description: 'An operator ends the wait.',
+            target: 'idle',
+            actions: END,
+          },
+        ],
         'callback.received': {
           guard: use('isAwaited', CALLBACK),
           description: 'The result has come, and the client is told.',

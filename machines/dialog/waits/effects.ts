@@ -2,7 +2,7 @@
 import { because, type Reason } from '../../reasons.js'
 import { type ExternalWait, type Goal, type GoalType, makeGoal } from '../../vocabulary.js'
 import type { DialogContext, Money, Routing } from '../context.js'
-import { effect, type GuardArgs, notice, proposing, rule } from '../effects.js'
+import { alerting, effect, type GuardArgs, proposing, rule } from '../effects.js'
 import { type DialogEvent, fieldOf } from '../events.js'
 import type { DialogOutput } from '../outputs.js'
 import { promptFor } from '../policy.js'
@@ -58,6 +58,11 @@ function outcome(
   return proposing(context, type, { reply: goalType !== 'escalate', goal, actions: [], why })
 }
 
+function thanks(context: DialogContext, money: Money, why: Reason): Routing {
+  const prompt = `The client's payment${money.amount ? ` of ${describe(money)}` : ''} has arrived. Thank them and confirm it.`
+  return outcome(context, 'payment.confirmed', 'confirm', why, prompt)
+}
+
 function isAwaited({ context: { memory, facts }, event }: GuardArgs, { of }: Of): boolean {
   const [awaited, named] = [memory[of]?.id, waitIdOf(event)]
   return facts.receipt === null && (awaited === null || named === null || awaited === named)
@@ -70,6 +75,8 @@ function arrivedEarly({ context }: GuardArgs): boolean {
 export const waitGuards = {
   startsWait: ({ event }: GuardArgs, { wait }: { wait: ExternalWait }): boolean =>
     fieldOf(event, 'waits')?.includes(wait) ?? false,
+  namesWait: ({ event }: GuardArgs, { wait }: { wait: ExternalWait }): boolean =>
+    (fieldOf(event, 'wait') ?? wait) === wait,
   isAwaited,
   arrivedEarly,
   settlesWithOtherMoney: (args: GuardArgs): boolean => {
@@ -90,21 +97,40 @@ export const waitEffects = {
 
   endWait: effect<Of>((_context, _event, { of }) => ({ remember: { [of]: null } })),
 
-  keepUnawaited: effect<Of>((context, event, { of }) => ({
-    output: [
+  keepUnawaited: effect<Of>((context, event, { of }) =>
+    alerting(
+      context,
+      because(`${of}_unawaited`, { id: waitIdOf(event) ?? '' }),
       receipt('kept', moneyOf(event)),
       rule(`${of}.unawaited`),
-      notice(context, because(`${of}_unawaited`, { id: waitIdOf(event) ?? '' })),
-    ],
-  })),
+    ),
+  ),
+
+  notifyOfDoublePayment: effect((context, event) =>
+    alerting(
+      context,
+      because('paid_twice', { id: waitIdOf(event) ?? '' }),
+      receipt('complete', moneyOf(event)),
+      rule('payment.paid_twice'),
+    ),
+  ),
 
   proposeThanks: effect((context, event) => {
     const money = settled(context, event)
-    const prompt = `The client's payment${money.amount ? ` of ${describe(money)}` : ''} has arrived. Thank them and confirm it.`
     return {
       output: [receipt('complete', money), rule('payment.confirmed')],
-      route: outcome(context, 'payment.confirmed', 'confirm', because('payment_confirmed'), prompt),
+      route: thanks(context, money, because('payment_confirmed')),
     }
+  }),
+
+  markPaid: effect((context, event) => {
+    const money = settled(context, event)
+    const id = context.memory.payment?.id
+    // A wait that a stage started has no id to put on record. The provider's word then comes as an unawaited payment.
+    const marks: DialogOutput[] = id
+      ? [{ type: 'receipt', key: `payment:${id}`, receipt: { status: 'marked', ...money } }]
+      : []
+    return { output: [...marks, rule('payment.marked')], route: thanks(context, money, because('payment_marked')) }
   }),
 
   proposeEscalationOfMismatch: effect((context, event) => {
@@ -127,7 +153,7 @@ export const waitEffects = {
   notifyOfConflict: effect((context, event) => {
     const recorded = describe(context.facts.receipt ?? NO_MONEY)
     const why = because('payment_conflict', { id: waitIdOf(event) ?? '', recorded, repeated: describe(moneyOf(event)) })
-    return { output: [rule('payment.conflict'), notice(context, why)] }
+    return alerting(context, why, rule('payment.conflict'))
   }),
 
   proposeCallbackResult: effect((context) => {

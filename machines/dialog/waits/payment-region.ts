@@ -1,5 +1,5 @@
 import { dialogSetup } from '../setup.js'
-import { IF_REPEATED, noteRule, notifyOperator, ROUTE, use } from '../transitions.js'
+import { IF_ASSIGNED, IF_REPEATED, noteRule, notifyOperator, ROUTE, use } from '../transitions.js'
 
 const PAYMENT = { of: 'payment' } as const
 const IS_AWAITED = use('isAwaited', PAYMENT)
@@ -64,6 +64,23 @@ export const paymentRegion = dialogSetup.createStateConfig({
             meta: { label: 'paid → thank the client' },
             target: 'idle',
             actions: THANK,
+          },
+        ],
+        'operator.mark_paid': [
+          IF_ASSIGNED,
+          {
+            description: 'An operator says that the client has paid, who is thanked.',
+            target: 'idle',
+            actions: ['markPaid', END, ROUTE],
+          },
+        ],
+        'operator.cancel_wait': [
+          IF_ASSIGNED,
+          {
+            guard: use('namesWait', { wait: 'payment_confirmation' }),
+            description: 'An operator ends the wait.',
+            target: 'idle',
+            actions: END,
           },
         ],
         'payment.failed': {

@@ -53,6 +53,12 @@ export const ACTIONS: Glossary = {
 export const EVENTS: Record<'message' | EventType | `timer.${keyof typeof delays}`, Phrase> = {
   message: ['Client’s message', 'Сообщение клиента'],
   'draft.ready': ['Draft written', 'Черновик готов'],
+  'reply.ready': ['Reply written', 'Ответ написан'],
+  'reply.sent': ['Reply sent', 'Ответ отправлен'],
+  'operator.dismiss': ['No reply needed', 'Ответ не нужен'],
+  'operator.note': ['Note', 'Заметка'],
+  'operator.mark_paid': ['Marked as paid', 'Отмечена оплата'],
+  'operator.cancel_wait': ['Wait cancelled', 'Ожидание отменено'],
   'operator.approve': ['Draft approved', 'Черновик одобрен'],
   'operator.reject': ['Draft rejected', 'Черновик отклонён'],
   'operator.reply': ['Operator replied', 'Оператор ответил'],

@@ -105,6 +105,8 @@ export class DialogReplay {
           if (!namedPlan) return false
           event.plan_id = namedPlan.plan.plan_id
         }
+        // It passed at the time, and the replay's entries may be numbered otherwise.
+        if ('seen_seq' in event) event.seen_seq = undefined
         if (event.type === 'delivery.failed') event.dead = row.actor === OUTBOX_ACTOR
         input = { kind: 'event', event, json, actor: row.actor }
       }
@@ -118,7 +120,7 @@ export class DialogReplay {
         if (record.plan && namedPlan && row.type.startsWith('operator.')) this.#pair(record.plan, namedPlan)
         return false
       }
-      driver.keep(input, result)
+      driver.keep(result)
       this.#compare(row.seq, row.type, record.plan, result.entry)
       return true
     } catch (error) {

@@ -1,6 +1,7 @@
 // One read, every step, one commit. A dialog that fails does so alone.
 
 import type { Entry } from '../../dialogs/entry.js'
+import { overGrace } from '../../dialogs/needs.js'
 import { type DialogKey, NEW_DIALOG, readDialogState } from '../../dialogs/state.js'
 import { type Stopwatch, UNTIMED } from '../../planning/propose.js'
 import { commitBatch, type DialogWrite } from '../../store/dialogs/commit-batch.js'
@@ -9,8 +10,9 @@ import { isUnavailable } from '../../store/errors.js'
 import type { Db } from '../../store/store.js'
 import type { Metrics } from '../../telemetry/metrics.js'
 import type { TenantCache } from '../../tenants/tenant-cache.js'
+import { contactsInHistory } from '../contacts.js'
 import type { Job, Outcome } from './job.js'
-import { WorkingCopy } from './working-copy.js'
+import { type ReadDialog, WorkingCopy } from './working-copy.js'
 
 export interface BatchOptions {
   db: Db
@@ -38,17 +40,20 @@ function fail(group: Group, error: unknown): void {
 async function work(group: Group, found: LookupResult[], options: BatchOptions, time: Stopwatch): Promise<Worked> {
   const { cache, queuesPlans } = options
   const [{ key }] = group
-  const { state: stored, revision } = found[0] as LookupResult
+  const { state: stored, contact, failing_since_ms: failingSinceMs, revision } = found[0] as LookupResult
   const state = stored === null ? NEW_DIALOG : readDialogState(stored)
   const tenant = await cache.tenant(key.tenantId, revision)
   const team = state.memory.team && (await cache.teamOf(key.tenantId, state))
-  const copy = new WorkingCopy(key, state, team, {
-    tenant,
-    cache,
-    nowMs: options.now(),
-    time,
-    queuesPlans,
-  })
+  const isOld = stored !== null && contact === null
+  const nowMs = options.now()
+  const dialog: ReadDialog = {
+    state,
+    team,
+    contact: isOld ? (await contactsInHistory(options.db, [key]))[0] : JSON.parse(contact ?? '{}'),
+    failingSinceMs: overGrace(failingSinceMs, nowMs),
+    isListed: contact !== null,
+  }
+  const copy = new WorkingCopy(key, dialog, { tenant, cache, nowMs, time, queuesPlans })
   const answers: Worked['answers'] = []
   for (const [index, job] of group.entries()) {
     try {
@@ -105,6 +110,7 @@ export async function runBatch(groups: Group[], options: BatchOptions): Promise<
     found = await readBatch(
       options.db,
       groups.flatMap((group) => group.map((job) => job.lookup)),
+      options.queuesPlans,
     )
   } catch (error) {
     for (const group of groups) fail(group, error)

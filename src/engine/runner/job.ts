@@ -1,10 +1,13 @@
 import { hash } from 'node:crypto'
 import { fingerprint } from '../../../machines/action-list.js'
+import { fieldOf, isReport } from '../../../machines/dialog/events.js'
 import type { Plan } from '../../../machines/vocabulary.js'
 import type { DialogView } from '../../contract/answers.js'
+import type { WireEvent } from '../../contract/events.js'
 import { type Input, namedPlanIdOf, receiptKeyOf } from '../../dialogs/input.js'
 import { seqOfPlan } from '../../dialogs/plan-id.js'
 import { type DialogKey, keyOf } from '../../dialogs/state.js'
+import type { Clearance } from '../../dialogs/step.js'
 import type { Lookup } from '../../store/dialogs/read-batch.js'
 
 export interface Submission {
@@ -20,6 +23,7 @@ export interface Outcome {
   plan: Plan | null
   rules: string[]
   dialog: DialogView
+  clearance: Clearance | undefined
 }
 
 export interface Job extends Submission {
@@ -36,7 +40,14 @@ export function digest(...parts: unknown[]): string {
   return hash('sha256', fingerprint(parts)).slice(0, 32)
 }
 
+/** A messenger's id for what was sent. Whoever reports it second, the executor or an echo, is a duplicate. */
+function sentKeyOf(key: DialogKey, event: WireEvent): string | undefined {
+  const externalId = event.type === 'reply.sent' || isReport(event) ? fieldOf(event, 'external_id') : undefined
+  return externalId && digest([keyOf(key), 'sent'], externalId)
+}
+
 function messageKeyOf({ key, input }: Submission): string | undefined {
+  if (input.kind === 'event') return sentKeyOf(key, input.event)
   if (input.kind !== 'message') return undefined
   const { message_id: messageId, trace_id: traceId, text, media } = input.message
   if (messageId !== undefined) return digest(keyOf(key), messageId)

@@ -1,6 +1,9 @@
 // The rows that a step's result is stored as.
+import { fieldOf } from '../../../machines/dialog/events.js'
 import { nextTimer } from '../../../machines/durable.js'
+import type { Input } from '../../dialogs/input.js'
 import { writeRecord } from '../../dialogs/record.js'
+import { searchedWords } from '../../dialogs/search-terms.js'
 import type { DialogKey, DialogState } from '../../dialogs/state.js'
 import type { Applied } from '../../dialogs/step.js'
 import { statusOf, waitingOf } from '../../dialogs/waiting.js'
@@ -26,6 +29,11 @@ export function dialogRow(key: DialogKey, expected: number, state: DialogState, 
   }
 }
 
+function wordsOf(input: Input): string | undefined {
+  if (input.kind === 'message') return searchedWords(input.message.text, input.message.media)
+  return input.kind === 'event' ? searchedWords(fieldOf(input.event, 'text'), fieldOf(input.event, 'media')) : undefined
+}
+
 /** `job` is null for a timer. */
 export function eventRow({ entry, escalation }: Applied, job: Job | null, queuesPlans: boolean): EventRow {
   const { draft, escalationCause, waitedMs } = entry.measures
@@ -44,6 +52,7 @@ export function eventRow({ entry, escalation }: Applied, job: Job | null, queues
     draft_outcome: draft?.outcome,
     escalation_cause: escalationCause ?? undefined,
     waited_ms: waitedMs ?? undefined,
+    words: job ? wordsOf(job.input) : undefined,
     plan_id: queuesPlans ? entry.record.plan?.plan_id : undefined,
     message_seq: entry.messageSeq,
     duration_ms: job ? Math.round(performance.now() - job.receivedMs) : 0,

@@ -1,15 +1,19 @@
 import { randomUUID } from 'node:crypto'
 import type { Team } from '../../../machines/team.js'
+import type { DialogView } from '../../contract/answers.js'
 import { createsDialog } from '../../contract/events.js'
 import { invalidInput, notFound, Problem } from '../../contract/problem.js'
+import { type Contact, contactAfter } from '../../contract/shown.js'
 import { type Archive, DialogDriver } from '../../dialogs/driver.js'
 import type { Entry, EntryRecord } from '../../dialogs/entry.js'
 import type { StoredPlan } from '../../dialogs/may-send.js'
+import { changedMarks, type Marks, marksOf } from '../../dialogs/needs.js'
 import { accountOf } from '../../dialogs/prepare-message.js'
 import { readRecord } from '../../dialogs/record.js'
+import { termsOf } from '../../dialogs/search-terms.js'
 import { type DialogKey, type DialogState, writeDialogState } from '../../dialogs/state.js'
-import type { Applied } from '../../dialogs/step.js'
-import { dialogView } from '../../dialogs/view.js'
+import type { Applied, Clearance } from '../../dialogs/step.js'
+import { type Beside, dialogView } from '../../dialogs/view.js'
 import type { Stopwatch } from '../../planning/propose.js'
 import type { DialogWrite, EventRow } from '../../store/dialogs/commit-batch.js'
 import type { LookupResult } from '../../store/dialogs/read-batch.js'
@@ -26,22 +30,28 @@ export interface BatchContext {
   queuesPlans: boolean
 }
 
+export interface ReadDialog extends Beside {
+  state: DialogState
+  team: Team | null
+  /** Its contact, marks and search terms are stored: it is neither new nor as the first release left it. */
+  isListed: boolean
+}
+
 /** One dialog between a batch's read and its commit. Each job sees what the jobs before it did. */
 export class WorkingCopy {
   readonly entries: Entry[] = []
   readonly #rows: EventRow[] = []
-  readonly #expected: number
+  #contact: Contact
   readonly #driver: DialogDriver
 
   constructor(
     private readonly key: DialogKey,
-    state: DialogState,
-    team: Team | null,
+    private readonly read: ReadDialog,
     private readonly batch: BatchContext,
   ) {
-    this.#expected = state.version
+    this.#contact = read.contact
     const { tenant, nowMs, time } = batch
-    this.#driver = new DialogDriver(state, team, {
+    this.#driver = new DialogDriver(read.state, read.team, {
       dialogId: key.dialogId,
       settings: tenant.settings,
       nonce: randomUUID,
@@ -55,9 +65,9 @@ export class WorkingCopy {
   async run(job: Job, found: LookupResult): Promise<Outcome> {
     const { input } = job
     const driver = this.#driver
-    if (input.kind === 'timer') return this.#outcome('duplicate')
+    if (input.kind === 'timer') return this.#duplicate()
     const earlier = this.#earlierRecord(job, found)
-    if (earlier) return this.#outcome('duplicate', readRecord(earlier))
+    if (earlier) return this.#duplicate(readRecord(earlier))
     if (driver.state.version === 0 && input.kind === 'event' && !createsDialog(input.event)) throw notFound('dialog')
 
     const { cache, tenant, nowMs } = this.batch
@@ -67,24 +77,37 @@ export class WorkingCopy {
     }
     const result = driver.decide(input, nowMs, archiveOf(job, found))
 
-    if (result.status === 'duplicate') return this.#outcome('duplicate')
+    if (result.status === 'duplicate') return this.#duplicate(undefined, result.clearance)
     if (result.status === 'refused') {
       const { code, detail, allowed } = result.refusal
-      throw new Problem(409, code, detail, { allowed, dialog: dialogView(this.key, driver.state, driver.team) })
+      if (code === 'invalid_input') throw invalidInput([{ path: 'text', message: detail }])
+      throw new Problem(409, code, detail, { allowed, dialog: this.#view(driver.state, this.#contact) })
     }
+    const contact = input.kind === 'message' ? contactAfter(this.#contact, input.message) : this.#contact
     if (!job.isDryRun) {
-      driver.keep(input, result)
+      this.#contact = contact
+      driver.keep(result)
       this.#addEntry(result, job)
     }
-    return this.#outcome('applied', result.entry.record, result.state)
+    const { plan, rules } = result.entry.record
+    return { status: 'applied', plan, rules, dialog: this.#view(result.state, contact), clearance: result.clearance }
   }
 
   /** Null when nothing changed. */
   toWrite(): DialogWrite | null {
     if (this.#rows.length === 0) return null
     const queued = this.#rows.filter((row) => row.columns.plan_id).length
+    const { state: before, contact, isListed } = this.read
+    const dialog = dialogRow(this.key, before.version, this.#driver.state, queued)
+    if (!isListed || this.#contact !== contact) {
+      dialog.contact = JSON.stringify(this.#contact)
+      dialog.terms = termsOf(this.key.dialogId, this.#contact).join('\n')
+    }
+    // A backfill may mark an old dialog between this read and its commit, so all of its marks are written.
+    const known = isListed || before.version === 0 ? marksOf(before) : unknownMarks(marksOf(before))
     return {
-      dialog: dialogRow(this.key, this.#expected, this.#driver.state, queued),
+      dialog,
+      marks: changedMarks(known, marksOf(this.#driver.state)),
       state: writeDialogState(this.#driver.state),
       events: this.#rows,
       receipts: [...this.#driver.receipts].map(([key, receipt]) => ({
@@ -100,13 +123,13 @@ export class WorkingCopy {
     this.entries.push(result.entry)
   }
 
-  #outcome(status: Outcome['status'], record?: EntryRecord, state: DialogState = this.#driver.state): Outcome {
-    return {
-      status,
-      plan: record?.plan ?? null,
-      rules: record?.rules ?? [],
-      dialog: dialogView(this.key, state, this.#driver.team),
-    }
+  #view(state: DialogState, contact: Contact): DialogView {
+    return dialogView(this.key, state, this.#driver.team, { contact, failingSinceMs: this.read.failingSinceMs })
+  }
+
+  #duplicate(record?: EntryRecord, clearance?: Clearance): Outcome {
+    const dialog = this.#view(this.#driver.state, this.#contact)
+    return { status: 'duplicate', plan: record?.plan ?? null, rules: record?.rules ?? [], dialog, clearance }
   }
 
   #earlierRecord({ lookup, requestHash }: Job, found: LookupResult): string | null | undefined {
@@ -127,6 +150,11 @@ export class WorkingCopy {
   }
 }
 
+/** The same kinds, with times that differ from any. */
+function unknownMarks(marks: Marks): Marks {
+  return Object.fromEntries(Object.keys(marks).map((kind) => [kind, -1]))
+}
+
 /** What the batch's read found for this job. */
 function archiveOf({ lookup: { plan_seq: seq } }: Job, found: LookupResult): Archive {
   return {
@@ -135,7 +163,12 @@ function archiveOf({ lookup: { plan_seq: seq } }: Job, found: LookupResult): Arc
       // A plan's id is known outside only after its commit, so it cannot be in this batch.
       const plan = found.plan_record ? readRecord(found.plan_record).plan : null
       if (!seq || plan?.plan_id !== planId) return null
-      return { seq, plan, author: found.plan_author as StoredPlan['author'] }
+      return {
+        seq,
+        plan,
+        author: found.plan_author as StoredPlan['author'],
+        isOvertaken: found.plan_is_overtaken === true,
+      }
     },
   }
 }

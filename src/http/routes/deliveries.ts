@@ -30,6 +30,7 @@ export const deliveryRoutes: Route[] = [
       const delivery = await retryDelivery(runtime.store.db, tenantId, param('plan_id'), runtime.now())
       if (!delivery) throw notFound('undelivered plan')
       runtime.wakeDelivery()
+      runtime.changes.add({ tenantId, dialogId: delivery.dialog_id })
       return json(delivery)
     },
   }),

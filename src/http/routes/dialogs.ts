@@ -1,33 +1,22 @@
 import { z } from 'zod'
-import { MODES, WAITS } from '../../../machines/vocabulary.js'
-import {
-  dialogViewSchema,
-  historyEntrySchema,
-  inboxSchema,
-  pageSchema,
-  planStatusSchema,
-  WAITING_KINDS,
-} from '../../contract/answers.js'
+import { dialogViewSchema, historyEntrySchema, pageSchema, planStatusSchema } from '../../contract/answers.js'
+import { transcriptItemSchema } from '../../contract/conversation.js'
 import { RawJson } from '../../contract/json.js'
-import { id, oneOf, optional } from '../../contract/lenient.js'
 import { notFound } from '../../contract/problem.js'
 import { maySend } from '../../dialogs/may-send.js'
 import { seqOfPlan } from '../../dialogs/plan-id.js'
 import { readRecord } from '../../dialogs/record.js'
 import { type DialogKey, readDialogState } from '../../dialogs/state.js'
-import { readableViews, viewOf } from '../../engine/views.js'
-import { countWaiting } from '../../store/dialogs/count-waiting.js'
+import { readTranscript } from '../../engine/transcript.js'
+import { viewOf } from '../../engine/views.js'
 import { eraseDialog } from '../../store/dialogs/erase-dialog.js'
-import { listDialogs } from '../../store/dialogs/list-dialogs.js'
 import { type HistoryRow, listHistory } from '../../store/dialogs/list-history.js'
 import { readPlan } from '../../store/dialogs/read-plan.js'
 import { readStates, type StateRow } from '../../store/dialogs/read-states.js'
-import { int4, mapItems, order, page, pageOf, paging } from '../paging.js'
+import { int4, mapItems, order, pageOf, paging } from '../paging.js'
 import { ADMINS, ANY_KEY, type Call, json, noContent, type Route, route, TENANT } from '../route.js'
 
 export const DIALOG = `${TENANT}/dialogs/:dialog_id`
-/** Counting stops here, so that the inbox costs the same however many wait. */
-const COUNT_LIMIT = 1000
 
 export function dialogKey({ tenantId, dialogId }: Call): DialogKey {
   return { tenantId, dialogId }
@@ -46,38 +35,6 @@ function historyEntry({ seq, type, atMs, actor, traceId, input, record }: Histor
 }
 
 export const dialogRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: `${TENANT}/dialogs`,
-    access: ANY_KEY,
-    summary: 'List dialogs, longest waiting first',
-    query: z.object({
-      wait_for_event: optional(oneOf(WAITS)),
-      waiting_for: optional(oneOf([...WAITING_KINDS, 'any'])),
-      operator_mode: optional(oneOf(MODES)),
-      status: optional(oneOf(['open', 'closed'])),
-      assignee: optional(id),
-      ...paging(z.tuple([z.number().min(0).max(1e14).nullable(), id])),
-    }),
-    answer: pageSchema(dialogViewSchema),
-    async handle({ runtime, tenantId, query }) {
-      const { wait_for_event: event, waiting_for: kind, operator_mode: mode, status, assignee, cursor, limit } = query
-      const waitingFor = [event, kind].filter((value) => value !== undefined && value !== 'any') as string[]
-      const filter = { waitingFor, onlyWaiting: kind === 'any', mode, status, assignee }
-      const rows = await listDialogs(runtime.store.db, tenantId, filter, cursor, limit + 1)
-      const { items, next_cursor } = page(rows, limit, (row) => [row.sinceMs, row.dialogId])
-      return json({ items: await readableViews(runtime, tenantId, items), next_cursor })
-    },
-  }),
-  route({
-    method: 'GET',
-    path: `${TENANT}/inbox`,
-    access: ANY_KEY,
-    summary: 'Count the dialogs in each kind of wait',
-    answer: inboxSchema,
-    handle: async ({ runtime, tenantId }) =>
-      json({ counts: await countWaiting(runtime.store.db, tenantId, COUNT_LIMIT), count_limit: COUNT_LIMIT }),
-  }),
   route({
     method: 'GET',
     path: DIALOG,
@@ -119,6 +76,24 @@ export const dialogRoutes: Route[] = [
           historyEntry,
         ),
       )
+    },
+  }),
+  route({
+    method: 'GET',
+    path: `${DIALOG}/transcript`,
+    access: ANY_KEY,
+    summary: 'Read who said what, with the status of each reply',
+    query: z.object({ order, ...paging(z.tuple([int4, int4])) }),
+    answer: pageSchema(transcriptItemSchema),
+    async handle(call) {
+      const { cursor: from, limit, order: direction } = call.query
+      const state = readDialogState((await readExisting(call)).state)
+      const { items, next } = await readTranscript(call.runtime.store.db, dialogKey(call), state, {
+        from,
+        limit,
+        newestFirst: direction === 'newest',
+      })
+      return json(pageOf(items, next !== null, () => next))
     },
   }),
   route({

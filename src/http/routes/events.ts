@@ -32,12 +32,14 @@ export const eventRoutes: Route[] = [
       // As it was sent, but with the operator who really acted.
       const recorded = stringifyJson({ ...body.value, type: event.type, ...(operator && { operator_id: operator }) })
       const input = { kind: 'event', event, json: recorded, actor: operator ?? caller.name ?? 'pipeline' } as const
-      const { status, plan, dialog } = await runtime.runner.submit({
+      const asksToSend = event.type === 'reply.ready'
+      const { status, plan, dialog, clearance } = await runtime.runner.submit({
         key: dialogKey(call),
         input,
-        idempotency: idempotencyOf(call, body),
+        // Whether to send is decided afresh each time, and a repeat is safe with no key.
+        idempotency: asksToSend ? undefined : idempotencyOf(call, body),
       })
-      return json({ status, plan, dialog })
+      return json({ status, plan, dialog, ...(asksToSend && { send: !!clearance, text: clearance?.text ?? null }) })
     },
   }),
 ]

@@ -5,6 +5,7 @@ import { deliveryRoutes } from './deliveries.js'
 import { dialogRoutes } from './dialogs.js'
 import { escalationRoutes } from './escalations.js'
 import { eventRoutes } from './events.js'
+import { inboxRoutes } from './inbox.js'
 import { insightRoutes } from './insights.js'
 import { keyRoutes } from './keys.js'
 import { messageRoutes } from './messages.js'
@@ -18,6 +19,7 @@ import { workerRoutes } from './workers.js'
 export const ROUTES: readonly Route[] = [
   ...messageRoutes,
   ...workerRoutes,
+  ...inboxRoutes,
   ...dialogRoutes,
   ...eventRoutes,
   ...streamRoutes,

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { pageSchema } from '../../contract/answers.js'
+import { templatesSchema } from '../../contract/conversation.js'
 import { id } from '../../contract/lenient.js'
 import { validate } from '../../contract/problem.js'
 import { settingsSchema } from '../../contract/settings.js'
@@ -37,6 +38,15 @@ export const settingsRoutes: Route[] = [
       const { settings } = await readTenant(runtime.store.db, ownerId)
       return json(settings, 200, { etag: etagOf(settings) })
     },
+  }),
+  route({
+    method: 'GET',
+    path: `${TENANT}/templates`,
+    access: ANY_KEY,
+    summary: 'Read the texts of the setting `templates`, which operators need as well',
+    answer: templatesSchema,
+    handle: async ({ runtime, ownerId }) =>
+      json({ templates: (await readTenant(runtime.store.db, ownerId)).settings.templates }),
   }),
   route({
     method: 'PUT',

@@ -1,5 +1,5 @@
 import type { DialogKey } from '../../dialogs/state.js'
-import { dialogs, escalations, events, lanes, outbox, receipts } from '../schema.js'
+import { dialogs, escalations, events, lanes, marks, outbox, receipts, searchQueue, searchTerms } from '../schema.js'
 import type { Db } from '../store.js'
 import { ofDialog } from './of-dialog.js'
 
@@ -9,7 +9,8 @@ export function eraseDialog(db: Db, key: DialogKey): Promise<boolean> {
     // The dialog's row goes first: its lock keeps any commit from adding to the rest.
     const erased = await tx.delete(dialogs).where(ofDialog(dialogs, key)).returning({ version: dialogs.version })
     if (erased.length === 0) return false
-    for (const table of [lanes, outbox, events, receipts, escalations])
+    // The search queue goes before its terms, which waits out an indexer that is moving them.
+    for (const table of [lanes, outbox, events, receipts, escalations, marks, searchQueue, searchTerms])
       await tx.delete(table).where(ofDialog(table, key))
     return true
   })

@@ -2,9 +2,10 @@ import { and, eq, gt, gte, sql } from 'drizzle-orm'
 import { dialogs, events } from '../schema.js'
 import { type Db, fromMs, jsonParam, statement } from '../store.js'
 import { HISTORY_COLUMNS, type HistoryRow, withinOneRead } from './list-history.js'
-import type { StateRow } from './read-states.js'
 
-export interface ActiveDialog extends StateRow {
+export interface ActiveDialog {
+  dialogId: string
+  state: string
   version: number
 }
 

@@ -13,6 +13,9 @@ export interface Settlement {
   /** When the lane is next due. */
   due_ms: number
   error?: string
+  /** When a failed attempt ended. */
+  failed_ms?: number
+  is_muted?: boolean
 }
 
 // The lane's own count says whether it is empty: locking it shows plans that this statement's snapshot does not.
@@ -23,7 +26,8 @@ const settle = statement<{ settlements: string }, never>(
       select i.*, lane.queued - (i.outcome in ('delivered', 'dead'))::int as remaining
       from (
         select * from json_to_recordset(${jsonParam('settlements')}) as i(
-          tenant_id text collate "C", dialog_id text collate "C", lease uuid, seq int, outcome text, due_ms float8, error text)
+          tenant_id text collate "C", dialog_id text collate "C", lease uuid, seq int, outcome text, due_ms float8, error text,
+          failed_ms float8, is_muted boolean)
         order by tenant_id, dialog_id
       ) i, lateral (
         select queued from ${lanes} lane
@@ -36,15 +40,16 @@ const settle = statement<{ settlements: string }, never>(
       update ${outbox} o set attempts = attempts + 1, last_error = i.error, is_dead = i.outcome = 'dead'
       from held i
       where i.outcome in ('failed', 'dead') and ${sameDialog('o', 'i')} and o.seq = i.seq
-    ), died as (
-      update ${events} e set was_dead = true from held i
-      where i.outcome = 'dead' and ${sameDialog('e', 'i')} and e.seq = i.seq
+    ), noted as (
+      update ${events} e set was_dead = was_dead or i.outcome = 'dead', was_muted = i.is_muted from held i
+      where (i.outcome = 'dead' or i.is_muted) and ${sameDialog('e', 'i')} and e.seq = i.seq
     ), emptied as (
       delete from ${lanes} lane using held i
       where i.remaining <= 0 and ${sameDialog('lane', 'i')}
     )
     update ${lanes} lane set queued = i.remaining, lease = null, due_at = ${fromMs(sql`i.due_ms`)},
-      is_failing = i.outcome = 'failed' or (i.outcome = 'released' and is_failing)
+      is_failing = i.outcome = 'failed' or (i.outcome = 'released' and is_failing),
+      failing_since = case when i.outcome in ('failed', 'released') then coalesce(failing_since, ${fromMs(sql`i.failed_ms`)}) end
     from held i where i.remaining > 0 and ${sameDialog('lane', 'i')}`,
 )
 

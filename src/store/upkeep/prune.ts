@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm'
-import { dialogs, events, outbox, receipts } from '../schema.js'
+import { DIALOG_TERM } from '../../dialogs/search-terms.js'
+import { dialogs, events, marks, outbox, receipts, searchQueue, searchTerms } from '../schema.js'
 import { type Db, fromMs, query, toMs } from '../store.js'
 
 /** Where a pass over a tenant's old entries has got to. Spared entries stay, so it cannot just start over. */
@@ -23,7 +24,8 @@ export async function pruneDeadDeliveries(db: Db, tenantId: string, cutoffMs: nu
 
 /**
  * Deletes one batch of entries older than the cutoff, with their dialogs' completed receipts.
- * A dialog that waits for something, or has plans in the outbox, is spared. Null when the pass is over.
+ * A client's details go with their dialog's last entry.
+ * A dialog that waits for something, needs a person or has plans in the outbox is spared. Null when the pass is over.
  */
 export async function pruneHistory(
   db: Db,
@@ -43,22 +45,33 @@ export async function pruneHistory(
           and (at, dialog_id, seq) > (${afterAt}, ${after.dialogId}, ${after.seq})
         order by at, dialog_id, seq limit ${limit}
       ), quiet as materialized (
-        select d.dialog_id, d.message_seq from (select distinct dialog_id from old) o, lateral (
-          select dialog_id, message_seq from ${dialogs} d
+        select d.* from (select distinct dialog_id from old) o, lateral (
+          select dialog_id, message_seq, version from ${dialogs} d
           where d.tenant_id = ${tenantId} and d.dialog_id = o.dialog_id and waiting_for is null
             and not exists (select from ${outbox} q where q.tenant_id = d.tenant_id and q.dialog_id = d.dialog_id)
+            and not exists (select from ${marks} m where m.tenant_id = d.tenant_id and m.dialog_id = d.dialog_id)
+            and not exists (select from ${searchQueue} s where s.tenant_id = d.tenant_id and s.dialog_id = d.dialog_id)
           for update skip locked
         ) d
       ), gone as (
         delete from ${events} e using old join quiet using (dialog_id)
         where e.tenant_id = ${tenantId} and e.dialog_id = old.dialog_id and e.seq = old.seq
-        returning e.dialog_id, e.type, case when e.seq = quiet.message_seq then e.input end as latest
+        returning e.dialog_id, e.type, e.seq = quiet.version as was_last, case when e.seq = quiet.message_seq then e.input end as latest
+      ), thinned as materialized (
+        select dialog_id, bool_or(was_last) as is_empty, bool_or(type = 'message') as lost_message, max(latest) as latest
+        from gone group by dialog_id
       ), moved as (
-        update ${dialogs} d set pruned_message = m.latest
-        from (select dialog_id, max(latest) as latest from gone where type = 'message' group by dialog_id) m
-        where d.tenant_id = ${tenantId} and d.dialog_id = m.dialog_id and d.pruned_message is distinct from m.latest
-          and (m.latest is not null or exists (
-            select from ${events} e where e.tenant_id = d.tenant_id and e.dialog_id = d.dialog_id and e.seq = d.message_seq))
+        update ${dialogs} d set
+          pruned_message = case when m.latest is not null or exists (
+            select from ${events} e where e.tenant_id = d.tenant_id and e.dialog_id = d.dialog_id and e.seq = d.message_seq
+          ) then m.latest else d.pruned_message end,
+          contact = case when m.is_empty then '{}' else d.contact end
+        from thinned m
+        where d.tenant_id = ${tenantId} and d.dialog_id = m.dialog_id
+          and (m.is_empty or (m.lost_message and d.pruned_message is distinct from m.latest))
+      ), unlisted as (
+        delete from ${searchTerms} t using thinned m
+        where m.is_empty and t.tenant_id = ${tenantId} and t.dialog_id = m.dialog_id and left(term, 1) <> ${DIALOG_TERM}
       ), forgotten as (
         delete from ${receipts} r using quiet
         where r.tenant_id = ${tenantId} and r.dialog_id = quiet.dialog_id and not is_kept and r.at < ${cutoff}

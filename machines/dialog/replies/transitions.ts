@@ -1,0 +1,49 @@
+// They are the machine's own, since a closing reply goes out after the dialog has closed.
+import { dialogSetup } from '../setup.js'
+import { IF_UNKNOWN_PLAN, raise, refuse, use } from '../transitions.js'
+
+export const { on: replyTransitions } = dialogSetup.createStateConfig({
+  on: {
+    'reply.ready': [
+      IF_UNKNOWN_PLAN,
+      {
+        guard: 'isNotForClient',
+        description: 'Do not send: it is a draft, or has nothing for the client.',
+        actions: 'markDuplicate',
+      },
+      {
+        guard: use('isRecordedAs', { status: 'sent' }),
+        description: 'Do not send: it has gone out.',
+        actions: 'markDuplicate',
+      },
+      {
+        guard: use('isRecordedAs', { status: 'not_sent' }),
+        description: 'Do not send: that was said before.',
+        actions: 'markDuplicate',
+      },
+      {
+        guard: 'isOvertaken',
+        description: 'Do not send: a person or a newer plan has the client.',
+        actions: 'recordNotSent',
+      },
+      {
+        guard: 'hasLostMaySend',
+        description: 'Do not send: the mode is stricter now. Nobody has the client, so a person is called.',
+        actions: ['recordNotSent', raise('reply.lost')],
+      },
+      { guard: 'lacksWords', ...refuse('no_text') },
+      {
+        guard: use('isRecordedAs', { status: 'cleared' }),
+        description: 'Send, with the words that were recorded first.',
+        actions: ['clearReply', 'markDuplicate'],
+      },
+      { description: 'Send. The words are recorded.', actions: 'clearReply' },
+    ],
+    'reply.sent': [
+      IF_UNKNOWN_PLAN,
+      { guard: 'isNotForClient', ...refuse('not_for_client') },
+      { guard: 'repeatsSending', description: 'A repeat changes nothing.', actions: 'markDuplicate' },
+      { description: 'The reply has gone out.', actions: 'recordSent' },
+    ],
+  },
+})

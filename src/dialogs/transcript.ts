@@ -1,0 +1,71 @@
+// Who said what, read off the history. Nothing is stored twice, so it covers whatever the history does.
+import type { Receipt } from '../../machines/dialog/context.js'
+import type { Author } from '../../machines/dialog/outputs.js'
+import type { Plan } from '../../machines/vocabulary.js'
+import type { ReplyStatus, TranscriptItem } from '../contract/conversation.js'
+import { parseJson } from '../contract/json.js'
+import { mediaIn, shownText } from '../contract/shown.js'
+
+export interface SpokenEntry {
+  seq: number
+  type: string
+  atMs: number
+  actor: string
+  input: string | null
+  author: Author | null
+  replied: boolean
+  wasDead: boolean
+  wasMuted: boolean
+  /** Null once its plan has left the outbox, or if it was never there. */
+  attempts: number | null
+  isDead: boolean | null
+}
+
+export interface ReplyFacts {
+  plan: Plan | null
+  /** From `reply.ready` and `reply.sent`. */
+  receipt: Receipt | null
+  /** A `delivery.failed` named it. */
+  hasFailed: boolean
+  /** The dialog's last seq at which a person stepped in. */
+  silencedSeq: number
+}
+
+function statusOf(entry: SpokenEntry, { plan, receipt, hasFailed, silencedSeq }: ReplyFacts): ReplyStatus {
+  if (!plan || receipt?.status === 'sent') return 'sent'
+  if (entry.wasMuted || receipt?.status === 'not_sent') return 'not_sent'
+  // The outbox's own report of a dead plan no longer holds once the plan is tried again.
+  if (entry.isDead || (hasFailed && !entry.wasDead)) return 'failed'
+  if (entry.attempts === null || (receipt && entry.attempts === 0)) return 'unconfirmed'
+  // It will be muted when its turn comes.
+  return !receipt && entry.author === 'bot' && entry.seq <= silencedSeq ? 'not_sent' : 'queued'
+}
+
+/** None, one, or a client's message and then the reply to it. */
+export function itemsOf(entry: SpokenEntry, reply: ReplyFacts): TranscriptItem[] {
+  const { seq, type, actor } = entry
+  const input = (entry.input === null ? {} : parseJson(entry.input)) as Record<string, unknown>
+  const item = (from: TranscriptItem['from'], fields: Partial<TranscriptItem>): TranscriptItem => ({
+    seq,
+    at: new Date(entry.atMs).toISOString(),
+    from,
+    author: null,
+    text: shownText(input.text) || null,
+    media: [],
+    status: null,
+    plan_id: null,
+    ...fields,
+  })
+  if (type === 'operator.note') return [item('note', { author: actor })]
+  const items = type === 'message' ? [item('client', { media: mediaIn(input.media) })] : []
+  if (!entry.replied) return items
+  const { plan, receipt } = reply
+  const answer = item(type === 'operator.reply' ? 'operator' : 'bot', {
+    author: type === 'operator.reply' || type === 'operator.approve' ? actor : null,
+    ...(plan
+      ? { text: shownText(receipt?.text ?? plan.approved_text), plan_id: plan.plan_id }
+      : { media: mediaIn(input.media) }),
+    status: statusOf(entry, reply),
+  })
+  return [...items, answer]
+}

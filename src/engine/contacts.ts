@@ -1,0 +1,22 @@
+// The first release kept no client beside a dialog, so for its rows one is worked out from the latest messages.
+import { parseJson } from '../contract/json.js'
+import { parseMessage } from '../contract/message.js'
+import { Problem } from '../contract/problem.js'
+import { type Contact, contactAfter } from '../contract/shown.js'
+import type { DialogKey } from '../dialogs/state.js'
+import type { Db } from '../store/store.js'
+import { readLatestMessages } from '../store/upkeep/backfills.js'
+
+function withMessage(known: Contact, json: string): Contact {
+  try {
+    return contactAfter(known, parseMessage(parseJson(json)))
+  } catch (error) {
+    if (error instanceof Problem || error instanceof SyntaxError) return known
+    throw error
+  }
+}
+
+export async function contactsInHistory(db: Db, keys: DialogKey[]): Promise<Contact[]> {
+  if (keys.length === 0) return []
+  return (await readLatestMessages(db, keys)).map((messages) => messages.reduce(withMessage, {}))
+}
