@@ -48,7 +48,7 @@ function Identity({ me }: { me: Me }): VNode {
         <strong>{me.name}</strong>
         <small>{word(ROLES, me.role)}</small>
       </p>
-      <Button look="quiet" onClick={signOut}>
+      <Button look="quiet" onClick={() => signOut('left')}>
         {t('Sign out', 'Выйти')}
       </Button>
     </div>

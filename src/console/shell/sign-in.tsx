@@ -5,9 +5,11 @@ import { useTask } from '../lib/use-load.js'
 import { Failure } from '../ui/parts.js'
 import { t } from '../words/language.js'
 import { Appearance, Brand } from './appearance.js'
-import { signIn } from './session.js'
+import { type Me, signIn, wasKeyRefused } from './session.js'
 
-export function SignIn({ error, onSignedIn }: { error: unknown; onSignedIn(): void }): VNode {
+const WRONG_KEY = new ApiError({ status: 401, code: 'wrong_key', detail: 'Not a key.' })
+
+export function SignIn(): VNode {
   const [typed, setTyped] = useState('')
   const [stays, setStays] = useState(false)
   const task = useTask()
@@ -19,10 +21,8 @@ export function SignIn({ error, onSignedIn }: { error: unknown; onSignedIn(): vo
   async function check(): Promise<void> {
     const key = typed.trim().replace(/^Bearer +/i, '')
     // A header cannot carry other characters, and no key has them.
-    if (!/^[!-~]+$/.test(key)) throw new ApiError({ status: 401, code: 'wrong_key', detail: 'Not a key.' })
-    await call('v1/me', { headers: { authorization: `Bearer ${key}` } })
-    signIn(key, stays)
-    onSignedIn()
+    if (!/^[!-~]+$/.test(key)) throw WRONG_KEY
+    signIn(await call<Me>('v1/me', { headers: { authorization: `Bearer ${key}` } }), key, stays)
   }
 
   function submit(event: Event): void {
@@ -54,7 +54,7 @@ export function SignIn({ error, onSignedIn }: { error: unknown; onSignedIn(): vo
           <input type="checkbox" checked={stays} onChange={(event) => setStays(event.currentTarget.checked)} />
           {t('Stay signed in on this device', 'Запомнить на этом устройстве')}
         </label>
-        <Failure error={task.error ?? error} />
+        <Failure error={task.error ?? (wasKeyRefused() && WRONG_KEY)} />
         <button type="submit" class="button primary" disabled={task.isBusy}>
           {t('Sign in', 'Войти')}
         </button>
