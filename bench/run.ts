@@ -11,12 +11,13 @@ import { compare } from './scenarios/compare.js'
 import { governance } from './scenarios/governance.js'
 import { growth } from './scenarios/growth.js'
 import { LARGE_CASES } from './scenarios/growth-cases.js'
+import { inbox } from './scenarios/inbox.js'
 import { memory } from './scenarios/memory.js'
 import { replay } from './scenarios/replay.js'
 import type { Options, Scenario } from './scenarios/scenario.js'
 import { timers } from './scenarios/timers.js'
 
-const SCENARIOS: Record<string, Scenario> = { compare, baseline, governance, timers, replay, growth, memory }
+const SCENARIOS: Record<string, Scenario> = { compare, baseline, governance, timers, replay, growth, inbox, memory }
 const CONTENDER_NAMES = CONTENDERS.map(({ name }) => name)
 
 function upTo(max: number, kind: 'number' | 'whole number' = 'number'): (text: string) => number {

@@ -3,7 +3,7 @@ import type { Query } from './cluster.js'
 import { CLONE_MARK } from './contenders.js'
 import { DIALOG_NAME_PREFIX, type Dialogs } from './messages.js'
 
-const TABLES = ['elo_t_dialogs', 'elo_t_events', 'outbox', 'outbox_lanes']
+const TABLES = ['elo_t_dialogs', 'elo_t_events', 'dialog_marks', 'outbox', 'outbox_lanes']
 
 /** Two connections fill each table side by side. */
 const HALVES = ["copy.id < '8'", "copy.id >= '8'"]
@@ -50,4 +50,18 @@ export async function cloneDialogs(query: Query, originals: Dialogs, total: numb
 export async function settle(query: Query): Promise<void> {
   await Promise.all(TABLES.map((table) => query(`vacuum (analyze) planner.${table}`)))
   await query('checkpoint')
+}
+
+/** As the service would index them. One in 50 clients shares a first name, and one in 5,003 a last name. */
+export async function addSearchTerms(query: Query, { tenantId, count }: Dialogs): Promise<void> {
+  const terms = `'d' || id, 'c' || md5('client-' || n)::uuid, 'cfirst' || n % 50 || 'x', 'clast' || n % 5003 || 'x',
+    'p' || reverse((12020000000 + n)::text)`
+  await query(`
+    set local work_mem = '512MB';
+    insert into planner.search_terms (tenant_id, dialog_id, term)
+    select '${tenantId}', id, term
+    from (select n, md5('${DIALOG_NAME_PREFIX}' || n)::uuid::text collate "C" as id from generate_series(0, ${count - 1}) n) d,
+      unnest(array[${terms}]) term
+    order by id on conflict do nothing`)
+  await query('vacuum (analyze) planner.search_terms')
 }

@@ -16,5 +16,6 @@ export interface HttpRuntime {
   /** Aborted when the service begins to stop. */
   readonly stopping: AbortSignal
   now(): number
+  retainedSinceMs(): number
   wakeDelivery(): void
 }

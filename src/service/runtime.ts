@@ -99,8 +99,12 @@ export class Runtime implements HttpRuntime {
     for (let round = 0; round < FIRST_BACKFILL_ROUNDS && (await backfill(this.store.db)); ) round++
   }
 
+  retainedSinceMs(): number {
+    return Math.max(0, this.now() - this.#retentionMs)
+  }
+
   prune(): Promise<void> {
-    return pruneAll(this.store.db, Math.max(0, this.now() - this.#retentionMs), () => this.stopping.aborted)
+    return pruneAll(this.store.db, this.retainedSinceMs(), () => this.stopping.aborted)
   }
 
   wakeDelivery(): void {

@@ -159,6 +159,14 @@ describe.each(DATABASES)('on %s', (database) => {
     })
   })
 
+  test('of a name that thousands share, a search still starts with the most recent', async () => {
+    const { tenant, read } = await shopWith({ zz: { client: { name: 'Common' } }, zy: { client: { name: 'Rare' } } })
+    await service.runtime.store.db.execute(
+      sql`insert into planner.search_terms select ${tenant}, 'a' || n, 'ccommon' from generate_series(1, 2500) n`,
+    )
+    expect((await read('/dialogs?q=common')).items).toMatchObject([{ dialog_id: 'zz' }])
+  })
+
   test('erasing leaves no row of the dialog in any table', async () => {
     const { tenant, dialogs, list } = await shopWith({ gone: { ...ESCALATING, client: { name: 'First' } } })
     await list({ q: 'first' })
@@ -179,19 +187,26 @@ describe.each(DATABASES)('on %s', (database) => {
 
   test('retention takes the client with the last entry, and spares a dialog that needs a person', async () => {
     const client = { name: 'Buyer', phone: '2025550143' }
-    const { dialogs, list } = await shopWith({ spared: { client }, quiet: { client }, active: { client } })
-    await dialogs.spared.send('payment.confirmed', { payment_id: 'p' })
-    expect(await list({ q: 'buyer' })).toHaveLength(3)
+    const { dialogs, list } = await shopWith({
+      first: { client },
+      spared: { client },
+      quiet: { client },
+      active: { client },
+    })
+    for (const id of ['first', 'spared']) await dialogs[id].send('payment.confirmed', { payment_id: 'p' })
+    await service.pass(1)
+    await dialogs.quiet.say()
+    expect(await list({ q: 'buyer' })).toHaveLength(4)
     await service.pass(80 * DAY)
     await dialogs.active.say()
     await service.pass(20 * DAY)
     await service.runtime.prune()
     expect([await list({ q: 'buyer' }), await list({ q: '5550143' }), await list({ q: 'qui' })]).toEqual([
-      ['active', 'spared'],
-      ['active', 'spared'],
+      ['active', 'spared', 'first'],
+      ['active', 'spared', 'first'],
       ['quiet'],
     ])
     expect([(await dialogs.quiet.view()).client.name, (await dialogs.spared.history()).length]).toEqual([null, 2])
-    expect(await list({ order: 'recent' })).toEqual(['active', 'spared', 'quiet'])
+    expect(await list({ order: 'recent' })).toEqual(['active', 'quiet', 'spared', 'first'])
   })
 })

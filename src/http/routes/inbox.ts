@@ -67,6 +67,7 @@ export const inboxRoutes: Route[] = [
         assignee: query.assignee,
         search: q === undefined ? undefined : searchFor(q),
         recentFirst: order === 'recent',
+        retainedSinceMs: runtime.retainedSinceMs(),
         after: query.cursor,
         limit: limit + 1,
       }

@@ -20,6 +20,8 @@ export interface DialogListing {
   assignee?: string | undefined
   search?: Search | undefined
   recentFirst: boolean
+  /** Retention may have taken the whole history of a dialog that was last active before this. */
+  retainedSinceMs: number
   after: [sinceMs: number | null, dialogId: string] | undefined
   limit: number
 }
@@ -107,8 +109,8 @@ async function byActivity({ db, slowDb }: Store, listing: DialogListing): Promis
   const entries = sql`select dialog_id, seq, at from ${events} where tenant_id = ${listing.tenantId} and seq > 0`
   const from = lookedUp(entries, where, sql`d.version = found.seq`)
   const active = await query<ListedDialog>(db, pageOf(listing, from, sql`found.at`, sql`found.dialog_id`))
-  if (active.length === listing.limit) return active
-  // Retention has taken the whole history of the rest. An older dialog that it spared may lie among them.
+  if ((active[listing.limit - 1]?.sinceMs ?? -1) >= listing.retainedSinceMs) return active
+  // The page reaches back to dialogs that may have no entry left, which only a scan finds.
   return query(slowDb, pageOf(listing, sql`(select * from ${dialogs} d where ${where}) d`, sql`d.updated_at`))
 }
 

@@ -3,7 +3,7 @@ import type { Search } from '../../dialogs/search-terms.js'
 import { events, searchTerms } from '../schema.js'
 
 /** Words are looked for in this many of the tenant's latest history entries. */
-export const SEARCHED_ENTRIES = 20_000
+const SEARCHED_ENTRIES = 10_000
 const MAX_DIALOGS_PER_TERM = 50_000
 /** Of a term that more dialogs share, only this many are listed, beside those with recent entries. */
 const MAX_OLDER_MATCHES = 2000
@@ -35,14 +35,17 @@ export function matching(tenantId: string, { prefixes, words }: Search): SQL {
           sql` and `,
         )
       : sql`false`
+  // A common name's recent dialogs are found by grouping: the planner may run `in (…)` as a loop within a loop.
+  const isCommon = sql`(select count(*) > ${MAX_OLDER_MATCHES} from named)`
   return sql`
     with named as materialized (${sql.join([...eachList, sql`select null::text collate "C" as dialog_id where false`], sql` union `)}),
-      latest as materialized (
-        select dialog_id, bool_or(${saysAll}) as says_all, max(at) as at
-        from (${latestEntries(tenantId, sql`dialog_id, at, words`)}) e group by dialog_id
+      hits as (
+        select dialog_id, at, (${saysAll}) as matches from (${latestEntries(tenantId, sql`dialog_id, at, words`)}) e
+        where (${saysAll}) or ${isCommon}
+        union all select dialog_id, null, true from named where ${isCommon}
       )
     (select dialog_id from named limit ${MAX_OLDER_MATCHES})
     union (
-      select dialog_id from latest where says_all or dialog_id in (select dialog_id from named)
-      order by at desc limit ${MAX_OLDER_MATCHES})`
+      select dialog_id from hits group by dialog_id having bool_or(matches) and count(at) > 0
+      order by max(at) desc limit ${MAX_OLDER_MATCHES})`
 }
