@@ -11,7 +11,7 @@ function ignoreOutdated(error) {
   if (!(error instanceof PlannerError && [404, 409].includes(error.status))) throw error
 }
 
-/** Gives a listener for `http.createServer`. `channel` has `send(delivery, text)` and `run(delivery, action)`. */
+/** Gives a listener for `http.createServer`. `channel` is shaped like the one in terminal-channel.js. */
 export function createExecutor({ plannerUrl, plannerKey, secret, channel, model }) {
   // The planner waits 15 s for an answer. The model may take 8 of them, and each of two calls back 3.
   const planner = new PlannerClient({ url: plannerUrl, key: plannerKey, timeoutMs: 3000 })
@@ -22,28 +22,24 @@ export function createExecutor({ plannerUrl, plannerKey, secret, channel, model 
   const report = (delivery, event) =>
     planner.sendEvent(delivery, { ...event, plan_id: delivery.plan.plan_id }).catch(ignoreOutdated)
 
-  async function sendToClient(delivery, actions) {
-    const { plan } = delivery
-    const text = plan.should_respond ? (plan.approved_text ?? (await writeReply(delivery, model))) : null
-    // Writing takes seconds, in which an operator may have stepped in.
-    const status = await planner.getPlan(delivery, plan.plan_id).catch(ignoreOutdated)
-    if (!status?.may_send) return report(delivery, { type: 'delivery.failed', reason: 'may_send was false' })
-    try {
-      if (text !== null) await channel.send(delivery, text)
-      for (const action of actions) await channel.run(delivery, action)
-    } catch (error) {
-      await report(delivery, { type: 'delivery.failed', reason: error.message })
-    }
-  }
-
   async function execute(delivery) {
-    const { should_respond: hasReply, actions_to_execute: actions } = delivery.plan
-    const forClient = actions.filter((action) => action.client_facing)
-    // wait_for_event cannot tell a draft: it describes the dialog, where another plan may be the one that waits.
-    const isDraft = actions.some((action) => action.action_type === 'notify_operator_with_draft')
-    if (isDraft && hasReply) await report(delivery, { type: 'draft.ready', text: await writeReply(delivery, model) })
+    const { should_respond: hasReply, approved_text: approved, actions_to_execute: actions } = delivery.plan
+    const written = hasReply && !approved ? await writeReply(delivery, model) : undefined
     for (const action of actions) if (!action.client_facing) await channel.run(delivery, action)
-    if (!isDraft && (hasReply || forClient.length > 0)) await sendToClient(delivery, forClient)
+    if (!hasReply && !actions.some((action) => action.client_facing)) return
+    const { send, text } = (await report(delivery, { type: 'reply.ready', text: written })) ?? {}
+    if (!send) return
+    let sent
+    try {
+      if (text !== null) sent = { external_id: await channel.send(delivery, text) }
+      for (const action of actions) if (action.client_facing) await channel.run(delivery, action)
+    } catch (error) {
+      const failure = report(delivery, { type: 'delivery.failed', reason: error.message })
+      if (!sent) return failure
+      await failure.catch(console.error)
+    }
+    // The reply has gone out, so nothing may fail the plan now: it would come again, and be sent twice.
+    await report(delivery, { type: 'reply.sent', ...sent }).catch(console.error)
   }
 
   /** A repeat shares the outcome of the first attempt, even one still under way. Only a failure is tried again. */

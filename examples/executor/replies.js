@@ -1,5 +1,7 @@
 // Turns a plan's goal into words.
 const MODEL_TIMEOUT_MS = 8000
+/** The planner refuses a longer one. */
+const MAX_REPLY_LENGTH = 20_000
 
 const BY_GOAL = new Map([
   ['greeting', 'Hello, and thanks for writing to us!'],
@@ -32,7 +34,7 @@ async function fromModel({ plan, text, event }, { url, name, key }) {
   })
   if (!response.ok) throw new Error(`HTTP ${response.status}`)
   const reply = (await response.json()).choices?.[0]?.message?.content?.trim()
-  if (!reply) throw new Error('its answer has no text')
+  if (!reply || reply.length > MAX_REPLY_LENGTH) throw new Error('its answer is empty or too long')
   return reply
 }
 

@@ -5,8 +5,10 @@ function print({ dialog_id }, line) {
 }
 
 export const terminalChannel = {
+  /** Gives the message's id in the messenger, by which the planner knows its echo. */
   async send(delivery, text) {
     print(delivery, `reply sent: ${text}`)
+    return crypto.randomUUID()
   },
   async run(delivery, { action_type, action_config }) {
     print(delivery, `action: ${action_type} ${JSON.stringify(action_config)}`)

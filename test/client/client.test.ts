@@ -31,6 +31,36 @@ test.each(['a/b?c#d', '100% ёж', '%2E%2E', '__proto__', 48213])('a draft is ap
   expect((await client.listHistory(message, { cursor })).items.map(({ type }) => type)).toEqual(['operator.approve'])
 })
 
+test('a reply is cleared, confirmed, and read in the transcript from either end', async () => {
+  const message = { tenant_id: 'shop', dialog_id: 'a/b', text: 'Open today?' }
+  const { plan_id } = (await client.plan(message)).plan
+  const ready = await client.sendEvent(message, { type: 'reply.ready', plan_id, text: 'Until six.' })
+  expect(ready).toMatchObject({ send: true, text: 'Until six.' })
+  await client.sendEvent(message, { type: 'reply.sent', plan_id, external_id: 'm-7' })
+
+  const reply = { from: 'bot', text: 'Until six.', status: 'sent' }
+  const first = await client.listTranscript(message, { limit: 1 })
+  expect(first.items).toMatchObject([{ from: 'client', text: 'Open today?' }])
+  expect((await client.listTranscript(message, { cursor: first.next_cursor })).items).toMatchObject([reply])
+  expect((await client.listTranscript(message, { order: 'newest', limit: 1 })).items).toMatchObject([reply])
+})
+
+test('dialogs are listed by need, by wait, by a search and by last activity', async () => {
+  const inShop = (dialog_id) => ({ tenant_id: 'lists', dialog_id })
+  const idsOf = async (query) => (await client.listDialogs('lists', query)).items.map((dialog) => dialog.dialog_id)
+  await client.plan({ ...inShop('left'), text: 'Screen & battery', operator_mode: 'manual' })
+  await service.pass(1)
+  await client.plan({ ...inShop('drafted'), text: 'Hello', operator_mode: 'semi_auto' })
+  await service.pass(1)
+  await client.sendEvent(inShop('paying'), { type: 'payment.requested', payment_id: 'p-1' })
+
+  expect(await idsOf({ needs: 'any' })).toEqual(['left', 'drafted'])
+  expect(await idsOf({ needs: 'approval' })).toEqual(['drafted'])
+  expect(await idsOf({ awaiting: 'payment_confirmation' })).toEqual(['paying'])
+  expect(await idsOf({ q: 'screen & batt' })).toEqual(['left'])
+  expect(await idsOf({ order: 'recent' })).toEqual(['paying', 'drafted', 'left'])
+})
+
 test.each(['..', '.', '', undefined])('the id %j is refused, as it would reach another route', async (id) => {
   await expect(client.getDialog({ tenant_id: 'shop', dialog_id: id })).rejects.toThrow('cannot be an id')
 })

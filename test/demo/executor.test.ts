@@ -4,7 +4,8 @@ import { Webhook } from 'standardwebhooks'
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { createExecutor } from '../../examples/executor/executor.js'
 import { listeningService, startServer } from '../client/servers.js'
-import { SECRET } from '../support/service.js'
+import { createExecutor as createReleasedExecutor } from '../fixtures/released-executor/executor.js'
+import { ok, SECRET } from '../support/service.js'
 
 const ASK = { funnel: { response: { type: 'ask_field', field: 'device.brand' } } }
 const QUESTION = 'Could you tell us the device brand?'
@@ -19,14 +20,37 @@ beforeAll(async () => {
 })
 afterAll(() => service.close().then(server.close))
 
-function useExecutor(options = {}) {
+function useExecutor(options = {}, create = createExecutor) {
   const done = []
   const channel = {
-    send: async (_delivery, text) => done.push(text),
+    send: async (_delivery, text) => `message-${done.push(text)}`,
     run: async (_delivery, action) => done.push(action.action_type),
   }
-  listener = createExecutor({ plannerUrl: service.url, secret: SECRET, channel, ...options })
+  listener = create({ plannerUrl: service.url, secret: SECRET, channel, ...options })
   return { done, channel }
+}
+
+async function repliesIn(dialog) {
+  const { items } = await ok(service.call('GET', `${dialog.path}/transcript`))
+  return items.filter(({ status }) => status).map(({ text, status }) => [text, status])
+}
+
+/** The planner, behind a proxy that answers 503 to the types of event that are in `lost`. */
+async function plannerLosing(lost) {
+  const { url, close } = await startServer(async (request, response) => {
+    const body = Buffer.concat(await request.toArray())
+    if (lost.includes(JSON.parse(body).type)) return response.writeHead(503).end()
+    const { status, headers, text } = await service.call('POST', request.url, body)
+    response.writeHead(status, { 'content-type': headers.get('content-type') }).end(text)
+  })
+  onTestFinished(close)
+  return url
+}
+
+async function deliverTwice() {
+  await service.deliver()
+  await service.pass(1)
+  await service.deliver()
 }
 
 /** `reply` gives the model's text, or null for a failure. */
@@ -62,6 +86,72 @@ test('a draft is written, and reaches the client with its held actions only once
   await dialog.send('operator.approve', { plan_id, text: 'Which brand?' })
   await service.deliver()
   expect(done).toEqual(['notify_operator_with_draft', 'Which brand?', 'send_template'])
+  expect(await repliesIn(dialog)).toEqual([['Which brand?', 'sent']])
+})
+
+test("a reply is on record with its words, and its echo is known by the channel's id", async () => {
+  useExecutor()
+  const dialog = await service.dialog()
+  await dialog.say(ASK)
+  await service.deliver()
+  expect(await repliesIn(dialog)).toEqual([[QUESTION, 'sent']])
+  const echo = await dialog.send('operator.reply', { already_sent: true, external_id: 'message-1' })
+  expect(echo).toMatchObject({ status: 'duplicate', dialog: { assignee: null } })
+})
+
+test('an executor that has forgotten a finished plan repeats neither its reply nor its actions', async () => {
+  useExecutor()
+  const dialog = await service.dialog()
+  const delivery = (await dialog.post(ASK)).body
+  await service.deliver()
+  const { plan: closing } = await dialog.send('operator.close')
+  await service.deliver()
+  const { done } = useExecutor()
+  expect(await post(server.url, delivery)).toBe(204)
+  expect(await post(server.url, dialog.message({ plan: closing }))).toBe(204)
+  expect(done).toEqual([])
+})
+
+test.each([
+  ['its confirmation is lost', ['reply.sent'], [], 'unconfirmed', 'none'],
+  ['an action after it fails', [], ['send_template'], 'sent', 'operator_response'],
+  [
+    'an action fails and no report gets through',
+    ['reply.sent', 'delivery.failed'],
+    ['send_template'],
+    'unconfirmed',
+    'none',
+  ],
+])('a reply goes out once when %s', async (_name, lost, actions, status, wait) => {
+  const { done, channel } = useExecutor({ plannerUrl: await plannerLosing(lost) })
+  channel.run = async (_delivery, action) => action.client_facing && Promise.reject(new Error('no such template'))
+  const dialog = await service.dialog()
+  await dialog.say({ funnel: { ...ASK.funnel, actions } })
+  await deliverTwice()
+  expect(done).toEqual([QUESTION])
+  expect((await dialog.read('/deliveries')).items).toEqual([])
+  expect(await repliesIn(dialog)).toEqual([[QUESTION, status]])
+  expect((await dialog.view()).wait_for_event ?? 'none').toBe(wait)
+})
+
+test('a send that failed and could not be reported is tried again, with the first words', async () => {
+  const replies = ['First words', 'Other words']
+  const model = await mockModel(() => replies.shift())
+  const { done, channel } = useExecutor({ model, plannerUrl: await plannerLosing(['delivery.failed']) })
+  vi.spyOn(channel, 'send').mockRejectedValueOnce(new Error('the messenger is away'))
+  const dialog = await service.dialog()
+  await dialog.say()
+  await deliverTwice()
+  expect(done).toEqual(['First words'])
+  expect(await repliesIn(dialog)).toEqual([['First words', 'sent']])
+})
+
+test('a dialog that is erased while the model writes gets nothing, and is no failure', async () => {
+  const dialog = await service.dialog()
+  const delivery = (await dialog.post()).body
+  const { done } = useExecutor({ model: await mockModel(() => service.call('DELETE', dialog.path).then(() => 'Hi')) })
+  expect(await post(server.url, delivery)).toBe(204)
+  expect(done).toEqual([])
 })
 
 test('a draft that was replaced before it was written is no failure', async () => {
@@ -107,13 +197,13 @@ test('a reply that the channel refuses escalates the dialog', async () => {
 })
 
 test('a model writes the reply, and a template stands in when it fails', async () => {
-  const replies = [' Which brand is it? ', null, '']
+  const replies = [' Which brand is it? ', null, '', 'a'.repeat(20_001)]
   const model = await mockModel(() => replies.shift())
   const { done } = useExecutor({ model })
   const dialog = await service.dialog()
-  for (const text of ['It broke', 'Hello?', 'Anyone?']) await dialog.say({ ...ASK, text })
+  for (const text of ['It broke', 'Hello?', 'Anyone?', 'Well?']) await dialog.say({ ...ASK, text })
   await service.deliver()
-  expect(done).toEqual(['Which brand is it?', QUESTION, QUESTION])
+  expect(done).toEqual(['Which brand is it?', QUESTION, QUESTION, QUESTION])
   expect(model.requests[0]).toMatchObject({
     path: '/v1/chat/completions',
     authorization: 'Bearer model-key',
@@ -135,7 +225,41 @@ test('nothing is sent if an operator takes over while the model writes', async (
   await dialog.say()
   await service.deliver()
   expect(done).not.toContain('Too late')
-  expect((await dialog.history()).map(({ type }) => type)).toEqual(['message', 'operator.takeover', 'delivery.failed'])
+  expect(await repliesIn(dialog)).toEqual([['Too late', 'not_sent']])
+})
+
+test('an executor that knows only draft.ready, may_send and delivery.failed still works', async () => {
+  const dialog = await service.dialog()
+  const replies = [() => 'Hello', () => 'A draft', () => dialog.send('operator.takeover').then(() => 'Too late')]
+  const { done } = useExecutor({ model: await mockModel(() => replies.shift()()) }, createReleasedExecutor)
+  await dialog.say()
+  await service.deliver()
+  expect(done.splice(0)).toEqual(['Hello'])
+
+  const { plan_id } = await dialog.say({
+    operator_mode: 'semi_auto',
+    funnel: { ...ASK.funnel, actions: ['send_template'] },
+  })
+  await service.deliver()
+  expect((await dialog.view()).pending.draft).toBe('A draft')
+  await dialog.send('operator.approve', { plan_id })
+  await service.deliver()
+  expect(done.splice(0)).toEqual(['notify_operator_with_draft', 'A draft', 'send_template'])
+
+  await dialog.say()
+  await service.deliver()
+  expect((await dialog.history()).slice(-2).map(({ type }) => type)).toEqual(['operator.takeover', 'delivery.failed'])
+  await dialog.send('operator.reply', { text: 'A person here' })
+  await service.deliver()
+  expect(done.filter((item) => item !== 'notify_operator')).toEqual(['A person here'])
+  expect((await dialog.read('/deliveries')).items).toEqual([])
+  // It never says what the bot wrote, or that anything was sent.
+  expect(await repliesIn(dialog)).toEqual([
+    [null, 'unconfirmed'],
+    ['A draft', 'unconfirmed'],
+    [null, 'failed'],
+    ['A person here', 'unconfirmed'],
+  ])
 })
 
 test('it runs with node, and prints a reply without its control codes', async () => {
