@@ -10,9 +10,11 @@ import { pathToFileURL } from 'node:url'
 import { packageFile } from '../package-files.js'
 import { runUntilSignal, startService } from '../service/lifecycle.js'
 import type { ServiceOptions } from '../service/options.js'
-import { FIRST_DIALOG_ID, seedInbox } from './inbox.js'
+import { Shop } from './chat.js'
+import { FIRST_DIALOG_ID, seedInbox, type Undelivered } from './inbox.js'
+import { serveMedia } from './media.js'
 import { seedPastWeek } from './past-week.js'
-import { SETTINGS, Shop, TENANT_ID, TENANT_PATH } from './shop.js'
+import { SETTINGS, TENANT_ID, TENANT_PATH } from './shop.js'
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const
 
@@ -23,15 +25,14 @@ async function loadExampleExecutor(plannerUrl: string, secret: string): Promise<
   return createExecutor({ plannerUrl, secret, channel: terminalChannel })
 }
 
-/** Stands in for the executor while the past is written: those plans went out long ago, but for one. */
-function takeAllBut(refusedPlanId: string | undefined): RequestListener {
+function answerWith(status: number): RequestListener {
   return (request, response) => {
     request.resume()
-    response.writeHead(request.headers['webhook-id'] === refusedPlanId ? 422 : 204).end()
+    response.writeHead(status).end()
   }
 }
 
-async function seed(shop: Shop, nowMs: number): Promise<string | undefined> {
+async function seed(shop: Shop, nowMs: number): Promise<Undelivered> {
   const actionPlan = readFileSync(packageFile('examples', 'action-plans', 'repair-desk.yaml'), 'utf8')
   await shop.call('PUT', `${TENANT_PATH}/settings`, SETTINGS)
   await shop.call('PUT', `${TENANT_PATH}/action-plans/repair-desk`, actionPlan)
@@ -73,8 +74,13 @@ export async function runDemo(options: ServiceOptions): Promise<void> {
   const dataDir = throwawayFolder()
   console.log('Setting up a sample repair shop with a week of history…')
 
-  let takePlan = takeAllBut(undefined)
-  const executor = createServer((request, response) => takePlan(request, response))
+  // While the past is written, a plan needs no work: it went out long ago.
+  let takePlan = answerWith(204)
+  const refusals = new Map<unknown, RequestListener>()
+  const executor = createServer((request, response) => {
+    const listener = request.method === 'POST' ? (refusals.get(request.headers['webhook-id']) ?? takePlan) : serveMedia
+    listener(request, response)
+  })
   await once(executor.listen(0, '127.0.0.1').unref(), 'listening')
   const executorUrl = `http://127.0.0.1:${(executor.address() as AddressInfo).port}`
 
@@ -83,8 +89,10 @@ export async function runDemo(options: ServiceOptions): Promise<void> {
   const running = await startService(
     { ...options, dataDir, executorUrl, executorSecret },
     async (service) => {
-      takePlan = takeAllBut(await seed(new Shop(service, clock), Date.now()))
+      const { deadPlanId, failingPlanId } = await seed(new Shop(service, clock, executorUrl), Date.now())
+      refusals.set(deadPlanId, answerWith(422)).set(failingPlanId, answerWith(503))
       await service.runtime.dispatcher?.drain()
+      refusals.delete(deadPlanId)
       past = null
     },
     () => past?.nowMs ?? Date.now(),

@@ -1,5 +1,7 @@
-// The dialogs that are waiting when the demo opens: one or more in each kind of wait.
-import { type Chat, MINUTE_MS, type Shop, STAGES } from './shop.js'
+// The dialogs that are waiting when the demo opens: one or more in each kind of wait and of need.
+import type { Chat, Shop } from './chat.js'
+import { PHOTO_PATH, VOICE_PATH } from './media.js'
+import { MINUTE_MS, STAGES } from './shop.js'
 
 /** The one that a newcomer is told to approve. */
 export const FIRST_DIALOG_ID = 'tg-48213'
@@ -8,7 +10,8 @@ const OPERATOR = { operator_id: 'operator-2' }
 
 async function quote(chat: Chat): Promise<void> {
   const greeting = 'Hello! Sorry to hear that. Which model is it?'
-  await chat.exchange('Hi, I dropped my phone and the screen is cracked', STAGES.hello, greeting)
+  const media = { type: 'photo', url: chat.shop.mediaUrl + PHOTO_PATH, caption: 'It still turns on' }
+  await chat.exchange('Hi, I dropped my phone and the screen is cracked', { ...STAGES.hello, media }, greeting)
   await chat.say(
     'iPhone 13. How much is a new screen?',
     { ...STAGES.quote, extracted: { entities: [{ type: 'device.model', value: 'iPhone 13', confidence: 0.97 }] } },
@@ -32,14 +35,40 @@ async function twoQuestions(chat: Chat): Promise<void> {
 }
 
 async function complaint(chat: Chat): Promise<void> {
-  await chat.say('Third day without my phone and nobody has called me back. This is unacceptable.', STAGES.upset)
+  const transcription = 'Third day without my phone and nobody has called me back. This is unacceptable.'
+  const media = { type: 'voice', url: chat.shop.mediaUrl + VOICE_PATH, transcription }
+  await chat.say(null, { ...STAGES.upset, media })
 }
 
 async function claimed(chat: Chat): Promise<void> {
   await chat.say('My phone fell in the sea and I need the photos. Can I talk to a technician?', STAGES.person)
   chat.wait(2)
   const text = 'Technician here. Please do not charge it or switch it on. When did it get wet?'
-  await chat.send({ type: 'operator.reply', text, ...OPERATOR })
+  await chat.answer({ type: 'operator.reply', text, ...OPERATOR })
+  chat.wait(0.5)
+  const note = 'Salt water, so the board needs cleaning first. Do not promise the photos until we have opened it.'
+  await chat.send({ type: 'operator.note', text: note, ...OPERATOR })
+}
+
+/** The web chat is in `auto`, and an operator steps in while the bot writes its second reply. */
+async function overtaken(chat: Chat): Promise<void> {
+  await chat.say('Hello, do you repair laptops?', STAGES.hello, 'Hello! We repair phones and tablets.')
+  chat.wait(1)
+  const plan = await chat.say('It is a tablet with a keyboard, really', STAGES.question)
+  chat.wait(0.1)
+  await chat.send({ type: 'operator.takeover', ...OPERATOR })
+  await chat.execute(plan, 'Sorry, we do not repair keyboards.')
+  chat.wait(0.5)
+  await chat.answer({ type: 'operator.reply', text: 'We can fix that one. What is wrong with it?', ...OPERATOR })
+}
+
+async function unexpectedPayment(chat: Chat): Promise<void> {
+  await chat.exchange(
+    'Can I pay for the battery in advance?',
+    STAGES.question,
+    'There is no need: pay when you collect it.',
+  )
+  await chat.send({ type: 'payment.confirmed', payment_id: 'order-1198', amount: '59.00', currency: 'EUR' })
 }
 
 async function manualInRussian(chat: Chat): Promise<void> {
@@ -66,17 +95,30 @@ const WAITING: [dialogId: string, minutesAgo: number, story: (chat: Chat) => Pro
   [FIRST_DIALOG_ID, 26, quote],
   ['wa-48240', 22, payment],
   ['wa-48266', 19, claimed],
+  ['web-48278', 17, overtaken],
   ['tg-48291', 15, bookingInRussian],
+  ['wa-48298', 13, unexpectedPayment],
   ['tg-48305', 11, complaint],
   ['tg-48322', 9, callback],
   ['tg-48347', 5, manualInRussian],
   ['wa-48360', 3, twoQuestions],
 ]
 
-/** Gives the id of an approved reply for the executor to refuse, so that there is a dead delivery to retry. */
-export async function seedInbox(shop: Shop, nowMs: number): Promise<string | undefined> {
-  for (const [dialogId, minutesAgo, story] of WAITING) await story(shop.open(dialogId, nowMs - minutesAgo * MINUTE_MS))
-  const chat = shop.open('wa-48352', nowMs - 4 * MINUTE_MS)
-  const sent = await chat.exchange('Is my phone ready?', STAGES.question, 'Yes, you can collect it until 19:00 today.')
-  return sent?.plan_id
+/** Approved replies that the executor does not take. */
+export interface Undelivered {
+  /** Refused once and for all, so that there is a dead delivery to retry. */
+  deadPlanId: string
+  /** Put off at every attempt, so that a dialog has the `delivery` need. */
+  failingPlanId: string
+}
+
+export async function seedInbox(shop: Shop, nowMs: number): Promise<Undelivered> {
+  const open = (dialogId: string, minutesAgo: number): Chat => shop.open(dialogId, nowMs - minutesAgo * MINUTE_MS)
+  for (const [dialogId, minutesAgo, story] of WAITING) await story(open(dialogId, minutesAgo))
+  const failing = await open('tg-48335', 7).approved('When do you close today?', STAGES.question, 'At 19:00.')
+  const last = open('wa-48352', 4)
+  const dead = await last.approved('Is my phone ready?', STAGES.question, 'Yes, you can collect it until 19:00 today.')
+  // Every plan is now due, and its first attempt is over a minute ago.
+  last.wait(1)
+  return { deadPlanId: dead.plan_id, failingPlanId: failing.plan_id }
 }

@@ -1,6 +1,7 @@
 // A week of finished dialogs. Operators pass routine drafts as they are, and often correct prices and bookings.
 import type { Message, Plan } from '../client/index.js'
-import { type Chat, isDraft, MINUTE_MS, type Shop, STAGES } from './shop.js'
+import type { Chat, Shop } from './chat.js'
+import { MINUTE_MS, STAGES } from './shop.js'
 
 const DIALOGS = 42
 const SPAN_MS = 6.1 * 24 * 60 * MINUTE_MS
@@ -31,6 +32,10 @@ class Dice {
   pick<Item>(items: readonly Item[]): Item {
     return items[Math.floor(this.roll() * items.length)] as Item
   }
+}
+
+function isDraft(plan: Plan | null): plan is Plan {
+  return plan?.actions_to_execute.some((action) => action.action_type === 'notify_operator_with_draft') ?? false
 }
 
 class Visit {
@@ -67,7 +72,7 @@ class Visit {
     const reason = 'We only repair phones and tablets'
     const rejection = { type: 'operator.reject', plan_id: plan.plan_id, reason, then: 'redraft' } as const
     const redraft = await this.chat.send({ ...rejection, ...this.#operator })
-    await this.chat.writeDraft(redraft, 'Sorry, we only repair phones and tablets.')
+    await this.chat.execute(redraft, 'Sorry, we only repair phones and tablets.')
     await this.#approve(redraft)
     await this.#turn('OK, thanks anyway', STAGES.done, 'You are welcome!')
   }
@@ -110,12 +115,12 @@ class Visit {
   async #approve(plan: Plan | null, text?: string): Promise<void> {
     if (!isDraft(plan)) return
     this.#operatorArrives()
-    await this.chat.send({ type: 'operator.approve', plan_id: plan.plan_id, text, ...this.#operator })
+    await this.chat.answer({ type: 'operator.approve', plan_id: plan.plan_id, text, ...this.#operator })
   }
 
   async #answerInPerson(text: string): Promise<void> {
     this.#operatorArrives()
-    await this.chat.send({ type: 'operator.reply', text, ...this.#operator })
+    await this.chat.answer({ type: 'operator.reply', text, ...this.#operator })
     this.chat.wait(12)
     await this.chat.send({ type: 'operator.close', ...this.#operator })
   }

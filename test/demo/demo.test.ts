@@ -31,7 +31,7 @@ afterAll(() => {
 test('every kind of wait is in the inbox, and drafts have text and hours to go', async () => {
   expect((await read('/inbox')).counts).toEqual({
     operator_approval: 3,
-    operator_response: 3,
+    operator_response: 4,
     unanswered: 1,
     payment_confirmation: 1,
     external_callback: 1,
@@ -44,6 +44,51 @@ test('every kind of wait is in the inbox, and drafts have text and hours to go',
   }
   expect((await read('/escalations')).items.length).toBeGreaterThan(2)
   expect((await read('/action-plans')).items).toMatchObject([{ name: 'repair-desk', status: 'awaiting_approval' }])
+})
+
+test('every kind of need has a dialog', async () => {
+  expect((await read('/inbox')).needs).toEqual({ any: 8, approval: 3, answer: 3, notice: 1, delivery: 1 })
+})
+
+test('every client has a name, a channel and a fictitious phone or email, and is found by them', async () => {
+  const { items } = await read('/dialogs?order=recent')
+  expect(items.length).toBeGreaterThan(50)
+  for (const { client, channel } of items) {
+    expect(client.name).toMatch(/^Demo Client \d+$/)
+    if (channel === 'web') expect(client.email).toMatch(/@example\.com$/)
+    else expect(client.phone).toMatch(/^\+1 202 555 01\d\d$/)
+  }
+  const { client } = await read('/dialogs/tg-48213')
+  const found = async () => (await read(`/dialogs?q=${encodeURIComponent(client.phone)}`)).items
+  await vi.waitFor(async () => expect(await found()).toMatchObject([{ dialog_id: 'tg-48213' }]), { timeout: 10_000 })
+  expect((await read('/templates')).templates).toHaveProperty('price_list')
+})
+
+test('every reply has its words, and is sent unless its story says otherwise', async () => {
+  const unsent = {}
+  for (const { dialog_id: id } of (await read('/dialogs?order=recent')).items) {
+    for (const { text, status } of (await read(`/dialogs/${id}/transcript`)).items.filter((item) => item.status)) {
+      expect(text).toBeTruthy()
+      if (status !== 'sent') unsent[id] = status
+    }
+  }
+  expect(unsent).toEqual({ 'web-48278': 'not_sent', 'tg-48335': 'queued', 'wa-48352': 'failed' })
+  expect((await read('/dialogs/wa-48266/transcript')).items.map(({ from }) => from)).toEqual([
+    'client',
+    'operator',
+    'note',
+  ])
+})
+
+test.each([
+  ['tg-48213', 'caption', 'image/svg+xml', '<svg'],
+  ['tg-48305', 'transcription', 'audio/wav', 'RIFF'],
+])('%s has an attachment with a %s, served from loopback', async (id, words, type, start) => {
+  const [attachment] = (await read(`/dialogs/${id}/transcript`)).items[0].media
+  expect(attachment[words]).toBeTruthy()
+  expect(new URL(attachment.url).hostname).toBe('127.0.0.1')
+  const response = await fetch(attachment.url)
+  expect([response.headers.get('content-type'), (await response.text()).slice(0, 4)]).toEqual([type, start])
 })
 
 test('the week shows goals that operators never change and one that they often do', async () => {
@@ -70,10 +115,12 @@ test('an approved draft goes out with its held action, and no reply of the past 
 })
 
 test('the dead delivery goes out on a retry', async () => {
-  const { items } = await read('/deliveries')
+  const { items } = await read('/deliveries?status=dead')
   expect(items).toMatchObject([{ status: 'dead' }])
   await ok(call('POST', `/deliveries/${items[0].plan_id}/retry`))
   await printed(`[${items[0].dialog_id}] reply sent:`)
+  const reply = async () => (await read(`/dialogs/${items[0].dialog_id}/transcript`)).items.at(-1)
+  await vi.waitFor(async () => expect((await reply()).status).toBe('sent'), { timeout: 10_000 })
 })
 
 test('Ctrl+C removes the data', async () => {
