@@ -25,9 +25,12 @@ export function createExecutor({ plannerUrl, plannerKey, secret, channel, model 
   async function execute(delivery) {
     const { should_respond: hasReply, approved_text: approved, actions_to_execute: actions } = delivery.plan
     const written = hasReply && !approved ? await writeReply(delivery, model) : undefined
+    const ask = () => report(delivery, { type: 'reply.ready', text: written })
+    // An operator who is told of a draft must find its text there.
+    if (written && actions.some((action) => action.action_type === 'notify_operator_with_draft')) await ask()
     for (const action of actions) if (!action.client_facing) await channel.run(delivery, action)
     if (!hasReply && !actions.some((action) => action.client_facing)) return
-    const { send, text } = (await report(delivery, { type: 'reply.ready', text: written })) ?? {}
+    const { send, text } = (await ask()) ?? {}
     if (!send) return
     let sent
     try {

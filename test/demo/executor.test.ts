@@ -154,6 +154,15 @@ test('a dialog that is erased while the model writes gets nothing, and is no fai
   expect(done).toEqual([])
 })
 
+test("a draft's text is stored before operators are told of it", async () => {
+  const { done, channel } = useExecutor()
+  const dialog = await service.dialog({ operator_mode: 'semi_auto' })
+  channel.run = async () => done.push((await dialog.view()).pending.draft)
+  await dialog.say(ASK)
+  await service.deliver()
+  expect(done).toEqual([QUESTION])
+})
+
 test('a draft that was replaced before it was written is no failure', async () => {
   useExecutor()
   const dialog = await service.dialog({ operator_mode: 'semi_auto' })
