@@ -1,4 +1,5 @@
-// What the walk does. Each case ends by listing all that its client got, so a lost or doubled reply fails it.
+// What the walk does. Each case ends by listing all that its client got, so a lost or doubled reply fails it,
+// and the transcript must show just those replies as sent.
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { until } from '../support/process.js'
@@ -10,10 +11,19 @@ const INTAKE = { funnel: { actions: ['create_intake', 'send_template'] } }
 // biome-ignore lint/suspicious/noTemplateCurlyInString: text that must not be evaluated
 const AWKWARD_TEXT = '={{ 6 * 7 }} "quoted" \\ ${1}\nПривет 👋 }}'
 
-async function expectOutcome(dialog, replies, actions) {
+async function repliesOnRecord(dialog) {
+  const items = (await dialog.transcript()).filter(({ plan_id }) => plan_id)
+  return items.map(({ text, status }) => [text, status])
+}
+
+/** `unsent` are the transcript's other replies, as `[text, status]`. */
+async function expectOutcome(dialog, replies, actions, unsent = []) {
   await dialog.settled()
   assert.deepEqual({ replies: dialog.replies, actions: dialog.actions }, { replies, actions })
   assert.deepEqual(await dialog.deliveriesWith('dead'), [])
+  const onRecord = await repliesOnRecord(dialog)
+  const sent = onRecord.filter(([, status]) => status === 'sent').map(([text]) => text)
+  assert.deepEqual({ sent, unsent: onRecord.filter(([, status]) => status !== 'sent') }, { sent: replies, unsent })
 }
 
 /** For `before`: does `act` on the first call that `applies` to, and lets the others through. */
@@ -57,9 +67,41 @@ export const CASES = {
     await dialog.settled()
     assert.equal((await dialog.view()).wait_for_event, 'operator_response')
     assert.deepEqual(dialog.replies, [])
+    assert.deepEqual(await repliesOnRecord(dialog), [['Re: Hello', 'failed']])
     dialog.before = {}
     await dialog.retry(approval.plan.plan_id)
     await expectOutcome(dialog, ['Re: Hello'], ['notify_operator_with_draft', 'notify_operator'])
+  },
+
+  async 'a reply stays sent when the template after it keeps failing'({ openDialog }) {
+    const dialog = await openDialog()
+    dialog.before.actions = (body) => (isTemplate(body) ? fail() : undefined)
+    await dialog.say('Hello', INTAKE)
+    await dialog.settled()
+    assert.equal((await dialog.view()).wait_for_event, 'operator_response')
+    assert.deepEqual(dialog.replies, ['Re: Hello'])
+    assert.deepEqual(await repliesOnRecord(dialog), [['Re: Hello', 'sent']])
+  },
+
+  async 'a confirmation that the planner refuses does not send the reply again'({ openDialog }) {
+    const dialog = await openDialog()
+    dialog.before.messenger = () => ({ external_id: { not: 'an id' } })
+    await dialog.say('Hello')
+    await expectOutcome(dialog, ['Re: Hello'], [])
+  },
+
+  async 'an echo is known by its text before the send returns, and by its id after'({ openDialog, webhook }) {
+    const dialog = await openDialog()
+    const echoes = []
+    const echo = async (fields) =>
+      echoes.push((await ok(webhook('planner-staff-reply', { ...dialog.ids, ...fields }))).status)
+    dialog.before.messenger = onFirst(() => echo({ text: 'Re: One' }).then(() => ({ external_id: 7001 })))
+    await dialog.say('One')
+    await dialog.settled()
+    await echo({ message_id: '7001', text: 'As the messenger formatted it' })
+    assert.deepEqual(echoes, ['duplicate', 'duplicate'])
+    await dialog.say('Two')
+    await expectOutcome(dialog, ['Re: One', 'Re: Two'], [])
   },
 
   async 'an auto reply comes with its actions, and text stays text'({ openDialog }) {
@@ -112,18 +154,22 @@ export const CASES = {
     dialog.before.model = onFirst(() => dialog.send('operator.takeover').then(() => undefined))
     await dialog.say('Hello', INTAKE)
     await dialog.settled()
-    assert.ok((await dialog.history()).some(({ type }) => type === 'delivery.failed'))
     await dialog.send('operator.reply', { text: 'A person here' })
     await dialog.send('operator.release')
     await dialog.say('Thanks')
-    await expectOutcome(dialog, ['A person here', 'Re: Thanks'], ['create_intake', 'notify_operator', 'update_context'])
+    await expectOutcome(
+      dialog,
+      ['A person here', 'Re: Thanks'],
+      ['create_intake', 'update_context'],
+      [['Re: Hello', 'not_sent']],
+    )
   },
 
   async 'a takeover just after the reply still holds the template'({ openDialog }) {
     const dialog = await openDialog()
     dialog.before.messenger = onFirst(() => dialog.send('operator.takeover'))
     await dialog.say('Hello', INTAKE)
-    await expectOutcome(dialog, ['Re: Hello'], ['create_intake', 'notify_operator'])
+    await expectOutcome(dialog, ['Re: Hello'], ['create_intake'])
   },
 
   async 'a repeated message and a repeated delivery change nothing'({ openDialog, webhook }) {

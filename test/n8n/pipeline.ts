@@ -53,6 +53,7 @@ export async function startPipeline(installed, cluster, folder) {
       send: (type, fields) => ok(planner.call('POST', `${path}/events`, { type, ...fields })),
       view: () => ok(planner.call('GET', path)),
       history: async () => (await ok(planner.call('GET', `${path}/events`))).items,
+      transcript: async () => (await ok(planner.call('GET', `${path}/transcript`))).items,
       retry: (planId) => ok(planner.call('POST', `${tenant}/deliveries/${planId}/retry`)),
       settled: () =>
         until('the plans to be delivered', async () => !(await deliveries('pending')).length, 120_000, 200),

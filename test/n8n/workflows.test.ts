@@ -8,6 +8,7 @@ import { nodeOf, readWorkflows } from './workflows.js'
 
 const ADMIN_KEY = 'an-admin-key-of-enough-length'
 const INTAKE = { funnel: { actions: ['create_intake', 'send_template'] } }
+const [READY, SENT] = ['reply.ready', 'reply.sent']
 const workflows = readWorkflows({ planner: '', model: '', messenger: '', actions: '' })
 const block4 = workflows['block4-executor']
 let service
@@ -17,6 +18,7 @@ let pipelineKey
 const callWith = (key) => (method, path, body, headers) =>
   service.call(method, path, body, { ...headers, authorization: `Bearer ${key}` })
 const openDialog = () => dialogOn(callWith(ADMIN_KEY), { id: `chat/${randomUUID()}?#` })
+const lastReply = async (dialog) => (await ok(callWith(ADMIN_KEY)('GET', `${dialog.path}/transcript`))).items.at(-1)
 
 beforeAll(async () => {
   executor = await startExecutor()
@@ -32,7 +34,7 @@ afterAll(async () => {
 function scopeOf(outputs, $json) {
   const $ = (name) => {
     const items = [{ Addresses: { planner: '' }, ...outputs }[name]].flat().map((json) => ({ json }))
-    return { first: () => items[0], all: () => items }
+    return { first: () => items[0], all: () => items, isExecuted: name in outputs }
   }
   return { $, $json, $execution: { id: 'this' } }
 }
@@ -52,11 +54,12 @@ async function runBlock4(dialog, { earlierRuns = [], whileWriting } = {}) {
   const pick = `(() => { ${nodeOf(block4, 'Pick the next step').parameters.jsCode} })()`
   const done = []
   while (done.length < 20) {
-    outputs['Ask may_send'] = await request(block4, 'Ask may_send', scopeOf(outputs))
     const [{ json: next }] = runInNewContext(pick, scopeOf(outputs))
     done.push(next.httpStatus ?? next.action?.action_type ?? next.event?.type ?? next.text ?? next.step)
     if (next.step === 'end') break
-    if (next.step === 'event') await request(block4, 'Tell the planner', scopeOf(outputs, next))
+    if (next.step === 'event')
+      outputs['Tell the planner'] = await request(block4, 'Tell the planner', scopeOf(outputs, next))
+    if (next.step === 'reply') outputs['Keep the id'] = { external_id: 'sent-1' }
     if (next.step === 'write') {
       await whileWriting?.()
       outputs['Keep the text'] = { text: 'Written' }
@@ -64,6 +67,13 @@ async function runBlock4(dialog, { earlierRuns = [], whileWriting } = {}) {
     run.steps = next.steps
   }
   return done
+}
+
+/** What a run leaves that stops after its reply. Answers with its steps. */
+async function sendOnlyTheWords(dialog) {
+  const { plan_id } = await dialog.say(INTAKE)
+  await dialog.send(READY, { plan_id, text: 'Written' })
+  return JSON.stringify(['write', READY, 'create_intake 1', READY, 'reply'])
 }
 
 test.each(Object.entries(workflows))('%s names only nodes that it has', (_, workflow) => {
@@ -86,34 +96,69 @@ test('Block 2 forwards a message with the message_id that its nodes dropped', as
 test('Block 4 sends client-facing actions after the reply', async () => {
   const dialog = openDialog()
   await dialog.say(INTAKE)
-  expect(await runBlock4(dialog)).toEqual(['create_intake', 'write', 'Written', 'send_template', 200])
+  expect(await runBlock4(dialog)).toEqual([
+    'write',
+    READY,
+    'create_intake',
+    READY,
+    'Written',
+    READY,
+    'send_template',
+    SENT,
+    200,
+  ])
+  expect(await lastReply(dialog)).toMatchObject({ text: 'Written', status: 'sent' })
 })
 
 test('Block 4 posts a draft, and sends its approval', async () => {
   const dialog = openDialog()
   const { plan_id } = await dialog.say({ ...INTAKE, operator_mode: 'semi_auto' })
-  expect(await runBlock4(dialog)).toEqual(['write', 'draft.ready', 'notify_operator_with_draft', 'create_intake', 200])
+  expect(await runBlock4(dialog)).toEqual(['write', READY, 'notify_operator_with_draft', 'create_intake', READY, 200])
   expect((await dialog.view()).pending.draft).toBe('Written')
   await dialog.send('operator.approve', { plan_id, text: 'Edited' })
-  expect(await runBlock4(dialog)).toEqual(['Edited', 'send_template', 200])
+  expect(await runBlock4(dialog)).toEqual([READY, 'Edited', READY, 'send_template', SENT, 200])
 })
 
 test('Block 4 sends nothing after a takeover', async () => {
   const dialog = openDialog()
   await dialog.say(INTAKE)
   const done = await runBlock4(dialog, { whileWriting: () => dialog.send('operator.takeover') })
-  expect(done).toEqual(['create_intake', 'write', 'delivery.failed', 'delivery.failed', 200])
+  expect(done).toEqual(['write', READY, 'create_intake', READY, 200])
+  expect(await lastReply(dialog)).toMatchObject({ text: 'Written', status: 'not_sent' })
 })
 
 test.each([
   ['under way', '09:56:00', [503]],
-  ['lost in a crash', '09:54:00', ['send_template', 200]],
+  ['lost in a crash', '09:54:00', [READY, 'send_template', SENT, 200]],
 ])('Block 4 meets an earlier run that is %s', async (_, time, expected) => {
   const dialog = openDialog()
-  await dialog.say(INTAKE)
-  const steps = JSON.stringify(['create_intake 1', 'write', 'reply'])
+  const steps = await sendOnlyTheWords(dialog)
   const earlierRuns = [{ id: 1, execution: 'other', status: 'running', steps, updatedAt: `2026-01-04T${time}Z` }]
   expect(await runBlock4(dialog, { earlierRuns })).toEqual(expected)
+})
+
+test.each([
+  ['Your actions', [SENT, 422]],
+  ['Tell the planner', [READY, 'send_template', SENT, 200]],
+])('Block 4 confirms a reply that went out, after six failures at %s', async (failed_at, expected) => {
+  const dialog = openDialog()
+  const steps = await sendOnlyTheWords(dialog)
+  const earlierRuns = [1, 2, 3, 4, 5, 6].map((id) => ({
+    id,
+    status: 'failed',
+    failed_at,
+    steps: id === 1 ? steps : '[]',
+  }))
+  expect(await runBlock4(dialog, { earlierRuns })).toEqual(expected)
+})
+
+test.each(['message_id', 'external_id'])("the echo of Block 4's reply is known by its %s", async (field) => {
+  const dialog = openDialog()
+  await dialog.say()
+  await runBlock4(dialog)
+  const body = dialog.message({ [field]: 'sent-1', text: 'As the messenger formatted it' })
+  const answer = await request(workflows['staff-reply'], 'Tell the planner', scopeOf({ 'Staff replied': { body } }))
+  expect(answer).toMatchObject({ status: 'duplicate', dialog: { assignee: null } })
 })
 
 test('a reply from another app is recorded once, with its operator', async () => {
