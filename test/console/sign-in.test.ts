@@ -46,6 +46,78 @@ describeInBrowser('the console with keys on', { adminKey: 'an-admin-key-for-test
     await shows(page.getByRole('alert'), 'unknown or was revoked')
   })
 
+  const stored = (page) => page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))
+  const replyBox = (page) => page.getByLabel('Your reply')
+
+  /** Two tabs of one browser, each with unsent text. */
+  async function openTwoTabs(staysSignedIn, role = 'operator') {
+    const dialog = await rig.dialog({ operator_mode: 'manual' })
+    await dialog.say()
+    const made = await makeKey(`first-${dialog.id}`, role, dialog.tenant)
+    const first = await rig.openDialog(dialog)
+    await first.getByLabel('Stay signed in').setChecked(staysSignedIn)
+    await signIn(first, made.key)
+    await replyBox(first).fill('Unsent in the first')
+    const second = await first.context().newPage()
+    await second.goto(first.url())
+    if (!staysSignedIn) await signIn(second, made.key)
+    await replyBox(second).fill('Unsent in the second')
+    for (const tab of [first, second]) await eventually(() => stored(tab)).toContain('Unsent')
+    return { dialog, ...made, first, second }
+  }
+
+  async function expectSignedOut(tab, key) {
+    await tab.getByLabel('Access key').waitFor()
+    expect(await stored(tab)).not.toContain('Unsent')
+    expect(await stored(tab)).not.toContain(key)
+  }
+
+  it.each([true, false])('signs out both tabs and leaves no text to the next person (staying: %s)', async (stays) => {
+    const { dialog, key, first, second } = await openTwoTabs(stays, 'admin')
+    // Unsaved settings ask before the page is left, which must not keep a tab signed in.
+    await second.getByRole('link', { name: 'Settings' }).click()
+    await second.getByLabel('Tone').selectOption('formal')
+    await button(first, 'Sign out').click()
+    for (const tab of [first, second]) await expectSignedOut(tab, key)
+
+    await second.goto(first.url())
+    await signIn(second, (await makeKey(`next-${dialog.id}`, 'operator', dialog.tenant)).key)
+    expect(await replyBox(second).inputValue()).toBe('')
+  })
+
+  it('clears both tabs when the key is revoked', async () => {
+    const { dialog, id, key, first, second } = await openTwoTabs(true)
+    await rig.call('DELETE', `/v1/keys/${id}`)
+    await dialog.say()
+    for (const tab of [first, second]) {
+      await expectSignedOut(tab, key)
+      await shows(tab.getByRole('alert'), 'unknown or was revoked')
+    }
+  })
+
+  it('signs the last person out when another signs in, even in a tab that was away', async () => {
+    const { dialog, key, first, second } = await openTwoTabs(false)
+    await second.goto('/logo-that-is-not-there')
+    const third = await first.context().newPage()
+    await third.goto(first.url())
+    await signIn(third, (await makeKey(`next-${dialog.id}`, 'operator', dialog.tenant)).key)
+    await expectSignedOut(first, key)
+    await second.goBack()
+    await expectSignedOut(second, key)
+    expect(await replyBox(third).inputValue()).toBe('')
+  })
+
+  it('opens nothing for a link to another tenant', async () => {
+    const dialog = await rig.dialog({ operator_mode: 'manual' }, { id: 'e1' })
+    await dialog.say({ text: 'Our own client' })
+    const page = await rig.open(['other', 'inbox', 'e1'])
+    await signIn(page, (await makeKey('operator-2', 'operator', dialog.tenant)).key)
+    await shows(page.getByRole('alert'), 'It leads to “other”')
+    expect(await page.locator('main').innerText()).not.toContain('Our own client')
+    await page.getByRole('link', { name: 'Go to your inbox' }).click()
+    await shows(page.locator('.queue'), 'Our own client')
+  })
+
   it('draws the API reference without a key', async () => {
     const page = await rig.newPage()
     await page.goto('/docs')

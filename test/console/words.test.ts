@@ -15,7 +15,7 @@ const { describeFieldError } = await import('../../src/console/words/field-error
 const { language } = await import('../../src/console/words/language.js')
 const { describeReason, REASONS_IN_RUSSIAN } = await import('../../src/console/words/reasons.js')
 const { RULES } = await import('../../src/console/words/rules.js')
-const { EVENTS } = await import('../../src/console/words/vocabulary.js')
+const { describeGoal, EVENTS } = await import('../../src/console/words/vocabulary.js')
 
 const TEAM = createTeam('team', 1, checked(TEAM_DOCUMENT).action_plan)
 const CYRILLIC = /\p{Script=Cyrillic}/u
@@ -108,6 +108,17 @@ it('an entry of the escalation log is built from its count and its fallback', ()
   expect(describeEscalation({ ...entry, dialog_id: null, governance_summary: { total_plans_rejected: 3 } })).toBe(
     'Отклонены все варианты (3). Агенту предложено составить планы заново.',
   )
+})
+
+it.each([
+  ['device.model', 'Ask for the device model', 'Спросить модель устройства'],
+  ['client_phone', 'Ask for the phone number', 'Спросить номер телефона'],
+  ['order.serialNumber', 'Ask for “order serial number”', 'Спросить «order serial number»'],
+])('a goal names the field %s in words', (field, english, russian) => {
+  const goal = { type: 'ask_field', field_to_ask: field }
+  expect(describeGoal(goal)).toBe(russian)
+  language.set('en')
+  expect(describeGoal(goal)).toBe(english)
 })
 
 describe('an error in the settings', () => {

@@ -107,3 +107,8 @@ export async function draftIn(dialog, text, message) {
   await dialog.send('draft.ready', { plan_id: planId, text })
   return planId
 }
+
+/** The names in the inbox, from the top. */
+export const listed = (page) => page.locator('.inbox-row strong').allInnerTexts()
+
+export const inboxRow = (page, id) => page.locator(`.inbox-row[data-id="${id}"]`)

@@ -1,6 +1,7 @@
 // The tenant's change stream. A notice is only a hint to read again, so a lost or late one does no harm.
-import { createParser } from 'eventsource-parser'
+import { createParser, type EventSourceMessage } from 'eventsource-parser'
 import { useEffect } from 'preact/hooks'
+import type { DialogView } from '../../contract/answers.js'
 import { Cell } from '../lib/cell.js'
 import { readChunks, request, tenantPath } from './http.js'
 
@@ -14,6 +15,16 @@ const MIN_READ_GAP_MS = 500
 export const connection = new Cell<'connecting' | 'live' | 'lost'>('connecting')
 /** The id of the dialog that changed, or null when any may have. */
 const changed = new Cell<string | null>(null)
+/** The last view that the stream carried, and the last id that it called erased. */
+export const streamed = new Cell<DialogView | null>(null)
+export const erased = new Cell('')
+
+function onEvent({ event, data }: EventSourceMessage): void {
+  const told = JSON.parse(data) as Partial<DialogView>
+  changed.set(told.dialog_id ?? null)
+  if (event === 'dialog') streamed.set(told as DialogView)
+  if (event === 'erased' && told.dialog_id) erased.set(told.dialog_id)
+}
 
 async function listen(tenant: string, attempt: AbortController, onOpen: () => void): Promise<void> {
   const giveUp = (): void => attempt.abort()
@@ -21,9 +32,7 @@ async function listen(tenant: string, attempt: AbortController, onOpen: () => vo
   try {
     const response = await request(tenantPath(tenant, 'stream'), { signal: attempt.signal })
     onOpen()
-    const events = createParser({
-      onEvent: ({ data }) => changed.set((JSON.parse(data) as { dialog_id?: string }).dialog_id ?? null),
-    })
+    const events = createParser({ onEvent })
     await readChunks(response, (chunk) => {
       clearTimeout(watchdog)
       watchdog = setTimeout(giveUp, SILENCE_MS)
@@ -67,9 +76,10 @@ export function follow(tenant: string): () => void {
   }
 }
 
-/** Reloads when a dialog (or, with no id, any dialog) changes, at a bounded rate however busy the tenant is. */
-export function useLiveReload(reload: () => Promise<void>, dialogId?: string): void {
+/** Reloads when a dialog that it is about (by default, any) changes, at a bounded rate however busy the tenant is. */
+export function useLiveReload(reload: () => Promise<void>, about?: string | ((dialogId: string) => boolean)): void {
   useEffect(() => {
+    const concerns = typeof about === 'function' ? about : (id: string) => id === (about ?? id)
     let timer: ReturnType<typeof setTimeout> | undefined
     let lastMs = Number.NEGATIVE_INFINITY
     function read(): void {
@@ -78,12 +88,12 @@ export function useLiveReload(reload: () => Promise<void>, dialogId?: string): v
       void reload()
     }
     const unsubscribe = changed.subscribe((id) => {
-      if (dialogId !== undefined && id !== null && id !== dialogId) return
+      if (id !== null && !concerns(id)) return
       timer ??= setTimeout(read, Math.max(0, lastMs + MIN_READ_GAP_MS - performance.now()))
     })
     return () => {
       unsubscribe()
       clearTimeout(timer)
     }
-  }, [reload, dialogId])
+  }, [reload, about])
 }

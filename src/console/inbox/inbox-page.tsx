@@ -1,63 +1,16 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
-import type { DialogView } from '../../contract/answers.js'
-import { tenantPath } from '../api/http.js'
-import { useLiveReload } from '../api/live.js'
+import { useEffect, useRef, useState } from 'preact/hooks'
 import { DialogPane } from '../dialog/dialog-pane.js'
 import { useShortcuts } from '../lib/keyboard.js'
-import { link } from '../lib/route.js'
-import type { PageProps } from '../shell/session.js'
-import { Await, Empty, ShowMore } from '../ui/parts.js'
-import { useList } from '../ui/records.js'
-import { type Glossary, t } from '../words/language.js'
-import { WAITS } from '../words/vocabulary.js'
-import { waitingCount } from './counts.js'
-import { InboxRow } from './inbox-row.js'
+import { operatorId, type PageProps } from '../shell/session.js'
+import { Empty } from '../ui/parts.js'
+import { t } from '../words/language.js'
+import { emptyTitle, type Filter, Filters, queryOf } from './filters.js'
+import { Queue } from './queue.js'
 
-const FILTERS: Glossary = { any: ['Waiting', 'Ожидают'], ...WAITS, all: ['All', 'Все'] }
-
-/** Only the head of the queue is read and drawn, so its length costs nothing. */
-function Queue({ tenant, filter, selected }: { tenant: string; filter: string; selected: string | undefined }): VNode {
-  const list = useList<DialogView>(tenantPath(tenant, 'dialogs'), filter === 'all' ? {} : { waiting_for: filter })
-  useLiveReload(list.reload)
-  // A dialog can move between two pages while they are read.
-  const dialogs = [...new Map(list.data?.items.map((view) => [view.dialog_id, view])).values()]
-
-  function move(step: number): void {
-    const index = dialogs.findIndex((view) => view.dialog_id === selected)
-    const next = dialogs[index < 0 ? 0 : index + step]
-    if (next) location.assign(link(tenant, 'inbox', next.dialog_id))
-  }
-  useShortcuts({ KeyJ: () => move(1), KeyK: () => move(-1) })
-
-  return (
-    <div class="queue">
-      <Await loaded={list}>
-        {({ next_cursor: more }) =>
-          dialogs.length === 0 ? (
-            <Empty
-              icon="check"
-              title={
-                filter === 'all' ? t('No dialogs yet', 'Диалогов пока нет') : t('Nobody is waiting', 'Никто не ждёт')
-              }
-            >
-              <p>{t('New ones appear here by themselves.', 'Новые появятся здесь сами.')}</p>
-            </Empty>
-          ) : (
-            <>
-              <ul aria-label={t('Dialogs', 'Диалоги')}>
-                {dialogs.map((view) => (
-                  <InboxRow key={view.dialog_id} view={view} isSelected={view.dialog_id === selected} />
-                ))}
-              </ul>
-              {more && <ShowMore onClick={list.showMore} />}
-            </>
-          )
-        }
-      </Await>
-    </div>
-  )
-}
+/** The service runs few searches at a time, so one waits for a pause in typing. */
+const TYPING_PAUSE_MS = 400
+const MAX_SEARCH_LENGTH = 200
 
 function NothingOpen(): VNode {
   return (
@@ -68,6 +21,10 @@ function NothingOpen(): VNode {
           <kbd>J</kbd> <kbd>K</kbd>
         </dt>
         <dd>{t('Next and previous dialog', 'Следующий и предыдущий диалог')}</dd>
+        <dt>
+          <kbd>/</kbd>
+        </dt>
+        <dd>{t('Search', 'Поиск')}</dd>
         <dt>
           <kbd>E</kbd>
         </dt>
@@ -85,39 +42,89 @@ function NothingOpen(): VNode {
   )
 }
 
-export function InboxPage({ me, tenant, item, inbox }: PageProps): VNode {
-  const [filter, setFilter] = useState('any')
+function NothingListed({ filter }: { filter: Filter | null }): VNode {
+  return filter ? (
+    <Empty icon="check" title={emptyTitle(filter)}>
+      <p>{t('New ones appear here by themselves.', 'Новые появятся здесь сами.')}</p>
+    </Empty>
+  ) : (
+    <Empty icon="chat" title={t('Nothing found', 'Ничего не найдено')}>
+      <p>
+        {t(
+          'Try a name, the last seven digits of a phone, the start of an id, or a word from a recent message.',
+          'Попробуйте имя, последние семь цифр телефона, начало id или слово из недавнего сообщения.',
+        )}
+      </p>
+    </Empty>
+  )
+}
 
-  function openById(event: KeyboardEvent): void {
-    const id = (event.currentTarget as HTMLInputElement).value.trim()
-    if (event.key === 'Enter' && id) location.assign(link(tenant, 'inbox', id))
+function InboxList({ me, tenant, item, inbox }: PageProps): VNode {
+  const [filter, setFilter] = useState<Filter>('any')
+  const [typed, setTyped] = useState('')
+  const [sought, setSought] = useState('')
+  const searchBox = useRef<HTMLInputElement>(null)
+  useShortcuts({ Slash: () => searchBox.current?.select() })
+  useEffect(() => {
+    const timer = setTimeout(() => setSought(typed.trim()), TYPING_PAUSE_MS)
+    return () => clearTimeout(timer)
+  }, [typed])
+
+  function choose(next: Filter): void {
+    setFilter(next)
+    setTyped('')
+    setSought('')
   }
 
+  /** Leaves the field, so that `J` opens the first match and a phone puts its keyboard away. */
+  function searchNow(event: Event): void {
+    event.preventDefault()
+    setSought(typed.trim())
+    searchBox.current?.blur()
+  }
+
+  const query = sought ? { q: sought } : queryOf(filter, operatorId(me))
+  const chosen = sought ? null : filter
+  return (
+    <section class="inbox-list" aria-label={t('Inbox', 'Входящие')}>
+      <header>
+        <form onSubmit={searchNow}>
+          <h1>{t('Inbox', 'Входящие')}</h1>
+          <input
+            ref={searchBox}
+            type="search"
+            maxLength={MAX_SEARCH_LENGTH}
+            autocomplete="off"
+            aria-label={t('Search all dialogs', 'Поиск по всем диалогам')}
+            placeholder={t('Name, phone or word', 'Имя, телефон, слово')}
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
+        </form>
+        <Filters inbox={inbox} chosen={chosen} onChoose={choose} />
+      </header>
+      <Queue
+        key={JSON.stringify(query)}
+        tenant={tenant}
+        query={query}
+        selected={item}
+        empty={<NothingListed filter={chosen} />}
+      />
+    </section>
+  )
+}
+
+export function InboxPage(props: PageProps): VNode {
+  const { me, tenant, item } = props
   return (
     <div class="inbox" data-open={item !== undefined}>
-      <section class="inbox-list" aria-label={t('Inbox', 'Входящие')}>
-        <header>
-          <div class="row spread">
-            <h1>{t('Inbox', 'Входящие')}</h1>
-            <input
-              type="search"
-              aria-label={t('Open a dialog by its id', 'Открыть диалог по id')}
-              placeholder={t('Open by id', 'Открыть по id')}
-              onKeyDown={openById}
-            />
-          </div>
-          <fieldset class="chips" aria-label={t('Show', 'Показать')}>
-            {Object.entries(FILTERS).map(([kind, phrase]) => (
-              <button key={kind} type="button" aria-pressed={kind === filter} onClick={() => setFilter(kind)}>
-                {t(...phrase)} <b>{waitingCount(inbox, kind)}</b>
-              </button>
-            ))}
-          </fieldset>
-        </header>
-        <Queue key={filter} tenant={tenant} filter={filter} selected={item} />
-      </section>
+      <InboxList {...props} />
       <section class="inbox-dialog" aria-label={t('Dialog', 'Диалог')}>
-        {item === undefined ? <NothingOpen /> : <DialogPane key={item} me={me} tenant={tenant} dialogId={item} />}
+        {item === undefined ? (
+          <NothingOpen />
+        ) : (
+          <DialogPane key={JSON.stringify([tenant, item])} me={me} tenant={tenant} dialogId={item} />
+        )}
       </section>
     </div>
   )

@@ -1,34 +1,39 @@
 import type { VNode } from 'preact'
-import { useEffect, useRef } from 'preact/hooks'
+import type { NeedKind } from '../../../machines/vocabulary.js'
 import type { DialogView } from '../../contract/answers.js'
+import { isRecord } from '../../contract/json.js'
 import { link } from '../lib/route.js'
+import { Icon } from '../ui/icon.js'
 import { Badge, Countdown, Elapsed } from '../ui/parts.js'
 import { formatTime } from '../words/format.js'
-import { t, word } from '../words/language.js'
-import { WAITS } from '../words/vocabulary.js'
+import { channelName, describeNeed, lastWords, nameOf } from '../words/inbox.js'
+import { t } from '../words/language.js'
+import { MODES, WAITS } from '../words/vocabulary.js'
+import type { Row } from './steady-rows.js'
 
-const PREVIEW_LENGTH = 200
+const NEED_TONES: Record<NeedKind, string> = { approval: 'warn', answer: 'bad', notice: 'info', delivery: 'bad' }
 
+function awaitsCallback({ state }: DialogView): boolean {
+  return isRecord(state) && isRecord(state.open) && state.open.callback === 'external_callback'
+}
+
+/** What is wanted of a person, then what else the dialog waits for, and who has it. */
 export function StatusBadges({ view }: { view: DialogView }): VNode {
-  const { waiting, payment, assignee } = view
+  const { needs, payment, assignee } = view
   const money = [payment?.amount, payment?.currency].filter(Boolean).join(' ')
-  // A dialog is listed under its first wait, but may have others.
-  const kinds = new Set([
-    waiting?.for,
-    payment && 'payment_confirmation',
-    view.unanswered_since && !assignee && 'unanswered',
-  ])
   return (
     <>
-      {[...kinds].map(
-        (kind) =>
-          kind && (
-            <Badge key={kind} tone={kind}>
-              {word(WAITS, kind)}
-              {kind === 'payment_confirmation' && money && ` · ${money}`}
-            </Badge>
-          ),
+      {needs.map((need) => (
+        <Badge key={need.kind} tone={NEED_TONES[need.kind]}>
+          {describeNeed(need, view)}
+        </Badge>
+      ))}
+      {payment && (
+        <Badge tone="external_callback">
+          {money ? t(`Owes ${money}`, `К оплате ${money}`) : t('Owes a payment', 'Ждём оплату')}
+        </Badge>
       )}
+      {awaitsCallback(view) && <Badge tone="external_callback">{t(...WAITS.external_callback)}</Badge>}
       {view.status === 'closed' && <Badge>{t('Closed', 'Закрыт')}</Badge>}
       {view.is_vip && <Badge tone="vip">VIP</Badge>}
       {assignee !== null && <Badge>{assignee}</Badge>}
@@ -36,25 +41,69 @@ export function StatusBadges({ view }: { view: DialogView }): VNode {
   )
 }
 
-export function InboxRow({ view, isSelected }: { view: DialogView; isSelected: boolean }): VNode {
-  const { waiting, last_message: message } = view
-  const row = useRef<HTMLLIElement>(null)
-  useEffect(() => {
-    if (isSelected) row.current?.scrollIntoView({ block: 'nearest' })
-  }, [isSelected])
+function Avatar({ name }: { name: string | null }): VNode {
+  const initials = name?.match(/(?<!\S)\p{L}/gu)?.slice(0, 2)
   return (
-    <li ref={row}>
-      <a class="inbox-row" href={link(view.tenant_id, 'inbox', view.dialog_id)} aria-current={isSelected}>
-        <span class="row spread">
-          <strong>{view.dialog_id}</strong>
-          <small>{waiting ? <Elapsed since={waiting.since} /> : message && formatTime(message.at)}</small>
+    <span class="inbox-avatar" aria-hidden="true">
+      {initials ? initials.join('').toUpperCase() : <Icon name="chat" />}
+    </span>
+  )
+}
+
+function Status({ view }: { view: DialogView }): VNode {
+  const { waiting, needs } = view
+  const isQuiet = view.status === 'open' && !waiting && needs.length === 0
+  return (
+    <>
+      <span class="badges">
+        <StatusBadges view={view} />
+        {isQuiet && <Badge>{view.operator_mode === 'manual' ? t(...MODES.manual) : t('With the bot', 'У бота')}</Badge>}
+      </span>
+      {/* An escalation's timer is only its next reminder. */}
+      {waiting?.deadline && waiting.for !== 'operator_response' && <Countdown deadline={waiting.deadline} />}
+    </>
+  )
+}
+
+interface Props {
+  row: Row
+  isSelected: boolean
+  isErased: boolean
+  /** A click on it was meant for the row that was here. */
+  hasJustMoved: boolean
+  isByActivity: boolean
+}
+
+export function InboxRow({
+  row: { id, view, hasLeft },
+  isSelected,
+  isErased,
+  hasJustMoved,
+  isByActivity,
+}: Props): VNode {
+  const since = isByActivity ? undefined : (view.needs[0] ?? view.waiting)?.since
+  return (
+    <li>
+      <a
+        class="inbox-row"
+        href={link(view.tenant_id, 'inbox', id)}
+        data-id={id}
+        data-left={hasLeft}
+        aria-current={isSelected}
+        aria-disabled={hasJustMoved}
+        onClick={(event) => hasJustMoved && event.detail > 0 && event.preventDefault()}
+      >
+        <Avatar name={isErased ? null : view.client.name} />
+        <span class="who">
+          <strong>
+            <bdi>{isErased ? t('Erased', 'Удалён') : nameOf(view)}</bdi>
+          </strong>
+          <small class="channel">{view.channel && !isErased && <bdi>{channelName(view.channel)}</bdi>}</small>
+          {!hasLeft && <small class="when">{since ? <Elapsed since={since} /> : formatTime(view.updated_at)}</small>}
         </span>
-        <span class="preview" dir="auto">
-          {message?.text?.slice(0, PREVIEW_LENGTH) || t('No text', 'Без текста')}
-        </span>
-        <span class="row">
-          <StatusBadges view={view} />
-          {waiting?.deadline && <Countdown deadline={waiting.deadline} />}
+        <span class="preview">{!isErased && <bdi>{lastWords(view)}</bdi>}</span>
+        <span class="wanted">
+          {hasLeft ? <small>{t('No longer in this list', 'Уже не в этом списке')}</small> : <Status view={view} />}
         </span>
       </a>
     </li>

@@ -143,6 +143,15 @@ export const SECTIONS: Section[] = [
     fields: [field('', 'prose', 'Instruction', 'Инструкция')],
   },
   {
+    title: ['Templates', 'Шаблоны ответов'],
+    lead: [
+      'Ready texts. An operator inserts one by typing / in the reply box.',
+      'Готовые тексты. Оператор вставляет их, набрав / в поле ответа.',
+    ],
+    table: { path: 'templates', name: ['Template name', 'Название шаблона'], newRow: '' },
+    fields: [field('', 'prose', 'Text', 'Текст')],
+  },
+  {
     title: ['Funnel stages', 'Этапы воронки'],
     lead: ['What happens as a client enters or leaves a stage.', 'Что происходит при входе на этап и выходе с него.'],
     table: { path: 'stages', name: ['Stage code', 'Код этапа'], newRow: {} },

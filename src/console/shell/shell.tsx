@@ -3,16 +3,17 @@ import { useEffect, useState } from 'preact/hooks'
 import type { Inbox } from '../../contract/answers.js'
 import { call, readList, tenantPath } from '../api/http.js'
 import { connection, follow, useLiveReload } from '../api/live.js'
-import { waitingCount } from '../inbox/counts.js'
+import { countOf } from '../inbox/counts.js'
 import { useCell } from '../lib/cell.js'
-import { place } from '../lib/route.js'
+import { link, place } from '../lib/route.js'
 import { preference } from '../lib/storage.js'
 import { useLoad } from '../lib/use-load.js'
 import { Await, Button, Empty } from '../ui/parts.js'
 import { t } from '../words/language.js'
+import { useAlerts } from './alerts.js'
 import { Brand } from './appearance.js'
 import { pagesFor } from './pages.js'
-import type { Me } from './session.js'
+import { type Me, operatorId } from './session.js'
 import { Sidebar } from './sidebar.js'
 
 const MAX_LISTED_TENANTS = 500
@@ -21,6 +22,23 @@ const TENANTS_REREAD_MS = 30_000
 const SAMPLE_TENANT = 'shop'
 const lastTenant = preference('tenant', '')
 
+/** The same id in the key's own tenant is another client, so nothing is opened in the link's place. */
+function OtherTenant({ asked, own }: { asked: string; own: string }): VNode {
+  return (
+    <Empty icon="alert" title={t('This link is for another tenant', 'Это ссылка другой организации')}>
+      <p role="alert">
+        {t(
+          `It leads to “${asked}”, and your key opens only “${own}”.`,
+          `Она ведёт в «${asked}», а ваш ключ открывает только «${own}».`,
+        )}
+      </p>
+      <a class="button" href={link(own, 'inbox')}>
+        {t('Go to your inbox', 'К своим входящим')}
+      </a>
+    </Empty>
+  )
+}
+
 function Workspace({ me, tenant, tenants }: { me: Me; tenant: string; tenants: string[] }): VNode {
   const here = useCell(place)
   const status = useCell(connection)
@@ -28,10 +46,11 @@ function Workspace({ me, tenant, tenants }: { me: Me; tenant: string; tenants: s
   const inbox = useLoad(() => call<Inbox>(tenantPath(tenant, 'inbox')), [])
   useLiveReload(inbox.reload)
   useEffect(() => follow(tenant), [tenant])
+  useAlerts(tenant, operatorId(me), inbox.data)
   useEffect(() => setMenuOpen(false), [here])
 
   const page = pagesFor(me.role).find(({ id }) => id === here.page)
-  const count = waitingCount(inbox.data)
+  const count = countOf(inbox.data, 'any')
   const title = `${count ? `(${count}) ` : ''}${page ? `${t(...page.title)} · ` : ''}dialog-planner`
   useEffect(() => {
     document.title = title
@@ -65,7 +84,9 @@ function Workspace({ me, tenant, tenants }: { me: Me; tenant: string; tenants: s
             )}
           </p>
         )}
-        {page ? (
+        {here.tenant !== undefined && here.tenant !== tenant ? (
+          <OtherTenant asked={here.tenant} own={tenant} />
+        ) : page ? (
           <page.View me={me} tenant={tenant} item={here.item} inbox={inbox.data} />
         ) : (
           <Empty icon="alert" title={t('This page is not available', 'Страница недоступна')}>

@@ -4,6 +4,7 @@ import { link } from '../lib/route.js'
 import { Icon } from '../ui/icon.js'
 import { Button } from '../ui/parts.js'
 import { type Glossary, t, word } from '../words/language.js'
+import { AlertSwitches } from './alert-switches.js'
 import { Appearance, Brand } from './appearance.js'
 import { pagesFor } from './pages.js'
 import { chosenOperatorId, type Me, signOut } from './session.js'
@@ -87,6 +88,7 @@ export function Sidebar({ me, tenant, tenants, page, count, onLeave }: Props): V
         <p class="connection" data-status={connection.value}>
           {word(STATUSES, connection.value)}
         </p>
+        <AlertSwitches />
         <Identity me={me} />
         <Appearance />
       </footer>

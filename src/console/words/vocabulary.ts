@@ -2,6 +2,7 @@ import type { delays } from '../../../machines/dialog/delays.js'
 import type { EventType } from '../../../machines/dialog/event-table.js'
 import type { Goal, GoalType, Mode, Plan, Tone } from '../../../machines/vocabulary.js'
 import type { WaitingKind } from '../../contract/answers.js'
+import { own } from '../../contract/json.js'
 import { type Glossary, type Phrase, t, word } from './language.js'
 
 export const MODES: Record<Mode, Phrase> = {
@@ -116,8 +117,36 @@ export function outcomeOf(plan: Plan | null): Outcome {
   return plan.response_goal?.type === 'escalate' ? 'escalated' : 'silent'
 }
 
+const FIELDS: Glossary = {
+  'device model': ['the device model', 'модель устройства'],
+  'device brand': ['the device brand', 'марку устройства'],
+  'device type': ['the device type', 'тип устройства'],
+  model: ['the model', 'модель'],
+  brand: ['the brand', 'марку'],
+  name: ['the name', 'имя'],
+  phone: ['the phone number', 'номер телефона'],
+  email: ['the email', 'почту'],
+  address: ['the address', 'адрес'],
+  city: ['the city', 'город'],
+  date: ['the date', 'дату'],
+  time: ['the time', 'время'],
+  problem: ['the problem', 'неисправность'],
+  'repair complaint': ['the problem', 'неисправность'],
+}
+
+/** A tenant's own field has no translation, so its code is spelt as words, in quotes. */
+function describeField(code: string): string {
+  const words = code
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .replace(/[._-]+/g, ' ')
+    .trim()
+    .toLowerCase()
+  return t(...(own(FIELDS, words.replace(/^(client|owner) /, '')) ?? [`“${words}”`, `«${words}»`]))
+}
+
 export function describeGoal(goal: Goal | null): string {
   if (!goal?.field_to_ask) return word(GOALS, goal?.type ?? 'none')
-  const question = t(`Ask for ${goal.field_to_ask}`, `Спросить ${goal.field_to_ask}`)
+  const field = describeField(goal.field_to_ask)
+  const question = t(`Ask for ${field}`, `Спросить ${field}`)
   return goal.type === 'ask_field' ? question : `${word(GOALS, goal.type)} · ${question}`
 }
