@@ -5,7 +5,8 @@ import { button, describeInBrowser, eventually, inboxRow, listed, shows } from '
 import { dialogOn } from '../support/service.js'
 
 const ESCALATING = { context: { requires_escalation: true } }
-const chip = (page, name) => page.getByRole('group', { name: 'Show' }).getByRole('button', { name })
+const chip = (page, name) =>
+  page.getByRole('group', { name: 'Show' }).getByRole('button', { name: new RegExp(`^${name}`) })
 
 /** A way to the service that can be cut, as a network can. */
 async function startRelay(url) {
@@ -80,7 +81,7 @@ describeInBrowser('the inbox', {}, (rig) => {
 
     const heights = await page.locator('.inbox-row').evaluateAll((rows) => rows.map((row) => row.offsetHeight))
     expect(Math.max(...heights) - Math.min(...heights)).toBeLessThanOrEqual(1)
-    const cut = (nodes) => nodes.filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.innerText)
+    const cut = (nodes) => nodes.filter((node) => node.scrollWidth > node.clientWidth).map((node) => node.textContent)
     expect(await page.locator('main, .queue, .filters span, .inbox-row .badge').evaluateAll(cut)).toEqual([])
   })
 
