@@ -50,11 +50,7 @@ describeInBrowser('the inbox', {}, (rig) => {
     await shows(chip(page, 'Payment'), '1')
     await eventually(() => listed(page)).toEqual(['a-draft', 'b-escalated', 'c-manual'])
     await eventually(() => page.title()).toMatch(/^\(3\) /)
-    expect(await page.locator('.inbox-row .badges').allInnerTexts()).toEqual([
-      'Draft to approve',
-      'Escalation',
-      'Needs an answer',
-    ])
+    expect(await page.locator('.inbox-row .badges').allInnerTexts()).toEqual(['Draft', 'Escalation', 'Needs an answer'])
 
     await page.keyboard.press('j')
     await shows(page.locator('.inbox-dialog'), 'a-draft')

@@ -17,9 +17,9 @@ function awaitsCallback({ state }: DialogView): boolean {
   return isRecord(state) && isRecord(state.open) && state.open.callback === 'external_callback'
 }
 
-/** What is wanted of a person, then what else the dialog waits for, and who has it. */
-export function StatusBadges({ view }: { view: DialogView }): VNode {
-  const { needs, payment, assignee } = view
+/** What is wanted of a person, then what else the dialog waits for. */
+function NeedBadges({ view }: { view: DialogView }): VNode {
+  const { needs, payment } = view
   const money = [payment?.amount, payment?.currency].filter(Boolean).join(' ')
   return (
     <>
@@ -30,22 +30,33 @@ export function StatusBadges({ view }: { view: DialogView }): VNode {
       ))}
       {payment && (
         <Badge tone="external_callback">
-          {money ? t(`Owes ${money}`, `К оплате ${money}`) : t('Owes a payment', 'Ждём оплату')}
+          {money ? t(`Owes ${money}`, `Счёт ${money}`) : t('Owes a payment', 'Ждём оплату')}
         </Badge>
       )}
       {awaitsCallback(view) && <Badge tone="external_callback">{t(...WAITS.external_callback)}</Badge>}
       {view.status === 'closed' && <Badge>{t('Closed', 'Закрыт')}</Badge>}
-      {view.is_vip && <Badge tone="vip">VIP</Badge>}
-      {assignee !== null && <Badge>{assignee}</Badge>}
     </>
   )
 }
 
-function Avatar({ name }: { name: string | null }): VNode {
+export function StatusBadges({ view }: { view: DialogView }): VNode {
+  return (
+    <>
+      <NeedBadges view={view} />
+      {view.is_vip && <Badge tone="vip">VIP</Badge>}
+      {view.assignee !== null && <Badge>{view.assignee}</Badge>}
+    </>
+  )
+}
+
+function Avatar({ name, isVip }: { name: string | null; isVip: boolean }): VNode {
   const initials = name?.match(/(?<!\S)\p{L}/gu)?.slice(0, 2)
   return (
-    <span class="inbox-avatar" aria-hidden="true">
-      {initials ? initials.join('').toUpperCase() : <Icon name="chat" />}
+    <span class="inbox-face">
+      <span class="inbox-avatar" aria-hidden="true">
+        {initials ? initials.join('').toUpperCase() : <Icon name="chat" />}
+      </span>
+      {isVip && <Badge tone="vip">VIP</Badge>}
     </span>
   )
 }
@@ -56,7 +67,7 @@ function Status({ view }: { view: DialogView }): VNode {
   return (
     <>
       <span class="badges">
-        <StatusBadges view={view} />
+        <NeedBadges view={view} />
         {isQuiet && <Badge>{view.operator_mode === 'manual' ? t(...MODES.manual) : t('With the bot', 'У бота')}</Badge>}
       </span>
       {/* An escalation's timer is only its next reminder. */}
@@ -93,7 +104,7 @@ export function InboxRow({
         aria-disabled={hasJustMoved}
         onClick={(event) => hasJustMoved && event.detail > 0 && event.preventDefault()}
       >
-        <Avatar name={isErased ? null : view.client.name} />
+        <Avatar name={isErased ? null : view.client.name} isVip={view.is_vip} />
         <span class="who">
           <strong>
             <bdi>{isErased ? t('Erased', 'Удалён') : nameOf(view)}</bdi>
@@ -101,7 +112,14 @@ export function InboxRow({
           <small class="channel">{view.channel && !isErased && <bdi>{channelName(view.channel)}</bdi>}</small>
           {!hasLeft && <small class="when">{since ? <Elapsed since={since} /> : formatTime(view.updated_at)}</small>}
         </span>
-        <span class="preview">{!isErased && <bdi>{lastWords(view)}</bdi>}</span>
+        <span class="said">
+          <span class="preview">{!isErased && <bdi>{lastWords(view)}</bdi>}</span>
+          {view.assignee !== null && !hasLeft && (
+            <small class="assignee" title={t('Has this dialog', 'Ведёт этот диалог')}>
+              <Icon name="agents" /> <bdi>{view.assignee}</bdi>
+            </small>
+          )}
+        </span>
         <span class="wanted">
           {hasLeft ? <small>{t('No longer in this list', 'Уже не в этом списке')}</small> : <Status view={view} />}
         </span>

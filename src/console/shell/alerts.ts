@@ -1,7 +1,7 @@
 // Calls an operator who is looking elsewhere, when a dialog begins to need them.
 import { useEffect, useRef } from 'preact/hooks'
 import type { DialogView, Inbox } from '../../contract/answers.js'
-import { connection, streamed } from '../api/live.js'
+import { connection, erased, streamed } from '../api/live.js'
 import { serviceNowMs } from '../lib/clock.js'
 import { link } from '../lib/route.js'
 import { preference } from '../lib/storage.js'
@@ -93,6 +93,7 @@ function watchDialogs(operator: string): () => void {
 
 export function useAlerts(tenant: string, operator: string, inbox: Inbox | undefined): void {
   useEffect(() => watchDialogs(operator), [operator])
+  useEffect(() => erased.subscribe((id) => withdraw(link(tenant, 'inbox', id))), [tenant])
 
   // Only the counts tell of a failing delivery, and of what began while the stream was down.
   const last = useRef({ needs: inbox?.needs, wasLost: false })

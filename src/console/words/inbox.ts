@@ -8,7 +8,7 @@ import { EVENTS, WAITS } from './vocabulary.js'
 const PREVIEW_LENGTH = 200
 
 const NEEDS: Record<NeedKind, Phrase> = {
-  approval: ['Draft to approve', 'Одобрить черновик'],
+  approval: WAITS.operator_approval,
   answer: ['Needs an answer', 'Нужен ответ'],
   notice: ['Needs a look', 'Нужно проверить'],
   delivery: ['Delivery is failing', 'Сбой доставки'],
