@@ -1,4 +1,6 @@
-import { expect, it } from 'vitest'
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { afterAll, expect, it, vi } from 'vitest'
 import { describeInBrowser, eventually, inboxRow, shows } from '../support/browser.js'
 import { dialogOn } from '../support/service.js'
 
@@ -61,5 +63,29 @@ describeInBrowser('an operator in another tab', {}, (rig) => {
     const { page } = await openShop([])
     await page.getByLabel('Notify me').check()
     await shows(page.getByRole('alert'), 'The browser blocks notifications')
+  })
+})
+
+const brokenExecutor = createServer((_, response) => response.writeHead(500).end()).listen(0, '127.0.0.1')
+await once(brokenExecutor, 'listening')
+afterAll(() => void brokenExecutor.close())
+
+describeInBrowser('a failing delivery', { executorUrl: `http://127.0.0.1:${brokenExecutor.address().port}` }, (rig) => {
+  it('reaches the list and the operator after its minute, with no event', async () => {
+    const dialog = await rig.dialog(null, { id: 'stuck' })
+    await dialog.say()
+    await eventually(async () => (await dialog.read('/deliveries')).items[0]?.last_error).toContain('500')
+    const page = await rig.newPage({ permissions: ['notifications'] })
+    await page.addInitScript(watchAlerts)
+    await page.route('**/stream', () => {})
+    await page.clock.install()
+    await Promise.all([page.waitForResponse('**/tenants/*/inbox'), page.goto(`/#/${dialog.tenant}/inbox`)])
+    await page.getByLabel('Notify me').check()
+    await shows(page.locator('.queue'), 'Nobody is waiting')
+
+    vi.spyOn(rig.service.clock, 'nowMs', 'get').mockImplementation(() => Date.now() + 61_000)
+    await page.clock.fastForward(30_000)
+    await shows(inboxRow(page, 'stuck'), 'Delivery is failing')
+    await eventually(() => notices(page)).toEqual(['Delivery is failing: Dialogs that need a person: 1'])
   })
 })
