@@ -112,6 +112,7 @@ describeFaults('two instances', () => {
     const [dialog] = throughEach(fleet, 'watched')
     await dialog.send('operator.takeover', { operator_id: 'operator-1' })
     expect(await until('a change', () => stream.events('dialog')[0])).toEqual(await dialog.view())
+    await dialog.say()
     await expectSound(fleet)
 
     await fleet.instances[0].call('DELETE', dialog.path)
