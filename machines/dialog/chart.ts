@@ -72,6 +72,10 @@ const closed = dialogSetup.createStateConfig({
     'operator.takeover': REOPEN,
     'operator.reply': [...REPLY_CHECKS, REOPEN],
     'reply.lost': { ...REOPEN, guard: 'planIsStillOwed' },
+    'person.called': {
+      description: 'A closing reply was muted. With no region to owe it in, it becomes a notice.',
+      actions: 'turnOwedIntoNotice',
+    },
     'escalation.requested': REOPEN,
     'payment.requested': REOPEN,
     'callback.requested': REOPEN,

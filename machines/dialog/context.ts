@@ -101,6 +101,8 @@ export interface Receipt extends Money {
   status: 'kept' | 'complete' | 'marked' | 'cleared' | 'sent' | 'not_sent'
   /** A reply's words. */
   text?: string | null
+  /** When a reply was reported as sent, or as failed. The later word holds. */
+  seq?: number
 }
 
 /** What governance's limits count, as it stood before the message. */

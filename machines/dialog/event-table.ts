@@ -4,6 +4,8 @@ import type { ExternalWait, Mode } from '../vocabulary.js'
 /** What a field holds once it is read. `src/contract/events.ts` has the schema of each kind. */
 export interface FieldKinds {
   id: string
+  /** A messenger's own. One that is no text is ignored, since refusing a report would let the bot talk over staff. */
+  externalId: string | undefined
   text: string
   /** A text that is not blank. */
   words: string
@@ -44,12 +46,12 @@ const CALLBACK = { from: 'pipeline', createsDialog: true, once: ['callback', 'ca
 export const EVENTS = {
   'draft.ready': { from: 'pipeline', fields: { plan_id: 'id', text: 'words' } },
   'reply.ready': { ...REPLY, fields: { plan_id: 'id', text: 'prose?' } },
-  'reply.sent': { ...REPLY, fields: { plan_id: 'id', text: 'prose?', external_id: 'id?' } },
+  'reply.sent': { ...REPLY, fields: { plan_id: 'id', text: 'prose?', external_id: 'externalId?' } },
   'operator.approve': { from: 'operator', fields: { plan_id: 'id', text: 'text?', ...BY_WHO_SAW } },
   'operator.reject': { from: 'operator', fields: { plan_id: 'id', reason: 'text?', then: 'afterRejection', ...BY } },
   'operator.reply': {
     from: 'operator',
-    fields: { text: 'text?', already_sent: 'boolean?', media: 'anything?', external_id: 'id?', ...BY_WHO_SAW },
+    fields: { text: 'text?', already_sent: 'boolean?', media: 'anything?', external_id: 'externalId?', ...BY_WHO_SAW },
   },
   'operator.takeover': { from: 'operator', fields: BY, createsDialog: true },
   'operator.release': { from: 'operator', fields: { answer: 'boolean?', ...BY_WHO_SAW } },
@@ -88,8 +90,12 @@ type ValuesOf<Fields> = {
     : Name]?: Fields[Name] extends `${infer Kind extends keyof FieldKinds}?` ? FieldKinds[Kind] | undefined : never
 }
 
-/** What the outbox adds to a `delivery.failed` when it gives up on a plan. No caller can. */
-type Inner<Type> = Type extends 'delivery.failed' ? { dead?: boolean } : unknown
+/** What the outbox adds when it has given up on a plan, or has delivered it muted. No caller can. */
+type Inner<Type> = Type extends 'delivery.failed'
+  ? { dead?: boolean }
+  : Type extends 'reply.ready'
+    ? { muted?: boolean }
+    : unknown
 
 /** An event that has been read. */
 export type PostedEvent = {

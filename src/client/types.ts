@@ -45,7 +45,7 @@ type Defaulted = 'operator_id' | 'then'
 
 /** An event as it is posted: what the service fills in is optional, and an amount may be a number. */
 type AsPosted<Event> = Event extends unknown
-  ? Omit<Event, Defaulted | 'dead' | 'amount'> &
+  ? Omit<Event, Defaulted | 'dead' | 'muted' | 'amount'> &
       Partial<Pick<Event, Defaulted & keyof Event>> &
       ('amount' extends keyof Event ? { amount?: string | number } : unknown) & { trace_id?: string }
   : never

@@ -11,6 +11,7 @@ export type WireEvent = PostedEvent & { trace_id?: string | undefined }
 
 const KINDS: { [Kind in keyof FieldKinds]: z.ZodType<FieldKinds[Kind]> } = {
   id,
+  externalId: text.optional().catch(undefined),
   text,
   words: text.refine((value) => value.trim() !== '', 'must not be empty'),
   prose,

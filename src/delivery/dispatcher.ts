@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { UnreadableStateError } from '../../machines/durable.js'
+import type { WireEvent } from '../contract/events.js'
 import { Problem } from '../contract/problem.js'
 import { OUTBOX_ACTOR } from '../dialogs/input.js'
 import { readRecord } from '../dialogs/record.js'
@@ -15,7 +16,7 @@ import type { Log } from '../telemetry/log.js'
 import type { Metrics } from '../telemetry/metrics.js'
 import type { TenantCache } from '../tenants/tenant-cache.js'
 import { ATTEMPT_TIMEOUT_MS, Deadlines } from './deadlines.js'
-import type { DestinationOf, Failure } from './destination.js'
+import type { DestinationOf } from './destination.js'
 import { buildDelivery } from './payload.js'
 import { nextAttemptMs } from './retry-policy.js'
 
@@ -148,12 +149,16 @@ export class Dispatcher {
     const destination = await destinationOf(lane.tenantId, tenant)
     const delivery = buildDelivery(lane, next, readRecord(next.record), tenant.settings)
     const result = await destination.deliver(delivery, signal)
-    if (result.status === 'sent')
-      return { seq, outcome: 'delivered', due_ms: now(), is_muted: delivery.plan.reason_code === 'muted' }
+    const planId = delivery.plan.plan_id
+    if (result.status === 'sent') {
+      const isMuted = delivery.plan.reason_code === 'muted'
+      // No executor asks about a muted plan, so the chart would never learn that its client has had no reply.
+      if (isMuted) await this.#report(lane, { type: 'reply.ready', plan_id: planId }, { muted: true })
+      return { seq, outcome: 'delivered', due_ms: now(), is_muted: isMuted }
+    }
     if (this.#isStopping) return { seq, outcome: 'released', due_ms: now() }
 
     const { error } = result
-    const planId = delivery.plan.plan_id
     const dueMs = nextAttemptMs(result, { attempts: next.attempts, queuedMs: next.queued_ms }, now(), Math.random())
     log.warn(
       { trace_id: next.trace_id, plan_id: planId, attempt: next.attempts + 1, error },
@@ -161,19 +166,22 @@ export class Dispatcher {
     )
     if (dueMs !== null) return { seq, outcome: 'failed', due_ms: dueMs, error }
     // Before the plan is marked dead: a crash in between repeats the attempt, and cannot lose the alarm.
-    await this.#raiseFailure(lane, planId, result)
+    await this.#report(
+      lane,
+      { type: 'delivery.failed', plan_id: planId, reason: `the executor did not take it (${error})` },
+      { dead: true },
+    )
     return { seq, outcome: 'dead', due_ms: now(), error }
   }
 
-  async #raiseFailure({ tenantId, dialogId }: DialogKey, planId: string, { error }: Failure): Promise<void> {
-    const posted = {
-      type: 'delivery.failed',
-      plan_id: planId,
-      reason: `the executor did not take it (${error})`,
-    } as const
+  async #report(
+    { tenantId, dialogId }: DialogKey,
+    posted: WireEvent,
+    flags: { dead?: true; muted?: true },
+  ): Promise<void> {
     const input = {
       kind: 'event',
-      event: { ...posted, dead: true },
+      event: { ...posted, ...flags },
       json: JSON.stringify(posted),
       actor: OUTBOX_ACTOR,
     } as const

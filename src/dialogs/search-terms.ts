@@ -22,12 +22,16 @@ export interface Search {
   words: string[]
 }
 
+/** The dot is what a Turkish İ leaves behind. */
+const SAME_LETTERS: Record<string, string> = { ё: 'е', ς: 'σ' }
+
 function folded(text: string): string {
   // The database takes neither a NUL nor half of a surrogate pair.
   return text
     .normalize('NFKC')
+    .toUpperCase()
     .toLowerCase()
-    .replaceAll('ё', 'е')
+    .replace(/ё|ς|\u0307/g, (letter) => SAME_LETTERS[letter] ?? '')
     .replace(/[\p{Cc}\p{Cs}]/gu, ' ')
     .trim()
 }
@@ -45,6 +49,7 @@ function phoneDigits(text: string): string {
   return [...text.replace(/\D/g, '')].reverse().join('')
 }
 
+/** The dialog's own term comes first. */
 export function termsOf(dialogId: string, { id, name = '', phone = '', email, username }: Contact): string[] {
   const whole = [id, email, username?.replace(/^@/, '')].flatMap((part) => (part ? folded(part) : []))
   const digits = phoneDigits(phone)

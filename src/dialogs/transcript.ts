@@ -25,17 +25,19 @@ export interface ReplyFacts {
   plan: Plan | null
   /** From `reply.ready` and `reply.sent`. */
   receipt: Receipt | null
-  /** A `delivery.failed` named it. */
-  hasFailed: boolean
+  /** From a `delivery.failed` that named it. */
+  failure: Receipt | null
   /** The dialog's last seq at which a person stepped in. */
   silencedSeq: number
 }
 
-function statusOf(entry: SpokenEntry, { plan, receipt, hasFailed, silencedSeq }: ReplyFacts): ReplyStatus {
-  if (!plan || receipt?.status === 'sent') return 'sent'
-  if (entry.wasMuted || receipt?.status === 'not_sent') return 'not_sent'
+function statusOf(entry: SpokenEntry, { plan, receipt, failure, silencedSeq }: ReplyFacts): ReplyStatus {
   // The outbox's own report of a dead plan no longer holds once the plan is tried again.
-  if (entry.isDead || (hasFailed && !entry.wasDead)) return 'failed'
+  const hasFailed = failure !== null && !entry.wasDead
+  if (!plan) return 'sent'
+  if (receipt?.status === 'sent') return hasFailed && (failure.seq ?? 0) > (receipt.seq ?? 0) ? 'failed' : 'sent'
+  if (entry.wasMuted || receipt?.status === 'not_sent') return 'not_sent'
+  if (entry.isDead || hasFailed) return 'failed'
   if (entry.attempts === null || (receipt && entry.attempts === 0)) return 'unconfirmed'
   // It will be muted when its turn comes.
   return !receipt && entry.author === 'bot' && entry.seq <= silencedSeq ? 'not_sent' : 'queued'

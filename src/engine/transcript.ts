@@ -27,8 +27,10 @@ export async function readTranscript(
   for (const [at, row] of rows.entries()) {
     if (items.length === limit) return { items, next: [row.seq, 0] }
     const plan = plans[at] ?? null
-    const receipt = JSON.parse(receipts.get(`reply:${plan?.plan_id}`) ?? 'null')
-    const all = itemsOf(row, { plan, receipt, hasFailed: receipts.has(`delivery:${plan?.plan_id}`), silencedSeq })
+    const [receipt, failure] = ['reply', 'delivery'].map((kind) =>
+      JSON.parse(receipts.get(`${kind}:${plan?.plan_id}`) ?? 'null'),
+    )
+    const all = itemsOf(row, { plan, receipt, failure, silencedSeq })
     if (newestFirst) all.reverse()
     for (let taken = row.seq === from?.[0] ? from[1] : 0; taken < all.length; taken++) {
       if (items.length === limit) return { items, next: [row.seq, taken] }

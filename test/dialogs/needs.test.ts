@@ -88,6 +88,16 @@ describe('an answer is needed', () => {
     expect(needs(dialog)).toEqual([])
   })
 
+  test.each([
+    ['payment_mismatch', 'payment.confirmed', { payment_id: 'p', amount: 1 }],
+    ['escalation_requested', 'escalation.requested', { reason: 'Why' }],
+  ])('after %s in a dialog that an operator has answered, whatever mode they then set', (code, type, fields) => {
+    const dialog = after({}, (d) => d.send('payment.requested', PAYMENT) ?? d.send('operator.reply', { text: 'A' }))
+    dialog.send(type, fields)
+    dialog.send('mode.set', { mode: 'manual' })
+    expect(needs(dialog)).toEqual([`answer ${code} 0`])
+  })
+
   test('but not when a colleague takes over a dialog that is answered', () => {
     const dialog = after({}, (d) => d.send('operator.reply', { text: 'A' }))
     dialog.send('operator.takeover', { operator_id: 'operator-2', force: true })

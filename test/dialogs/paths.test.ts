@@ -98,6 +98,11 @@ const CONVERSATION_MOVES = [
     post(`reply.${what}`, { plan_id: 'unknown' }),
   ]),
   post('reply.ready'),
+  post('reply.ready', {}, { muted: true }),
+  (dialog) => {
+    const { plan_id } = dialog.send('operator.reply', { text: 'A' })
+    for (const type of ['delivery.failed', 'reply.sent']) dialog.attempt(type, { plan_id })
+  },
   post('operator.reply', { text: 'A', already_sent: true }),
   (dialog) => {
     const { plan_id } = dialog.say()

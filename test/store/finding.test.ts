@@ -107,7 +107,7 @@ describe.each(DATABASES)('on %s', (database) => {
           text: 'Разбит ЭКРАН планшета',
         },
         'chat-2': {
-          client: { name: 'Second Клиент', phone: 12025550199 },
+          client: { name: 'Second Клиент Κώστας İpek Strauß', phone: 12025550199 },
           text: '',
           media: { caption: 'A cracked corner' },
         },
@@ -130,7 +130,7 @@ describe.each(DATABASES)('on %s', (database) => {
         'экран',
         ' планшет  разбит! ',
       ].map((q) => [q, ['Chat-100%']]),
-      ...['(202) 555-0199', 'cracked'].map((q) => [q, ['chat-2']]),
+      ...['(202) 555-0199', 'cracked', 'ΚΏΣ', 'ipek', 'STRAUSS'].map((q) => [q, ['chat-2']]),
       ...['клиент', 'chat-'].map((q) => [q, ['chat-2', 'Chat-100%']]),
       ...['%', '_', 'chat_2', "' or 1=1", '550143', '9005550', 'second пример', 'кран', '\u0000', '\\'].map((q) => [
         q,
@@ -185,7 +185,7 @@ describe.each(DATABASES)('on %s', (database) => {
       ).toEqual([])
   })
 
-  test('retention takes the client with the last entry, and spares a dialog that needs a person', async () => {
+  test('retention takes the client with the last entry, and spares a dialog that waits', async () => {
     const client = { name: 'Buyer', phone: '2025550143' }
     const { dialogs, list } = await shopWith({
       first: { client },
@@ -193,7 +193,7 @@ describe.each(DATABASES)('on %s', (database) => {
       quiet: { client },
       active: { client },
     })
-    for (const id of ['first', 'spared']) await dialogs[id].send('payment.confirmed', { payment_id: 'p' })
+    for (const id of ['first', 'spared']) await dialogs[id].say({ operator_mode: 'manual' })
     await service.pass(1)
     await dialogs.quiet.say()
     expect(await list({ q: 'buyer' })).toHaveLength(4)

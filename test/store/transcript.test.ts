@@ -118,6 +118,50 @@ describe.each(DATABASES)('on %s', (database) => {
     ])
   })
 
+  test('a reply is sent, with all of its words, even if an echo brought its id first', async () => {
+    const dialog = await service.dialog({ operator_mode: 'manual' })
+    await dialog.say()
+    const { plan_id } = (await dialog.send('operator.reply', { text: '**One** two' })).plan
+    await dialog.send('operator.reply', { already_sent: true, text: 'One', external_id: 'x'.repeat(300) })
+    for (const [text, external_id] of [
+      ['One', 'x'.repeat(300)],
+      ['two', 8],
+      ['two', 8],
+    ])
+      await dialog.send('reply.sent', { plan_id, text, external_id })
+    expect((await transcript(dialog))[1]).toMatchObject({ text: 'One\ntwo', status: 'sent' })
+    expect((await dialog.send('reply.ready', { plan_id })).send).toBe(false)
+    expect((await dialog.send('operator.reply', { already_sent: true, external_id: { odd: 1 } })).status).toBe(
+      'applied',
+    )
+  })
+
+  test.each([
+    [['reply.sent', 'delivery.failed'], 'failed', ['answer']],
+    [['delivery.failed', 'reply.sent'], 'sent', []],
+  ])('after %j a reply is %s', async (types, status, needs) => {
+    const dialog = await service.dialog()
+    const { plan_id } = await dialog.say()
+    for (const type of types) await dialog.send(type, { plan_id })
+    expect([await statuses(dialog), (await dialog.view()).needs.map(({ kind }) => kind)]).toEqual([[status], needs])
+  })
+
+  test.each([
+    [{}, 'answer', 'open'],
+    [{ funnel: { actions: ['close_dialog'] } }, 'notice', 'closed'],
+  ])('when a stricter mode mutes the reply to %j, its client is in the inbox', async (message, kind, status) => {
+    const dialog = await service.dialog()
+    await dialog.say(message)
+    await dialog.configure({ operator_mode: 'manual' })
+    await service.deliver()
+    expect(await dialog.view()).toMatchObject({
+      status,
+      wait_for_event: null,
+      needs: [{ kind, reason_code: 'reply_not_sent' }],
+    })
+    expect([await statuses(dialog), executor.attemptsFor(dialog).length]).toEqual([['not_sent'], 1])
+  })
+
   test('reply.ready is decided afresh under the same Idempotency-Key', async () => {
     const dialog = await service.dialog()
     const { plan_id } = await dialog.say()

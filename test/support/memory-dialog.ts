@@ -55,9 +55,9 @@ export class MemoryDialog {
   }
 
   /** Answers `{status, plan}`, or `{status: 'refused', code, allowed}`. */
-  attempt(type, fields = {}, { dead = false } = {}) {
+  attempt(type, fields = {}, outboxFlags = {}) {
     const body = { type, ...fields }
-    const event = { ...readEvent(body), ...(dead && { dead }) }
+    const event = { ...readEvent(body), ...outboxFlags }
     return this.apply({ kind: 'event', event, json: stringifyJson(body), actor: event.operator_id ?? 'pipeline' })
   }
 

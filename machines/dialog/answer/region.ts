@@ -21,6 +21,7 @@ export const answerRegion = dialogSetup.createStateConfig({
       on: {
         'client.left_waiting': { ...LEFT_IN_MANUAL, meta: { label: 'left in manual mode' } },
         'person.called': {
+          guard: 'isAnswerOwed',
           description: 'The dialog escalated, the client wrote to a person, or a draft timed out.',
           meta: { label: 'a person is called' },
           target: 'owed',

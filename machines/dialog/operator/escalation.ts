@@ -1,7 +1,7 @@
 import { dialogSetup } from '../setup.js'
 import { IF_ASSIGNED, IF_UNSEEN, oweAnswer, REPLY_CHECKS, ROUTE, raise, use } from '../transitions.js'
 
-export const CLAIM_AND_REPLY = ['assignOperator', 'sendOperatorReply'] as const
+export const CLAIM_AND_REPLY = ['assignOperator', 'sendOperatorReply', raise('client.answered')] as const
 export const ESCALATE_FAILURE = ['proposeEscalation', 'putOnRecord', ROUTE] as const
 
 const CLIENT_WAITS = ['leaveToEscalation', oweAnswer('client_wrote'), raise('person.called')] as const
@@ -32,7 +32,6 @@ const claimed = dialogSetup.createStateConfig({
     answered: {
       id: 'answered',
       description: 'The operator had the last word. Each of their events restarts the timer.',
-      entry: raise('client.answered'),
       on: {
         proposal: {
           guard: 'isFromClient',
@@ -77,6 +76,11 @@ export const escalation = dialogSetup.createStateConfig({
         actions: CLIENT_WAITS,
       },
       {
+        guard: 'goalIsEscalate',
+        description: 'Something new calls for a person, even if the client was answered.',
+        actions: CLIENT_WAITS,
+      },
+      {
         description: 'The bot stays silent, and operators are told.',
         meta: { label: 'already escalated → only notify' },
         actions: 'leaveToEscalation',
@@ -102,7 +106,7 @@ export const escalation = dialogSetup.createStateConfig({
       {
         description: 'No reply is needed, so the reminders stop.',
         target: '.claimed.answered',
-        actions: ['assignOperator', 'clearNotice'],
+        actions: ['assignOperator', 'clearNotice', raise('client.answered')],
       },
     ],
     'operator.release': [

@@ -86,8 +86,8 @@ export const routingEffects = {
     return { output: [rule(type)], route: proposing(context, type, escalationProposal(context, whyEscalated(event))) }
   }),
 
-  putOnRecord: effect(() => ({
-    output: [{ type: 'receipt', receipt: { status: 'complete', amount: null, currency: null } }],
+  putOnRecord: effect(({ facts: { seq } }) => ({
+    output: [{ type: 'receipt', receipt: { status: 'complete', seq, amount: null, currency: null } }],
   })),
 
   leaveToEscalation: effect((context) => ({

@@ -1,6 +1,6 @@
 // They are the machine's own, since a closing reply goes out after the dialog has closed.
 import { dialogSetup } from '../setup.js'
-import { IF_UNKNOWN_PLAN, raise, refuse, use } from '../transitions.js'
+import { IF_UNKNOWN_PLAN, oweAnswer, raise, refuse, use } from '../transitions.js'
 
 export const { on: replyTransitions } = dialogSetup.createStateConfig({
   on: {
@@ -22,9 +22,19 @@ export const { on: replyTransitions } = dialogSetup.createStateConfig({
         actions: 'markDuplicate',
       },
       {
+        guard: 'isMutedForAnother',
+        description: 'The outbox muted it, and no client waits on that account.',
+        actions: 'markDuplicate',
+      },
+      {
         guard: 'isOvertaken',
         description: 'Do not send: a person or a newer plan has the client.',
         actions: 'recordNotSent',
+      },
+      {
+        guard: 'wasMuted',
+        description: 'The outbox muted it, and told operators. Nobody has the client, so a person owes them an answer.',
+        actions: ['recordNotSent', oweAnswer('reply_not_sent'), raise('person.called')],
       },
       {
         guard: 'hasLostMaySend',
@@ -43,6 +53,11 @@ export const { on: replyTransitions } = dialogSetup.createStateConfig({
       IF_UNKNOWN_PLAN,
       { guard: 'isNotForClient', ...refuse('not_for_client') },
       { guard: 'repeatsSending', description: 'A repeat changes nothing.', actions: 'markDuplicate' },
+      {
+        guard: 'makesUpForFailure',
+        description: 'A reply that had failed has gone out after all.',
+        actions: ['recordSent', raise('client.answered')],
+      },
       { description: 'The reply has gone out.', actions: 'recordSent' },
     ],
   },

@@ -108,6 +108,7 @@ export class DialogReplay {
         // It passed at the time, and the replay's entries may be numbered otherwise.
         if ('seen_seq' in event) event.seen_seq = undefined
         if (event.type === 'delivery.failed') event.dead = row.actor === OUTBOX_ACTOR
+        if (event.type === 'reply.ready') event.muted = row.actor === OUTBOX_ACTOR
         input = { kind: 'event', event, json, actor: row.actor }
       }
       if (!driver.state.memory.team) {

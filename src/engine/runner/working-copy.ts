@@ -63,11 +63,14 @@ export class WorkingCopy {
 
   /** Throws the problem to answer with, leaving the copy as it was. */
   async run(job: Job, found: LookupResult): Promise<Outcome> {
-    const { input } = job
+    let { input } = job
     const driver = this.#driver
     if (input.kind === 'timer') return this.#duplicate()
     const earlier = this.#earlierRecord(job, found)
-    if (earlier) return this.#duplicate(readRecord(earlier))
+    // An echo may have brought this id first. The plan must be marked as sent all the same, and the chart knows a repeat.
+    if (earlier && input.kind === 'event' && input.event.type === 'reply.sent')
+      input = { ...input, event: { ...input.event, external_id: undefined } }
+    else if (earlier) return this.#duplicate(readRecord(earlier))
     if (driver.state.version === 0 && input.kind === 'event' && !createsDialog(input.event)) throw notFound('dialog')
 
     const { cache, tenant, nowMs } = this.batch

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm'
 import { DIALOG_TERM } from '../../dialogs/search-terms.js'
-import { dialogs, events, marks, outbox, receipts, searchQueue, searchTerms } from '../schema.js'
+import { dialogs, events, outbox, receipts, searchQueue, searchTerms } from '../schema.js'
 import { type Db, fromMs, query, toMs } from '../store.js'
 
 /** Where a pass over a tenant's old entries has got to. Spared entries stay, so it cannot just start over. */
@@ -25,7 +25,7 @@ export async function pruneDeadDeliveries(db: Db, tenantId: string, cutoffMs: nu
 /**
  * Deletes one batch of entries older than the cutoff, with their dialogs' completed receipts.
  * A client's details go with their dialog's last entry.
- * A dialog that waits for something, needs a person or has plans in the outbox is spared. Null when the pass is over.
+ * A dialog that waits for something, or has plans in the outbox, is spared. Null when the pass is over.
  */
 export async function pruneHistory(
   db: Db,
@@ -49,8 +49,6 @@ export async function pruneHistory(
           select dialog_id, message_seq, version from ${dialogs} d
           where d.tenant_id = ${tenantId} and d.dialog_id = o.dialog_id and waiting_for is null
             and not exists (select from ${outbox} q where q.tenant_id = d.tenant_id and q.dialog_id = d.dialog_id)
-            and not exists (select from ${marks} m where m.tenant_id = d.tenant_id and m.dialog_id = d.dialog_id)
-            and not exists (select from ${searchQueue} s where s.tenant_id = d.tenant_id and s.dialog_id = d.dialog_id)
           for update skip locked
         ) d
       ), gone as (
@@ -65,13 +63,16 @@ export async function pruneHistory(
           pruned_message = case when m.latest is not null or exists (
             select from ${events} e where e.tenant_id = d.tenant_id and e.dialog_id = d.dialog_id and e.seq = d.message_seq
           ) then m.latest else d.pruned_message end,
-          contact = case when m.is_empty then '{}' else d.contact end
+          contact = case when m.is_empty and d.contact is not null then '{}' else d.contact end
         from thinned m
         where d.tenant_id = ${tenantId} and d.dialog_id = m.dialog_id
           and (m.is_empty or (m.lost_message and d.pruned_message is distinct from m.latest))
       ), unlisted as (
         delete from ${searchTerms} t using thinned m
         where m.is_empty and t.tenant_id = ${tenantId} and t.dialog_id = m.dialog_id and left(term, 1) <> ${DIALOG_TERM}
+      ), unqueued as (
+        update ${searchQueue} q set terms = split_part(q.terms, chr(10), 1) from thinned m
+        where m.is_empty and q.tenant_id = ${tenantId} and q.dialog_id = m.dialog_id
       ), forgotten as (
         delete from ${receipts} r using quiet
         where r.tenant_id = ${tenantId} and r.dialog_id = quiet.dialog_id and not is_kept and r.at < ${cutoff}
