@@ -1,40 +1,35 @@
 import { expect, it } from 'vitest'
 import { button, describeInBrowser, draftIn, eventually, shows } from '../support/browser.js'
-
-const SEMI_AUTO = { operator_mode: 'semi_auto' }
-const draftBox = (page) => page.getByLabel('Draft text')
-const entriesOf = async (dialog, type) => (await dialog.history()).filter((entry) => entry.type === type)
-const approvedTexts = async (dialog) =>
-  (await entriesOf(dialog, 'operator.approve')).map(({ plan }) => plan.approved_text)
+import {
+  approvedTexts,
+  box,
+  card,
+  editDraft,
+  entriesOf,
+  MANUAL,
+  openOutOfTouch,
+  ready,
+  replies,
+  SEMI_AUTO,
+} from './pane.js'
 
 describeInBrowser('an operator in a dialog', {}, (rig) => {
-  /** With no stream, the page learns of a change only when it acts. */
-  async function openOutOfTouch(dialog, operator = '') {
-    const page = await rig.newPage()
-    await page.route('**/stream', () => {})
-    await page.goto(`/#/${dialog.tenant}/inbox/${dialog.id}`)
-    await page.getByLabel('Your operator id').fill(operator)
-    await draftBox(page).waitFor()
-    return page
-  }
-
   it('sees all that an approval sends, and approves an edit by keyboard', async () => {
     const dialog = await rig.dialog(SEMI_AUTO)
     await dialog.say({ text: 'Is it ready?' })
     await draftIn(dialog, 'It costs 90.', { funnel: { actions: [{ type: 'send_template', template_id: 'prices' }] } })
     const page = await rig.openDialog(dialog)
-    const card = page.getByRole('region', { name: 'Draft for approval' })
-    await shows(card, 'Send a template template_id: prices')
-    await shows(card, 'Is it ready?')
+    await shows(card(page), 'Send a template “prices”')
+    await shows(card(page), 'Is it ready?')
     await eventually(() => page.title()).toMatch(/^\(1\) /)
-    await eventually(() => button(page, 'Approve and send').isEnabled()).toBe(true)
+    await ready(page, 'Approve and send')
 
     await page.keyboard.press('e')
     await page.keyboard.press('ControlOrMeta+a')
     await page.keyboard.type('It costs 80.')
     await page.keyboard.press('Control+Enter')
 
-    await shows(page.locator('[data-side=sent]'), 'It costs 80.')
+    await shows(page.locator('[data-from=bot]'), 'It costs 80.')
     expect(await approvedTexts(dialog)).toEqual(['It costs 80.'])
     await eventually(() => page.title()).toBe('Inbox · dialog-planner')
     expect(await page.getByRole('alert').count()).toBe(0)
@@ -45,17 +40,17 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     const dialog = await rig.dialog(SEMI_AUTO)
     await draftIn(dialog, 'First draft')
     const page = await rig.openDialog(dialog)
-    await draftBox(page).fill('My own words')
+    await editDraft(page, 'My own words')
     const newPlanId = await draftIn(dialog, 'Second draft', { text: 'One more thing' })
 
     await shows(page.getByRole('alert'), 'This draft is out of date')
     await page.reload()
     await shows(page.getByRole('alert'), 'Your text is kept')
-    expect(await draftBox(page).inputValue()).toBe('My own words')
+    expect(await box(page).inputValue()).toBe('My own words')
     expect(await button(page, 'Approve and send').isDisabled()).toBe(true)
 
     await button(page, 'Review the new draft').click()
-    await shows(page.locator('.draft'), 'The bot wrote: Second draft')
+    await shows(page.locator('.draft'), 'Second draft')
     await button(page, 'Approve and send').click()
     await eventually(() => approvedTexts(dialog)).toEqual(['My own words'])
     expect((await entriesOf(dialog, 'operator.approve'))[0].input.plan_id).toBe(newPlanId)
@@ -64,12 +59,12 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
   it('does not release a text that was written behind their back', async () => {
     const dialog = await rig.dialog(SEMI_AUTO)
     const { plan_id } = await dialog.say()
-    const page = await openOutOfTouch(dialog)
+    const page = await openOutOfTouch(rig, dialog)
     await dialog.send('draft.ready', { plan_id, text: 'Unread words' })
     await button(page, 'Let the bot word it, unread').click()
 
     await shows(page.getByRole('alert'), 'Read it first')
-    await eventually(() => draftBox(page).inputValue()).toBe('Unread words')
+    await shows(card(page), 'Unread words')
     expect(await approvedTexts(dialog)).toEqual([])
   })
 
@@ -79,8 +74,8 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     const names = ['operator-1', 'operator-2']
     const pages = []
     for (const name of names) {
-      pages.push(await openOutOfTouch(dialog, name))
-      await draftBox(pages.at(-1)).fill(`By ${name}`)
+      pages.push(await openOutOfTouch(rig, dialog, name))
+      await editDraft(pages.at(-1), `By ${name}`)
     }
     await Promise.all(pages.map((page) => button(page, 'Approve and send').click()))
 
@@ -104,7 +99,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     expect(plan.feedback).toBe('Shorter')
 
     await dialog.send('draft.ready', { plan_id: plan.plan_id, text: 'Short' })
-    await eventually(() => draftBox(page).inputValue()).toBe('Short')
+    await shows(card(page), 'Short')
     expect(await page.getByRole('alert').count()).toBe(0)
   })
 
@@ -120,7 +115,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await button(page, 'Release to bot').waitFor()
     await page.getByLabel('Your reply').fill('I am here')
     await button(page, 'Send reply').click()
-    await shows(page.locator('[data-side=sent]'), 'I am here')
+    await shows(page.locator('[data-from=operator][data-status=unconfirmed]'), 'I am here')
     await button(page, 'Release to bot').click()
     await eventually(dialog.view).toMatchObject({ assignee: null, wait_for_event: null })
 
@@ -130,18 +125,126 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await eventually(dialog.view).toMatchObject({ mode_override: 'manual', is_vip: true, status: 'closed' })
   })
 
-  it('sends a reply once when its answer is lost and it is sent again', async () => {
-    const dialog = await rig.dialog({ operator_mode: 'manual' })
+  it('keeps an edit through a redraft, and asks before discarding it', async () => {
+    const dialog = await rig.dialog(SEMI_AUTO)
+    await draftIn(dialog, 'A draft')
+    const page = await rig.openDialog(dialog)
+    await editDraft(page, 'My edit')
+    await button(page, 'Discard the edit').click()
+    await button(page.getByRole('dialog'), 'Cancel').click()
+    await button(page, 'Note').click()
+    await button(page, 'Reject…').click()
+    await button(page, 'Redraft').click()
+    await shows(card(page), 'No text yet')
+    expect(await page.getByLabel('Your reply').inputValue()).toBe('My edit')
+  })
+
+  it('is warned that a reply would drop the draft’s file, and can keep it', async () => {
+    const dialog = await rig.dialog(SEMI_AUTO)
+    await draftIn(dialog, 'A draft', { funnel: { actions: [{ type: 'send_file', file_id: 'prices.pdf' }] } })
+    const page = await rig.openDialog(dialog)
+    await box(page).fill('Here are the prices')
+    await button(page, 'Send instead of the draft').click()
+    await shows(page.getByRole('dialog'), 'dropped with its actions: Send a file')
+    await page.keyboard.press('Escape')
+    await button(page, 'Use my text').click()
+    await button(page, 'Approve and send').click()
+    await eventually(() => approvedTexts(dialog)).toEqual(['Here are the prices'])
+    const [{ plan }] = await entriesOf(dialog, 'operator.approve')
+    expect(plan.actions_to_execute.map((action) => action.action_type)).toContain('send_file')
+  })
+
+  it('marks a payment as paid, and stops waiting for another and for a callback', async () => {
+    const dialog = await rig.dialog()
+    await dialog.send('payment.requested', { payment_id: 'p1', amount: 90, currency: 'EUR' })
+    const page = await rig.openDialog(dialog)
+    await button(page, 'Mark as paid').click()
+    await page.getByLabel('How was it paid?').fill('In cash')
+    await button(page.getByRole('dialog'), 'Mark as paid').click()
+    await shows(page.locator('.event'), 'Marked as paid · local · In cash')
+    expect((await dialog.view()).payment).toBeNull()
+
+    await dialog.send('payment.requested', { payment_id: 'p2' })
+    await dialog.send('callback.requested', { callback_id: 'c1' })
+    for (const kind of ['callback', 'payment']) {
+      await button(page.locator(`.needs [data-kind=${kind}]`), 'Stop waiting').click()
+      await button(page.getByRole('dialog'), 'Stop waiting').click()
+      await page.locator(`.needs [data-kind=${kind}]`).waitFor({ state: 'detached' })
+    }
+    expect(await dialog.view()).toMatchObject({ payment: null, wait_for_event: null })
+  })
+
+  it('does not mark as paid a payment that took the place of the one asked about', async () => {
+    const dialog = await rig.dialog()
+    await dialog.send('payment.requested', { payment_id: 'p1', amount: 90 })
+    const page = await rig.openDialog(dialog)
+    await button(page, 'Mark as paid').click()
+    await dialog.send('payment.requested', { payment_id: 'p2', amount: 900 })
+    await button(page.getByRole('dialog'), 'Mark as paid').click()
+    await shows(page.getByRole('alert'), 'has just changed')
+    expect((await dialog.view()).payment.payment_id).toBe('p2')
+  })
+
+  it('lets the bot answer an escalation, and still owes the answer after a bare release', async () => {
+    const dialog = await rig.dialog()
+    await dialog.say({ context: { requires_escalation: true } })
+    const page = await rig.openDialog(dialog)
+    await button(page, 'Let the bot answer').click()
+    await page.locator('.turn[data-from=bot]').waitFor()
+    expect((await dialog.view()).needs).toEqual([])
+
+    await dialog.send('escalation.requested', { reason: 'A complaint' })
+    await button(page, 'Release to bot').click()
+    await button(page, 'Release to bot').waitFor({ state: 'detached' })
+    await shows(page.locator('.needs'), 'Answer the client')
+    await button(page, 'No reply needed').click()
+    await eventually(dialog.view).toMatchObject({ needs: [] })
+  })
+
+  it('is told first that a colleague has answered, or has the dialog whose mode they change', async () => {
+    const dialog = await rig.dialog(MANUAL)
     await dialog.say()
     const page = await rig.openDialog(dialog)
-    const loseAnswer = (route) => route.fetch().then(() => route.abort())
-    await page.route('**/events', loseAnswer, { times: 1 })
-    await page.getByLabel('Your reply').fill('Only once')
+    await shows(page.locator('.bubble'), 'Hello')
+    await box(page).fill('Second')
+    await dialog.send('operator.reply', { operator_id: 'operator-2', text: 'First' })
+    await shows(page.locator('.bubble'), 'First')
     await button(page, 'Send reply').click()
-    await shows(page.getByRole('alert'), 'did not answer')
-    await button(page, 'Send reply').click()
-    await eventually(() => page.getByLabel('Your reply').inputValue()).toBe('')
-    expect(await entriesOf(dialog, 'operator.reply')).toHaveLength(1)
+    await shows(page.getByRole('dialog'), 'operator-2 answered while you were writing')
+    await button(page, 'Cancel').click()
+    expect(await replies(dialog)).toEqual(['First'])
+
+    await dialog.send('operator.takeover', { operator_id: 'operator-2' })
+    await button(page, 'Take over anyway').waitFor()
+    const mode = page.getByLabel('Mode', { exact: true })
+    await mode.selectOption('auto')
+    await shows(page.getByRole('dialog'), 'operator-2 has this dialog')
+    await button(page, 'Cancel').click()
+    await eventually(() => mode.inputValue()).toBe('')
+    expect((await dialog.view()).mode_override).toBeNull()
+  })
+
+  it('can dismiss the news that a colleague was first, and keeps the text', async () => {
+    const dialog = await rig.dialog()
+    await dialog.say({ context: { requires_escalation: true } })
+    const page = await openOutOfTouch(rig, dialog)
+    await dialog.send('operator.takeover', { operator_id: 'operator-2' })
+    await box(page).fill('Too late')
+    await button(page, 'Take over and send').click()
+    await shows(page.getByRole('alert'), 'a colleague took this dialog first')
+    await button(page, 'Dismiss').click()
+    await eventually(() => page.getByRole('alert').count()).toBe(0)
+    expect(await box(page).inputValue()).toBe('Too late')
+  })
+
+  it('reads on the button that a reply reopens a closed dialog and takes it from the bot', async () => {
+    const dialog = await rig.dialog()
+    await dialog.say()
+    await dialog.send('operator.close')
+    const page = await rig.openDialog(dialog)
+    await box(page).fill('One more thing')
+    await button(page, 'Reopen, take over and send').click()
+    await eventually(dialog.view).toMatchObject({ status: 'open', assignee: 'local' })
   })
 
   it('shows markup in a message, a draft and an id as text', async () => {
@@ -152,7 +255,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await page.getByRole('link', { name: markup }).click()
     await shows(page.locator('.bubble'), markup)
     await shows(page.getByRole('heading'), dialog.id)
-    expect(await draftBox(page).inputValue()).toBe(markup)
+    await shows(card(page), markup)
     expect(await page.locator('#injected, main img').count()).toBe(0)
   })
 
@@ -164,14 +267,14 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await button(page, 'Statechart').click()
     const lit = () =>
       page.locator('.active.innermost').evaluateAll((nodes) => nodes.map((node) => node.dataset.state).sort())
-    const withOperator = (state) => [
-      'open.answer.idle',
+    const withOperator = (state, answer) => [
+      `open.answer.${answer}`,
       'open.callback.idle',
       'open.mode.semi_auto',
       `open.operator.${state}`,
       'open.payment.idle',
     ]
-    await eventually(lit).toEqual(withOperator('escalation.unclaimed'))
+    await eventually(lit).toEqual(withOperator('escalation.unclaimed', 'owed'))
     const fill = (state) =>
       page
         .locator(`[data-state="open.mode.${state}"] > rect`)
@@ -179,7 +282,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
         .evaluate((rect) => getComputedStyle(rect).fill)
     expect(await fill('semi_auto')).not.toBe(await fill('auto'))
     await button(page, 'Previous step').click()
-    await eventually(lit).toEqual(withOperator('operator_approval'))
+    await eventually(lit).toEqual(withOperator('operator_approval', 'idle'))
 
     await button(page, 'Copy for Stately').click()
     await shows(page.getByRole('status'), 'Copied')
@@ -190,13 +293,23 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
 
   it('works on a phone, in Russian', async () => {
     const dialog = await rig.dialog(SEMI_AUTO)
-    await draftIn(dialog, 'Здравствуйте', { text: 'о'.repeat(300) })
-    const page = await rig.open([dialog.tenant, 'inbox'], { locale: 'ru-RU', viewport: { width: 360, height: 700 } })
-    await page.getByRole('link', { name: dialog.id }).click()
+    await draftIn(dialog, 'Здравствуйте', {
+      text: 'о'.repeat(300),
+      funnel: {
+        current_stage: 'details',
+        response: { type: 'ask_field', field: 'device.model' },
+        actions: [{ type: 'send_template', template_id: 'prices' }],
+      },
+    })
+    const page = await rig.open([dialog.tenant, 'inbox'], { locale: 'ru-RU', viewport: { width: 390, height: 720 } })
+    await page.locator('.inbox-row').click()
     await page.getByText('Почему?').click()
     await shows(page.locator('.why'), 'Полуавто: бот пишет черновик и ждёт одобрения')
-    expect(await page.locator('main').evaluate((main) => main.scrollWidth)).toBe(360)
-    await button(page, 'Одобрить и отправить').click()
+    expect(await page.locator('main').evaluate((main) => main.scrollWidth)).toBe(390)
+    expect((await page.locator('.timeline').boundingBox()).height).toBeGreaterThan(320)
+    await shows(page.locator('.draft'), 'модель устройства')
+    expect(await page.locator('main').innerText()).not.toMatch(/device\.model|template_id/)
+    await button(page, 'Одобрить').click()
     await eventually(() => approvedTexts(dialog)).toEqual(['Здравствуйте'])
   })
 })

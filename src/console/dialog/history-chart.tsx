@@ -6,7 +6,7 @@ import { innermostPaths, Statechart } from '../ui/statechart.js'
 import { formatTime } from '../words/format.js'
 import { t } from '../words/language.js'
 import { describeReason } from '../words/reasons.js'
-import { describeEntry } from './timeline.js'
+import { describeEntry } from './wording.js'
 
 interface Props {
   view: DialogView

@@ -1,165 +1,153 @@
-import type { ComponentChildren, VNode } from 'preact'
-import { useLayoutEffect, useRef } from 'preact/hooks'
+import type { VNode } from 'preact'
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import type { HistoryEntry } from '../../contract/answers.js'
-import { isRecord } from '../../contract/json.js'
+import type { TranscriptItem } from '../../contract/conversation.js'
 import { Button } from '../ui/parts.js'
-import { asText, GoalLine, PlanFacts } from '../ui/plan.js'
+import { Fact, PlanFacts } from '../ui/plan.js'
 import { formatTime } from '../words/format.js'
-import { t, word } from '../words/language.js'
-import { describeGoal, EVENTS, MODES, OUTCOMES, outcomeOf } from '../words/vocabulary.js'
+import { language, t, word } from '../words/language.js'
+import { OUTCOMES, outcomeOf } from '../words/vocabulary.js'
+import { DraftTurn, OutgoingTurn, Turn } from './turn.js'
+import type { Conversation } from './use-conversation.js'
+import type { DialogControls } from './use-dialog.js'
+import { describeEntry, inputField } from './wording.js'
 
 /** An operator who has scrolled further up than this is reading, and is left there. */
-const FOLLOW_WITHIN_PX = 80
+const FOLLOW_WITHIN_PX = 24
+/** These only give words or a status to a bubble. */
+const BOOKKEEPING = ['draft.ready', 'reply.ready', 'reply.sent']
+const SPOKEN = ['message', 'operator.reply', 'operator.approve', 'operator.note']
 
-function field({ input }: HistoryEntry, name: string): string {
-  return input?.[name] == null ? '' : asText(input[name])
+interface Step {
+  entry?: HistoryEntry
+  items: TranscriptItem[]
+  /** What the bot wrote, if this step's plan was a draft. */
+  draft?: string | undefined
 }
 
-export function describeEntry(entry: HistoryEntry): string {
-  const { type, actor, rules } = entry
-  const reason = field(entry, 'reason')
-  const isFromOutbox = type === 'delivery.failed' && actor === 'outbox'
-  const details = [
-    rules.includes('approval.redraft') ? t('Redraft requested', 'Запрошен новый черновик') : word(EVENTS, type),
-    type === 'mode.set' && (word(MODES, field(entry, 'mode')) || t('Default', 'По умолчанию')),
-    type.startsWith('payment.') && `${field(entry, 'amount')} ${field(entry, 'currency')}`.trim(),
-    /^(?:operator|mode|vip)\./.test(type) && actor,
-    type !== 'message' && (isFromOutbox ? t(reason, 'исполнитель его не принял') : reason),
-  ]
-  return details.filter(Boolean).join(' · ')
+function stepsOf({ entries, items }: Conversation): [number, Step][] {
+  const written = entries.filter((entry) => /\.ready$/.test(entry.type))
+  const texts = new Map(written.map((entry) => [inputField(entry, 'plan_id'), inputField(entry, 'text')]))
+  const steps = new Map<number, Step>()
+  for (const entry of entries) {
+    const draft = outcomeOf(entry.plan) === 'draft' ? texts.get(entry.plan?.plan_id ?? '') : undefined
+    if (entry.plan || !BOOKKEEPING.includes(entry.type)) steps.set(entry.seq, { entry, items: [], draft })
+  }
+  for (const item of items) {
+    const step = steps.get(item.seq) ?? { items: [] }
+    steps.set(item.seq, { ...step, items: [...step.items, item] })
+  }
+  return [...steps].sort(([a], [b]) => a - b)
 }
 
-function Bubble({
-  side,
-  who,
-  at,
-  children,
-}: {
-  side: string
-  who: string
-  at: string
-  children: ComponentChildren
-}): VNode {
-  return (
-    <div class="turn" data-side={side}>
-      <small>
-        {who} · {formatTime(at)}
-      </small>
-      <p class="bubble" dir="auto">
-        {children}
-      </p>
-    </div>
-  )
-}
-
-/** Attachments are named, never fetched. */
-function ClientMessage({ entry }: { entry: HistoryEntry }): VNode {
-  const media = entry.input?.media
-  const kind = isRecord(media) && typeof media.type === 'string' ? `: ${media.type}` : ''
-  const hasMedia = Boolean(media) && !['{}', '[]'].includes(asText(media))
-  const text = field(entry, 'text')
-  return (
-    <Bubble side="client" who={t('Client', 'Клиент')} at={entry.at}>
-      {text}
-      {hasMedia ? <em>{t('Attachment', 'Вложение') + kind}</em> : !text && <em>{t('No text', 'Без текста')}</em>}
-    </Bubble>
-  )
-}
-
-function Entry({ entry }: { entry: HistoryEntry }): VNode {
-  const { type, plan, at, actor } = entry
+function StepView({ step: { entry, items, draft }, client }: { step: Step; client: string | null }): VNode {
+  const plan = entry?.plan ?? null
   const outcome = outcomeOf(plan)
-  const isByOperator = type.startsWith('operator.')
-  const sentText = type === 'operator.reply' ? field(entry, 'text') : outcome === 'sent' ? plan?.approved_text : null
-  const who =
-    type === 'operator.approve'
-      ? t(`Approved by ${actor}`, `Одобрено: ${actor}`)
-      : isByOperator
-        ? actor
-        : t('Bot', 'Бот')
-  const speaksForItself = type === 'message' || type === 'draft.ready' || (isByOperator && Boolean(sentText))
+  const speaksForItself = items.length > 0 && SPOKEN.includes(entry?.type ?? '')
   return (
     <li>
-      {type === 'message' && <ClientMessage entry={entry} />}
-      {type === 'draft.ready' && (
-        <Bubble side="draft" who={t('Draft', 'Черновик')} at={at}>
-          {field(entry, 'text')}
-        </Bubble>
-      )}
-      {!speaksForItself && (
+      {entry && !speaksForItself && (
         <p class="event">
-          {describeEntry(entry)} · {formatTime(at)}
+          {describeEntry(entry)} · {formatTime(entry.at)}
         </p>
       )}
-      {sentText && (
-        <Bubble side="sent" who={who} at={at}>
-          {sentText}
-        </Bubble>
-      )}
-      {plan && (
-        <details class="why" data-side={sentText ? 'sent' : type === 'message' ? 'client' : 'event'}>
+      {items.map((item) => (
+        <Turn key={item.from} item={item} client={client} goal={plan?.response_goal ?? null} />
+      ))}
+      {entry && plan && entry.type !== 'operator.reply' && (
+        <details class="why" data-from={items.at(-1)?.from ?? 'event'}>
           <summary>
-            {outcome !== 'sent' && `${word(OUTCOMES, outcome)} · `}
-            {outcome === 'draft' && `${describeGoal(plan.response_goal)} · `}
+            {(outcome === 'draft' || outcome === 'escalated') && `${word(OUTCOMES, outcome)} · `}
             <u>{t('Why?', 'Почему?')}</u>
           </summary>
-          <PlanFacts {...entry} plan={plan} />
+          <PlanFacts {...entry} plan={plan}>
+            {draft && <Fact label={t('Draft', 'Черновик')}>{draft}</Fact>}
+          </PlanFacts>
         </details>
-      )}
-      {outcome === 'sent' && !sentText && plan?.response_goal && (
-        <Bubble side="bot" who={t('Bot, in its own words', 'Бот, своими словами')} at={at}>
-          <GoalLine goal={plan.response_goal} />
-        </Bubble>
       )}
     </li>
   )
 }
 
 interface Props {
-  entries: HistoryEntry[]
-  /** The draft that the composer shows, and that is left out here. */
-  pendingId: string | undefined
-  showEarlier: (() => void) | null
+  conversation: Conversation
+  controls: DialogControls
+  /** Without it there is no composer, so the pending draft is shown here. */
+  mayAct: boolean
 }
 
-export function Timeline({ entries, pendingId, showEarlier }: Props): VNode {
+export function Timeline({ conversation, controls, mayAct }: Props): VNode {
+  const { isAtEnd, setAtEnd, seen, sends, loaded } = controls
   const frame = useRef<HTMLDivElement>(null)
-  const follows = useRef(true)
+  const follows = useRef(isAtEnd)
+  /** Where it was last scrolled to, and how far from the end that was. */
+  const place = useRef({ top: 0, fromEnd: 0 })
+
+  function keepPlace(): void {
+    const box = frame.current as HTMLDivElement
+    if (follows.current) box.scrollTop = box.scrollHeight
+    place.current = { top: box.scrollTop, fromEnd: box.scrollHeight - box.scrollTop }
+  }
+  function onScroll(): void {
+    const { scrollTop, scrollHeight, clientHeight } = frame.current as HTMLDivElement
+    const isNearEnd = scrollHeight - scrollTop - clientHeight < FOLLOW_WITHIN_PX
+    // Growth also moves the end away, but only the operator scrolls up.
+    if (isNearEnd || scrollTop < place.current.top) follows.current = isNearEnd
+    setAtEnd(follows.current)
+    place.current = { top: scrollTop, fromEnd: scrollHeight - scrollTop }
+  }
   useLayoutEffect(() => {
     const box = frame.current as HTMLDivElement
-    const toEnd = (): void => void (follows.current && box.scrollTo(0, box.scrollHeight))
-    toEnd()
-    const observer = new ResizeObserver(toEnd)
-    observer.observe(box)
+    box.scrollTop = box.scrollHeight - place.current.fromEnd
+  }, [conversation.fromSeq])
+  useLayoutEffect(() => {
+    follows.current = isAtEnd
+    keepPlace()
+  }, [isAtEnd])
+  useLayoutEffect(() => {
+    const box = frame.current as HTMLDivElement
+    const observer = new ResizeObserver(keepPlace)
+    for (const part of [box, box.lastElementChild as Element]) observer.observe(part)
     return () => observer.disconnect()
-  }, [entries.at(-1)?.seq])
+  }, [])
 
-  // Drafts that were approved word for word would otherwise be read twice.
-  const sentTexts = new Map(
-    entries.flatMap((entry) =>
-      entry.type === 'operator.approve' ? [[field(entry, 'plan_id'), entry.plan?.approved_text]] : [],
-    ),
+  // Typing redraws the pane, and must not cost a long conversation's worth each time.
+  const steps = useMemo(
+    () =>
+      stepsOf(conversation).map(([seq, step]) => (
+        <StepView key={seq} step={step} client={conversation.view.client.name} />
+      )),
+    [conversation, language.value],
   )
-  const isRepeat = (entry: HistoryEntry): boolean =>
-    entry.type === 'draft.ready' &&
-    (field(entry, 'plan_id') === pendingId || sentTexts.get(field(entry, 'plan_id')) === field(entry, 'text'))
-
+  const draft = !mayAct && conversation.view.pending?.draft
+  const outgoing = sends.filter(({ event, state }) => typeof event.text === 'string' && state !== 'refused')
   return (
-    <div
-      class="timeline"
-      ref={frame}
-      onScroll={({ currentTarget: box }) => {
-        follows.current = box.scrollHeight - box.scrollTop - box.clientHeight < FOLLOW_WITHIN_PX
-      }}
-    >
-      {showEarlier && (
-        <div class="more">
-          <Button onClick={showEarlier}>{t('Show earlier', 'Показать ранние')}</Button>
-        </div>
-      )}
-      <ol aria-label={t('Conversation', 'Переписка')}>
-        {entries.map((entry) => !isRepeat(entry) && <Entry key={entry.seq} entry={entry} />)}
-      </ol>
+    <div class="chat">
+      <div class="timeline" ref={frame} onScroll={onScroll}>
+        {conversation.fromSeq > 0 && (
+          <div class="more">
+            <Button onClick={loaded.showEarlier}>{t('Show earlier', 'Показать ранние')}</Button>
+          </div>
+        )}
+        <ol aria-label={t('Conversation', 'Переписка')}>
+          {steps}
+          {draft && (<li><DraftTurn text={draft} /></li>)}
+          {outgoing.map((send) => (
+            <li key={send.key}>
+              <OutgoingTurn send={send} />
+            </li>
+          ))}
+        </ol>
+      </div>
+      <div class="to-end" role="status">
+        {!isAtEnd && (
+          <button type="button" class={`button ${seen.unseenCount ? 'primary' : ''}`} onClick={() => setAtEnd(true)}>
+            {seen.unseenCount
+              ? `${t('New messages', 'Новые сообщения')}: ${seen.unseenCount}`
+              : t('To the latest', 'К последним')}
+          </button>
+        )}
+      </div>
     </div>
   )
 }

@@ -1,110 +1,146 @@
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
-import type { DialogView, EventAnswer, HistoryEntry, Page } from '../../contract/answers.js'
-import { parseJson, stringifyJson } from '../../contract/json.js'
-import { call, problemOf, readList, tenantPath } from '../api/http.js'
-import { useLiveReload } from '../api/live.js'
-import { randomHex } from '../lib/random.js'
-import { recall, remember } from '../lib/storage.js'
-import { type Loaded, type Task, useLoad, useTask } from '../lib/use-load.js'
+// The one way in which the pane acts. Whatever is sent is fixed at the press, from what was on screen by then.
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import type { DialogView } from '../../contract/answers.js'
+import { stringifyJson } from '../../contract/json.js'
+import { problemOf, tenantPath } from '../api/http.js'
+import { useCell } from '../lib/cell.js'
 import { type Me, operatorId } from '../shell/session.js'
-import { t } from '../words/language.js'
-import { type Desk, EMPTY_DESK, reconcile, typedPart } from './desk.js'
+import { nameOf } from '../words/inbox.js'
+import { type Seen, usePageVisible, useSeen, useSettled } from './attention.js'
+import type { Question } from './confirmation.js'
+import { type Desk, deskAt, leaveDesk, reconcile, seatName } from './desk.js'
+import { enqueue, forget, type OperatorEvent, openSeat, premiseOf, type Send, sends, sendsAt } from './sends.js'
+import { useConversation } from './use-conversation.js'
 
-const ENTRIES_AT_A_TIME = 100
+const TAKES_SEEN_SEQ = /^operator\.(?:approve|reply|release|close|dismiss)$/
 
-export interface OperatorEvent {
-  type: string
-  [field: string]: unknown
+export interface SendOptions {
+  /** The operator is asked this first. */
+  ask?: Omit<Question, 'onConfirm'> | false | undefined
+  /** The text box is emptied into the send. */
+  takesWords?: boolean
+  /** Applied to the desk as the event leaves. */
+  desk?: Partial<Desk>
 }
 
 export interface DialogControls {
-  loaded: Loaded<{ view: DialogView; history: Page<HistoryEntry> }>
-  showEarlier(): void
+  loaded: ReturnType<typeof useConversation>
+  /** Undefined until it is read, and once it is erased. */
+  view: DialogView | undefined
+  isMissing: boolean
+  operator: string
+  /** Another operator, who has the dialog. */
+  colleague: string | null
   desk: Desk
   change(changes: Partial<Desk>): void
-  task: Task
-  /** `done` is applied to the desk only if the service takes the event. */
-  send(event: OperatorEvent, done?: Partial<Desk>): Promise<void>
+  seen: Seen
+  isAtEnd: boolean
+  setAtEnd(isAtEnd: boolean): void
+  /** Nothing that moves a button, or changes its meaning, has just happened. */
+  isSteady: boolean
+  /** A press came too soon after a change, and did nothing. */
+  wasHeld: boolean
+  setHeld(wasHeld: boolean): void
+  question: Question | null
+  ask(question: Question | null): void
+  sends: Send[]
+  send(event: OperatorEvent, options?: SendOptions): void
 }
 
-function recallDesk(name: string): Desk {
-  try {
-    return { ...EMPTY_DESK, ...(parseJson(recall('sessionStorage', name) ?? '{}') as Partial<Desk>) }
-  } catch {
-    return EMPTY_DESK
-  }
+function situationOf(view: DialogView | undefined, { shown }: Desk): string {
+  if (!view) return ''
+  const { status, assignee, operator_mode: mode, is_vip: isVip, payment, pending, needs } = view
+  const draft = [pending?.plan_id, shown?.plan_id, shown?.draft]
+  return stringifyJson([status, assignee, mode, isVip, payment, view.state, draft, needs.map(({ kind }) => kind)])
 }
 
-export function useDialog(me: Me, tenant: string, dialogId: string): DialogControls {
-  const path = tenantPath(tenant, 'dialogs', dialogId)
-  const [count, setCount] = useState(ENTRIES_AT_A_TIME)
-  // The view comes first, so the history shows at least all that led to the draft.
-  const loaded = useLoad(async () => {
-    const view = await call<DialogView>(path)
-    return { view, history: await readList<HistoryEntry>(`${path}/events`, count, { order: 'newest' }) }
-  }, [count])
-  useLiveReload(loaded.reload, dialogId)
+/** `showsChat`: the conversation, and not the chart, is in front. */
+export function useDialog(me: Me, tenant: string, dialogId: string, showsChat: boolean): DialogControls {
+  const seat = { owner: me.name, tenant, dialogId }
+  const operator = operatorId(me)
+  const loaded = useConversation(tenantPath(tenant, 'dialogs', dialogId), dialogId)
+  const isMissing = problemOf(loaded.error)?.status === 404
+  const view = isMissing ? undefined : loaded.data?.view
 
-  const task = useTask()
-  const [desk, setDesk] = useState(() => recallDesk(path))
-  const view = loaded.data?.view
-  /** The version that our own last event made. An older view says nothing about the draft. */
-  const ownVersion = useRef(0)
+  const cell = deskAt(seat)
+  const desk = useCell(cell)
+  const change = (changes: Partial<Desk>): void => cell.set({ ...cell.value, ...changes })
   useLayoutEffect(() => {
-    if (!view || task.isBusy || view.version < ownVersion.current) return
-    ownVersion.current = 0
-    setDesk((now) => reconcile(now, view.pending))
-  }, [view, task.isBusy, desk])
-  const isErased = problemOf(loaded.error)?.status === 404
-  useEffect(() => {
-    const typed = isErased ? null : typedPart(desk)
-    remember('sessionStorage', path, typed && stringifyJson(typed))
-  }, [path, desk, isErased])
+    const next = view ? reconcile(cell.value, view.pending) : cell.value
+    // Words that were begun before the dialog was read count from its first reading.
+    if (view && next.reply !== '' && next.begunAt === 0) cell.set({ ...next, begunAt: view.version })
+    else if (next !== cell.value) cell.set(next)
+  }, [view, desk])
 
-  /** An event that may have arrived without its answer is repeated under the same key, so it acts once. */
-  const unanswered = useRef<{ body: string; key: string } | null>(null)
+  const isErased = useRef(false)
+  isErased.current = isMissing
+  useLayoutEffect(() => {
+    openSeat.set(seatName(seat))
+    return () => {
+      if (openSeat.value === seatName(seat)) openSeat.set(null)
+      for (const send of sendsAt(seat)) if (send.state === 'done' || isErased.current) forget(send)
+      leaveDesk(seat, isErased.current)
+    }
+  }, [])
 
-  async function post(event: OperatorEvent): Promise<EventAnswer> {
-    const body = stringifyJson({ ...event, operator_id: operatorId(me) })
-    if (unanswered.current?.body !== body) unanswered.current = { body, key: randomHex() }
-    const headers = { 'content-type': 'application/json', 'idempotency-key': unanswered.current.key }
-    const answer = await call<EventAnswer>(`${path}/events`, { method: 'POST', body, headers })
-    unanswered.current = null
-    return answer
-  }
+  const [isAtEnd, setAtEnd] = useState(true)
+  const isVisible = usePageVisible()
+  const seen = useSeen(loaded.data, operator, isAtEnd && isVisible && showsChat)
+  const isSteady = useSettled(`${isVisible} ${situationOf(view, desk)}`)
+  const [wasHeld, setHeld] = useState(false)
+  const [question, ask] = useState<Question | null>(null)
 
-  /** An approval with no text releases whatever text the service holds, so it is checked that there still is none. */
-  async function assertStillUnwritten(): Promise<void> {
-    const { pending } = await call<DialogView>(path)
-    if (pending?.draft == null) return
-    throw new Error(
-      t(
-        'Nothing was sent: the draft has just been written. Read it first.',
-        'Ничего не отправлено: черновик только что написан. Сначала прочитайте его.',
-      ),
-    )
-  }
+  useCell(sends)
+  const isShown = ({ version = Number.POSITIVE_INFINITY }: Send): boolean => version <= (view?.version ?? 0)
+  const here = sendsAt(seat)
+  const ended = here.filter(({ state }) => state === 'done' || state === 'refused')
+  useLayoutEffect(() => {
+    if (ended.length > 0) void loaded.reload()
+    if (ended.at(-1)?.refusal?.code === 'unseen') setAtEnd(true)
+  }, [ended.at(-1)?.key])
+  useLayoutEffect(() => {
+    for (const send of here.filter(isShown)) forget(send)
+  })
 
-  function send(event: OperatorEvent, done?: Partial<Desk>): Promise<void> {
-    return task.run(async () => {
-      try {
-        if (event.type === 'operator.approve' && event.text === undefined) await assertStillUnwritten()
-        const { dialog } = await post(event)
-        ownVersion.current = dialog.version
-        // A draft that the operator's own event ended needs no notice.
-        setDesk((now) => ({ ...reconcile({ ...now, ...done }, dialog.pending), lost: null }))
-      } finally {
-        await loaded.reload()
-      }
-    })
+  function send(given: OperatorEvent, { ask: asked, takesWords, desk: changes }: SendOptions = {}): void {
+    if (!view) return
+    const event = { ...given, ...(TAKES_SEEN_SEQ.test(given.type) && { seen_seq: seen.seq }), operator_id: operator }
+    const { purpose, editOf, begunAt } = desk
+    const words = takesWords ? { purpose, text: desk[purpose], editOf, begunAt } : null
+    const premise = premiseOf(event, view)
+    const onConfirm = (note?: string): void => {
+      const endsDraft = /^operator\.(?:approve|reject|reply|takeover|close)$/.test(event.type)
+      change({
+        ...(words && { [purpose]: '' }),
+        ...(words?.purpose === 'reply' && { editOf: null }),
+        ...(endsDraft && { decided: desk.shown?.plan_id ?? null, isDraftLost: false }),
+        ...changes,
+      })
+      setHeld(false)
+      if (words) setAtEnd(true)
+      enqueue({ ...seat, client: nameOf(view), event: { ...event, ...(note && { note }) }, words, premise })
+    }
+    if (asked) ask({ ...asked, onConfirm })
+    else onConfirm()
   }
 
   return {
     loaded,
-    showEarlier: () => setCount(count + ENTRIES_AT_A_TIME),
+    view,
+    isMissing,
+    operator,
+    colleague: view?.assignee === operator ? null : (view?.assignee ?? null),
     desk,
-    change: (changes) => setDesk((now) => ({ ...now, ...changes })),
-    task,
+    change,
+    seen,
+    isAtEnd,
+    setAtEnd,
+    isSteady,
+    wasHeld,
+    setHeld,
+    question,
+    ask,
+    sends: here.filter((each) => !isShown(each)),
     send,
   }
 }

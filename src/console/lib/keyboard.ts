@@ -1,22 +1,38 @@
 import { useLayoutEffect } from 'preact/hooks'
 
+type Shortcuts = Record<string, () => void>
+
+/** A letter that is no shortcut means that somebody is typing with no field in focus. The rest is words, until a pause. */
+const TYPING_PAUSE_MS = 1000
+
+const active = new Set<Shortcuts>()
+let typedAtMs = Number.NEGATIVE_INFINITY
+
 export function isSubmitChord(event: KeyboardEvent): boolean {
   return event.key === 'Enter' && (event.ctrlKey || event.metaKey) && !event.repeat && !event.isComposing
 }
 
+function onKey(event: KeyboardEvent): void {
+  if (event.defaultPrevented || event.isComposing || document.querySelector('dialog[open]')) return
+  const field = (event.target as Element).closest<HTMLElement>('input, textarea, select')
+  if (field) return void (event.key === 'Escape' && field.blur())
+  const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey
+  const name = isSubmitChord(event) ? 'submit' : isPlain ? event.code : ''
+  const acts = [...active].flatMap((shortcuts) => shortcuts[name] ?? [])
+  const isTyping = event.timeStamp - typedAtMs < TYPING_PAUSE_MS
+  if (isPlain && (isTyping ? event.key.length === 1 : acts.length === 0 && /^\p{L}$/u.test(event.key)))
+    typedAtMs = event.timeStamp
+  if (isTyping || acts.length === 0) return
+  event.preventDefault()
+  for (const act of acts) act()
+}
+
 /** Keys are named by position (`KeyJ`), so they work in any layout. `submit` is Ctrl+Enter. None fires in a field. */
-export function useShortcuts(shortcuts: Record<string, () => void>): void {
+export function useShortcuts(shortcuts: Shortcuts): void {
   useLayoutEffect(() => {
-    function onKey(event: KeyboardEvent): void {
-      const field = (event.target as Element).closest<HTMLElement>('input, textarea, select')
-      if (field) return void (event.key === 'Escape' && field.blur())
-      const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey
-      const act = isSubmitChord(event) ? shortcuts.submit : isPlain ? shortcuts[event.code] : undefined
-      if (!act) return
-      event.preventDefault()
-      act()
-    }
+    active.add(shortcuts)
+    // The same listener is only ever added once.
     addEventListener('keydown', onKey)
-    return () => removeEventListener('keydown', onKey)
+    return () => void active.delete(shortcuts)
   })
 }

@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks'
 import type { Inbox } from '../../contract/answers.js'
 import { call, readList, tenantPath } from '../api/http.js'
 import { connection, follow, useLiveReload } from '../api/live.js'
+import { SendOutcomes } from '../dialog/outcomes.js'
 import { countOf } from '../inbox/counts.js'
 import { useCell } from '../lib/cell.js'
 import { link, place } from '../lib/route.js'
@@ -94,6 +95,7 @@ function Workspace({ me, tenant, tenants }: { me: Me; tenant: string; tenants: s
           </Empty>
         )}
       </main>
+      <SendOutcomes me={me} />
     </div>
   )
 }

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact'
+import type { ComponentChildren, VNode } from 'preact'
 import type { Action, Goal, Plan } from '../../../machines/vocabulary.js'
 import type { HistoryEntry } from '../../contract/answers.js'
 import { stringifyJson } from '../../contract/json.js'
@@ -10,6 +10,10 @@ import { Badge } from './parts.js'
 
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value : stringifyJson(value)
+}
+
+function quoted(text: string): string {
+  return t(`“${text}”`, `«${text}»`)
 }
 
 export function Fact({ label, children }: { label: string; children: VNode | string }): VNode {
@@ -31,7 +35,7 @@ export function GoalLine({ goal }: { goal: Goal }): VNode {
     word(TONES, goal.tone).toLowerCase(),
     goal.include_price && t('with the price', 'с ценой'),
     goal.include_cta && t('with a call to action', 'с призывом к действию'),
-    goal.template_id && t(`template ${goal.template_id}`, `шаблон ${goal.template_id}`),
+    goal.template_id && `${t('template', 'шаблон')} ${quoted(goal.template_id)}`,
   ]
   return (
     <span>
@@ -40,25 +44,30 @@ export function GoalLine({ goal }: { goal: Goal }): VNode {
   )
 }
 
+/** What is sent is named by itself: Send a template “prices”. */
+function describeSetting([name, value]: [string, unknown]): string {
+  const isSubject = /^(?:template|promo|file)(?:_id|_name)?$/.test(name)
+  return isSubject ? quoted(asText(value)) : `${name.replace(/[._]+/g, ' ')}: ${asText(value)}`
+}
+
 export function ActionList({ actions }: { actions: Action[] }): VNode {
   return (
     <ul class="plain">
       {actions.map(({ action_type: type, action_config: config }, index) => (
         <li key={index}>
-          {word(ACTIONS, type)}{' '}
-          {Object.entries(config).map(([name, value]) => (
-            <code key={name}>{`${name}: ${asText(value)}`}</code>
-          ))}
+          {word(ACTIONS, type)} <span class="muted">{Object.entries(config).map(describeSetting).join(', ')}</span>
         </li>
       ))}
     </ul>
   )
 }
 
-type Explained = { plan: Plan } & Partial<Pick<HistoryEntry, 'rules' | 'withheld_actions' | 'governance'>>
+type Explained = { plan: Plan } & Partial<Pick<HistoryEntry, 'rules' | 'withheld_actions' | 'governance'>> & {
+    children?: ComponentChildren
+  }
 
 /** A plan, and why it was made. */
-export function PlanFacts({ plan, rules = [], withheld_actions: withheld, governance }: Explained): VNode {
+export function PlanFacts({ plan, rules = [], withheld_actions: withheld, governance, children }: Explained): VNode {
   const { response_goal: goal, actions_to_execute: actions, agent } = plan
   return (
     <dl class="facts">
@@ -70,6 +79,7 @@ export function PlanFacts({ plan, rules = [], withheld_actions: withheld, govern
         </Fact>
       )}
       {goal?.prompt_override && <Fact label={t('Instruction', 'Инструкция')}>{goal.prompt_override}</Fact>}
+      {children}
       {agent && <Fact label={t('Agent', 'Агент')}>{`${agent.agent_name} · ${agent.module_name}`}</Fact>}
       {actions.length > 0 && (
         <Fact label={t('Actions', 'Действия')}>

@@ -2,6 +2,7 @@ import { fillIn, REASONS, type Reason, type ReasonCode } from '../../../machines
 import { own } from '../../contract/json.js'
 import { t } from './language.js'
 import { describeChecks } from './rules.js'
+import { describeField } from './vocabulary.js'
 
 export const REASONS_IN_RUSSIAN: Record<ReasonCode, string> = {
   needs_operator: 'Диалогу нужен оператор',
@@ -12,9 +13,9 @@ export const REASONS_IN_RUSSIAN: Record<ReasonCode, string> = {
   client_chose: 'Клиент выбрал {choice}',
   stage_awaits_choice: 'Этап ждёт выбора клиента',
   stage_requires_something: 'На этом этапе нужно поле',
-  stage_requires: 'На этом этапе нужно поле {field}',
+  stage_requires: 'На этом этапе нужно узнать {field}',
   stage_asks_something: 'На этом этапе спрашивают необязательное поле',
-  stage_asks: 'На этом этапе спрашивают необязательное поле {field}',
+  stage_asks: 'На этом этапе спрашивают {field}, но ответ необязателен',
   stage_needs_no_reply: 'На этом этапе ответ не нужен',
   stage_presents_offer: 'Предложение выносится на подтверждение',
   stage_asks_confirmation: 'На этом этапе клиента просят подтвердить',
@@ -26,7 +27,7 @@ export const REASONS_IN_RUSSIAN: Record<ReasonCode, string> = {
   no_reply_proposed: 'Ответ не предлагается',
 
   client_unhappy: 'Клиент недоволен, поэтому ответ ничего не продаёт',
-  value_doubtful: 'Значение {field} сомнительно, сначала его уточнят',
+  value_doubtful: 'Сначала нужно уточнить {field}: значение сомнительно',
   fallback: 'Проверка {check} отклонила все планы, запасной ответ ждёт одобрения',
   all_rejected: 'Проверки отклонили все планы: {checks}',
 
@@ -91,5 +92,7 @@ export function describeReason({ reason, reason_code: code, reason_params: param
   for (const name of ['check', 'checks']) {
     if (name in params) inWords[name] = describeChecks(String(params[name]).split(', '))
   }
+  // The English sentence stays the service's own, which a developer may search for.
+  if ('field' in params) inWords.field = t(String(params.field), describeField(String(params.field)))
   return fillIn(t(REASONS[code], russian), inWords)
 }

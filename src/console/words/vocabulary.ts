@@ -135,7 +135,7 @@ const FIELDS: Glossary = {
 }
 
 /** A tenant's own field has no translation, so its code is spelt as words, in quotes. */
-function describeField(code: string): string {
+export function describeField(code: string): string {
   const words = code
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
     .replace(/[._-]+/g, ' ')

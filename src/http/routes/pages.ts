@@ -7,17 +7,20 @@ import { notFound, Problem } from '../../contract/problem.js'
 import { packageFile } from '../../package-files.js'
 import { type Call, type Route, route } from '../route.js'
 
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ')
+const OWN_MEDIA = `${POLICY}; img-src 'self' data:`
+/** A client's picture or sound may be on any host. The console loads one only when an operator asks. */
+const CLIENTS_MEDIA = `${OWN_MEDIA} http: https:; media-src http: https:`
 const SECURITY_HEADERS = {
-  'content-security-policy': [
-    "default-src 'none'",
-    "script-src 'self'",
-    "style-src 'self'",
-    "img-src 'self' data:",
-    "connect-src 'self'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-  ].join('; '),
+  'content-security-policy': OWN_MEDIA,
   'x-frame-options': 'DENY',
   'x-content-type-options': 'nosniff',
   'referrer-policy': 'no-referrer',
@@ -45,9 +48,13 @@ function send(body: Buffer, headers: Record<string, string>): Response {
   return new Response(body, { headers: { ...SECURITY_HEADERS, ...headers } })
 }
 
-async function servePage(file: string): Promise<Response> {
+async function servePage(file: string, policy = OWN_MEDIA): Promise<Response> {
   const html = await readBuilt(file, new Problem(404, 'not_found', 'The console is not built. Run: npm run build'))
-  return send(html, { 'content-type': 'text/html; charset=utf-8', 'cache-control': 'no-cache' })
+  return send(html, {
+    'content-type': 'text/html; charset=utf-8',
+    'cache-control': 'no-cache',
+    'content-security-policy': policy,
+  })
 }
 
 async function serveAsset({ hono, header }: Call): Promise<Response> {
@@ -70,7 +77,7 @@ async function serveAsset({ hono, header }: Call): Promise<Response> {
 }
 
 export const pageRoutes: Route[] = [
-  route({ method: 'GET', path: '/', access: 'public', handle: () => servePage('index.html') }),
+  route({ method: 'GET', path: '/', access: 'public', handle: () => servePage('index.html', CLIENTS_MEDIA) }),
   route({ method: 'GET', path: '/docs', access: 'public', handle: () => servePage('docs.html') }),
   route({ method: 'GET', path: '/assets/:file', access: 'public', isSlow: true, handle: serveAsset }),
 ]
