@@ -138,7 +138,9 @@ describeInBrowser('live changes', {}, (rig) => {
     await card(page).waitFor()
     await page.evaluate(() => {
       for (const key of 'thanks, keep her')
-        document.body.dispatchEvent(new KeyboardEvent('keydown', { key, code: `Key${key.toUpperCase()}`, bubbles: true }))
+        document.body.dispatchEvent(
+          new KeyboardEvent('keydown', { key, code: `Key${key.toUpperCase()}`, bubbles: true }),
+        )
     })
     expect([page.url().endsWith('/this'), await isFocused(box(page))]).toEqual([true, false])
   })

@@ -22,7 +22,10 @@ const REFUSALS: Glossary = {
     'Nothing was done: there is a new message. Read it first.',
     'Ничего не сделано: пришло новое сообщение. Сначала прочитайте его.',
   ],
-  given_up: ['This may have gone. Check the conversation before you repeat it.', 'Это могло уйти. Проверьте переписку, прежде чем повторять.'],
+  given_up: [
+    'This may have gone. Check the conversation before you repeat it.',
+    'Это могло уйти. Проверьте переписку, прежде чем повторять.',
+  ],
   not_allowed: ['Nothing was done: the dialog has moved on.', 'Ничего не сделано: диалог уже изменился.'],
 }
 

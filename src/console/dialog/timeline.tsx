@@ -131,7 +131,11 @@ export function Timeline({ conversation, controls, mayAct }: Props): VNode {
         )}
         <ol aria-label={t('Conversation', 'Переписка')}>
           {steps}
-          {draft && (<li><DraftTurn text={draft} /></li>)}
+          {draft && (
+            <li>
+              <DraftTurn text={draft} />
+            </li>
+          )}
           {outgoing.map((send) => (
             <li key={send.key}>
               <OutgoingTurn send={send} />
