@@ -15,7 +15,7 @@ const { describeFieldError } = await import('../../src/console/words/field-error
 const { language } = await import('../../src/console/words/language.js')
 const { describeReason, REASONS_IN_RUSSIAN } = await import('../../src/console/words/reasons.js')
 const { RULES } = await import('../../src/console/words/rules.js')
-const { describeGoal, EVENTS } = await import('../../src/console/words/vocabulary.js')
+const { describeField, describeGoal, EVENTS } = await import('../../src/console/words/vocabulary.js')
 
 const TEAM = createTeam('team', 1, checked(TEAM_DOCUMENT).action_plan)
 const CYRILLIC = /\p{Script=Cyrillic}/u
@@ -58,7 +58,9 @@ describe('in random dialogs', () => {
       const shown = describeReason(plan)
       expect(shown).toMatch(CYRILLIC)
       if (namesChecks(plan)) expect(shown).not.toMatch(/[a-z]/)
-      else for (const value of Object.values(plan.reason_params)) expect(shown).toContain(String(value))
+      else
+        for (const [name, value] of Object.entries(plan.reason_params))
+          expect(shown).toContain(name === 'field' ? describeField(value) : String(value))
     }
     language.set('en')
     for (const plan of plans) if (!namesChecks(plan)) expect(describeReason(plan)).toBe(plan.reason)
