@@ -50,6 +50,10 @@ const move = fc.constantFrom(
   bare('escalation.requested', { reason: 'Why' }),
   ...['requested', 'confirmed', 'failed', 'cancelled'].map((what) => bare(`payment.${what}`)),
   ...['requested', 'received'].map((what) => bare(`callback.${what}`)),
+  ...['dismiss', 'mark_paid'].map((what) => bare(`operator.${what}`)),
+  bare('operator.note', { text: 'Words' }),
+  typed('operator.release', { answer: true }),
+  typed('operator.cancel_wait', { wait: 'external_callback' }),
   bare('agent.done'),
   ...[1, 200, 200, 301, 601, 3601, 86_401].map((seconds) => ({ seconds })),
 )
