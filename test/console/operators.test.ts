@@ -160,7 +160,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     const page = await rig.openDialog(dialog)
     await button(page, 'Mark as paid').click()
     await page.getByLabel('How was it paid?').fill('In cash')
-    await button(page.getByRole('dialog'), 'Mark as paid').click()
+    await page.keyboard.press('Enter')
     await shows(page.locator('.event'), 'Marked as paid · local · In cash')
     expect((await dialog.view()).payment).toBeNull()
 

@@ -27,6 +27,12 @@ export function Confirmation({ question, onClose }: { question: Question; onClos
     close()
     question.onConfirm(text)
   }
+  function confirmOnEnter(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || event.isComposing || event.repeat) return
+    // Or the same press would reach the button that gets the focus back.
+    event.preventDefault()
+    confirm()
+  }
   return (
     <dialog ref={frame} class="confirmation" aria-label={question.title} onClose={onClose}>
       <h2>{question.title}</h2>
@@ -36,7 +42,7 @@ export function Confirmation({ question, onClose }: { question: Question; onClos
       {question.noteLabel && (
         <label class="field">
           {question.noteLabel}
-          <input ref={note} maxLength={500} />
+          <input ref={note} maxLength={500} onKeyDown={confirmOnEnter} />
         </label>
       )}
       <div class="row">
