@@ -80,6 +80,7 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
         <h3>{t('Draft for approval', 'Черновик на одобрение')}</h3>
         {pending?.deadline && <Countdown deadline={pending.deadline} />}
       </header>
+      {isStale && pending && <Replacement pending={pending} controls={controls} />}
       <div class="contents">
         <p class={shown.draft === null ? 'muted' : 'wording'} dir="auto">
           {shown.draft ??
@@ -92,7 +93,6 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
         </p>
         <Contents shown={shown} />
       </div>
-      {isStale && pending && <Replacement pending={pending} controls={controls} />}
       {!isStale && aboutIt !== shown.plan_id && (
         <div class="row">
           <Act

@@ -14,7 +14,7 @@ export function canDecide({ view, desk, colleague, sends }: DialogControls, plan
 
 /** When scrolled up, the press goes through, and the service's refusal brings the new message into view. */
 function hasReadAll({ seen, isAtEnd }: DialogControls): boolean {
-  return seen.seq > 0 && (seen.unseenCount === 0 || !isAtEnd)
+  return !isAtEnd || (seen.seq > 0 && seen.unseenCount === 0)
 }
 
 export function isSettledAndRead(controls: DialogControls): boolean {

@@ -80,21 +80,22 @@ export function Timeline({ conversation, controls, mayAct }: Props): VNode {
   const { isAtEnd, setAtEnd, seen, sends, loaded } = controls
   const frame = useRef<HTMLDivElement>(null)
   const follows = useRef(isAtEnd)
-  /** Where it was last scrolled to, and how far from the end that was. */
-  const place = useRef({ top: 0, fromEnd: 0 })
+  /** Where it was last scrolled to, how far from the end that was, and how tall the frame was. */
+  const place = useRef({ top: 0, fromEnd: 0, height: 0 })
 
   function keepPlace(): void {
     const box = frame.current as HTMLDivElement
     if (follows.current) box.scrollTop = box.scrollHeight
-    place.current = { top: box.scrollTop, fromEnd: box.scrollHeight - box.scrollTop }
+    place.current = { top: box.scrollTop, fromEnd: box.scrollHeight - box.scrollTop, height: box.clientHeight }
   }
   function onScroll(): void {
     const { scrollTop, scrollHeight, clientHeight } = frame.current as HTMLDivElement
     const isNearEnd = scrollHeight - scrollTop - clientHeight < FOLLOW_WITHIN_PX
-    // Growth also moves the end away, but only the operator scrolls up.
-    if (isNearEnd || scrollTop < place.current.top) follows.current = isNearEnd
+    // Growth moves the end away, and a resize of the frame scrolls it. Neither is the operator's doing.
+    const wasScrolledUp = scrollTop < place.current.top && clientHeight === place.current.height
+    if (isNearEnd || wasScrolledUp) follows.current = isNearEnd
     setAtEnd(follows.current)
-    place.current = { top: scrollTop, fromEnd: scrollHeight - scrollTop }
+    place.current = { top: scrollTop, fromEnd: scrollHeight - scrollTop, height: clientHeight }
   }
   useLayoutEffect(() => {
     const box = frame.current as HTMLDivElement

@@ -12,12 +12,18 @@ export function inputField({ input }: HistoryEntry, name: string): string {
   return input?.[name] == null ? '' : asText(input[name])
 }
 
+function titleOf({ type, rules, plan }: HistoryEntry): string {
+  if (rules.includes('approval.redraft')) return t('Redraft requested', 'Запрошен новый черновик')
+  const isWithheld = type === 'reply.ready' && plan?.response_goal?.type === 'escalate'
+  return isWithheld ? t('Reply not sent', 'Ответ не отправлен') : word(EVENTS, type)
+}
+
 export function describeEntry(entry: HistoryEntry): string {
-  const { type, actor, rules } = entry
+  const { type, actor } = entry
   const reason = inputField(entry, 'reason')
   const isFromOutbox = type === 'delivery.failed' && actor === 'outbox'
   const details = [
-    rules.includes('approval.redraft') ? t('Redraft requested', 'Запрошен новый черновик') : word(EVENTS, type),
+    titleOf(entry),
     type === 'mode.set' && (word(MODES, inputField(entry, 'mode')) || t('Default', 'По умолчанию')),
     type === 'operator.cancel_wait' && word(WAITS, inputField(entry, 'wait')),
     type.startsWith('payment.') && describeMoney(inputField(entry, 'amount'), inputField(entry, 'currency')),

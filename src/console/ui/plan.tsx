@@ -47,7 +47,7 @@ export function GoalLine({ goal }: { goal: Goal }): VNode {
 /** What is sent is named by itself: Send a template “prices”. */
 function describeSetting([name, value]: [string, unknown]): string {
   const isSubject = /^(?:template|promo|file)(?:_id|_name)?$/.test(name)
-  return isSubject ? quoted(asText(value)) : `${name.replace(/[._]+/g, ' ')}: ${asText(value)}`
+  return isSubject ? quoted(asText(value)) : `· ${name.replace(/[._]+/g, ' ')}: ${asText(value)}`
 }
 
 export function ActionList({ actions }: { actions: Action[] }): VNode {
@@ -55,7 +55,7 @@ export function ActionList({ actions }: { actions: Action[] }): VNode {
     <ul class="plain">
       {actions.map(({ action_type: type, action_config: config }, index) => (
         <li key={index}>
-          {word(ACTIONS, type)} <span class="muted">{Object.entries(config).map(describeSetting).join(', ')}</span>
+          {word(ACTIONS, type)} <span class="muted">{Object.entries(config).map(describeSetting).join(' ')}</span>
         </li>
       ))}
     </ul>
