@@ -73,16 +73,16 @@ describeInBrowser('the conversation', {}, (rig) => {
     await eventually(() => replies(dialog)).toEqual(['Yes, 24/7. We are open until six. 90 days.'])
   })
 
-  it('goes on following when the composer shrinks and grows again', async () => {
+  it('goes on following when its frame grows and shrinks again', async () => {
     const dialog = await rig.dialog(MANUAL)
     for (let number = 1; number <= 12; number++) await dialog.say()
     const page = await rig.openDialog(dialog)
     await box(page).fill('Here')
     await button(page, 'Send reply').click({ trial: true })
-    await page.locator('.composer').evaluate((composer) => {
-      composer.style.height = '0'
-      document.querySelector('.timeline').getBoundingClientRect()
-      composer.style.height = '300px'
+    await page.locator('.chat').evaluate((chat) => {
+      chat.style.flex = '0 0 5000px'
+      chat.getBoundingClientRect()
+      chat.style.flex = '0 0 200px'
     })
     await dialog.say({ text: 'A new one' })
     await shows(page.locator('.timeline'), 'A new one')

@@ -120,7 +120,9 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await eventually(dialog.view).toMatchObject({ assignee: null, wait_for_event: null })
 
     await page.getByLabel('Mode', { exact: true }).selectOption('manual')
+    await shows(page.locator('.event'), 'Mode changed')
     await button(page, 'VIP').click()
+    await shows(page.locator('.event'), 'VIP status changed')
     await button(page, 'Close').click()
     await eventually(dialog.view).toMatchObject({ mode_override: 'manual', is_vip: true, status: 'closed' })
   })
