@@ -80,7 +80,8 @@ export function searchFor(query: string): Search {
   const prefixes = [
     whole ? [term(DIALOG_TERM, whole)] : [],
     whole && whole !== words[0] ? [term(CLIENT_TERM, whole.replace(/^@(?=.)/, ''))] : [],
-    words.map((word) => term(CLIENT_TERM, word)),
+    // A phone's groups of digits are no name, and each would start thousands of ids.
+    digits.length >= MIN_PHONE_DIGITS && words.length > 1 ? [] : words.map((word) => term(CLIENT_TERM, word)),
     digits.length >= MIN_PHONE_DIGITS ? [term(PHONE_TERM, digits)] : [],
   ]
   return { prefixes: prefixes.filter((list) => list.length > 0), words: words.map((word) => ` ${word}`) }

@@ -6,7 +6,7 @@ import { events, searchTerms } from '../schema.js'
 const SEARCHED_ENTRIES = 10_000
 const MAX_DIALOGS_PER_TERM = 50_000
 /** Of a term that more dialogs share, only this many are listed, beside those with recent entries. */
-const MAX_OLDER_MATCHES = 2000
+const MAX_OLDER_MATCHES = 500
 
 function startingWith(tenantId: string, prefix: string): SQL {
   return sql`(
@@ -38,7 +38,7 @@ export function matching(tenantId: string, { prefixes, words }: Search): SQL {
   // A common name's recent dialogs are found by grouping: the planner may run `in (…)` as a loop within a loop.
   const isCommon = sql`(select count(*) > ${MAX_OLDER_MATCHES} from named)`
   return sql`
-    with named as materialized (${sql.join([...eachList, sql`select null::text collate "C" as dialog_id where false`], sql` union `)}),
+    with named as materialized (${sql.join([...eachList, sql`select null::text collate "C" as dialog_id where false`], sql` union all `)}),
       hits as (
         select dialog_id, at, (${saysAll}) as matches from (${latestEntries(tenantId, sql`dialog_id, at, words`)}) e
         where (${saysAll}) or ${isCommon}
