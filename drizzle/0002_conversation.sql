@@ -35,6 +35,8 @@ CREATE INDEX "marks_since" ON "planner"."dialog_marks" USING btree ("tenant_id",
 CREATE INDEX "search_terms_term" ON "planner"."search_terms" USING btree ("tenant_id","term","dialog_id") WHERE length(term) > 0;--> statement-breakpoint
 CREATE INDEX "lanes_failing" ON "planner"."outbox_lanes" USING btree ("tenant_id","failing_since","dialog_id") WHERE failing_since is not null;--> statement-breakpoint
 ALTER TABLE "planner"."search_queue" SET (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 5000, vacuum_truncate = false);--> statement-breakpoint
+-- Before PostgreSQL compresses a long entry, it moves every other text of over 24 bytes out of the row, at an insert each.
+ALTER TABLE "planner"."elo_t_events" ALTER COLUMN "tenant_id" SET STORAGE MAIN, ALTER COLUMN "dialog_id" SET STORAGE MAIN, ALTER COLUMN "trace_id" SET STORAGE MAIN, ALTER COLUMN "words" SET STORAGE MAIN;--> statement-breakpoint
 -- Existing dialogs are brought up to date in the background, so that no start waits for them.
 INSERT INTO "planner"."backfills" ("step", "name")
 SELECT * FROM (VALUES (1, 'waiting_dialogs'), (2, 'words'), (3, 'all_dialogs')) passes

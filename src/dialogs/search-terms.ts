@@ -37,6 +37,8 @@ function folded(text: string): string {
 }
 
 function wordsIn(text: string): string[] {
+  // Plain ASCII needs none of the folding, which costs a message more than its goal does.
+  if (/^[ -~]*$/.test(text)) return text.toLowerCase().match(/[a-z0-9]+/g) ?? []
   return folded(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? []
 }
 

@@ -59,7 +59,7 @@ export function planActions({ funnel, extracted }: Message, goal: Goal | null, s
   ]
   const used = sources.filter(([, actions]) => actions?.length)
   const all = tidyActions(
-    used.flatMap(([, actions]) => actions ?? []),
+    ([] as Action[]).concat(...used.map(([, actions]) => actions ?? [])),
     escalates ? 'escalation' : undefined,
   )
   return { ...withoutForbidden(all, settings), rules: used.map(([rule]) => rule) }

@@ -1,4 +1,7 @@
+import { randomUUID } from 'node:crypto'
+import { sql } from 'drizzle-orm'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
+import { query } from '../../src/store/store.js'
 import { DATABASES, ok, openTestService, startExecutor } from '../support/service.js'
 
 const LARGE = { media: { data: 'x'.repeat(1_000_000) } }
@@ -13,6 +16,14 @@ describe.each(DATABASES)('messages of a megabyte on %s', (database) => {
   afterAll(async () => {
     await service.close()
     executor.close()
+  })
+
+  test('an entry of a few kilobytes keeps its ids and words in its row', async () => {
+    const noise = Array.from({ length: 60 }, () => randomUUID()).join(' ')
+    await (await service.dialog()).say({ text: noise })
+    await service.deliver()
+    const outOfRow = sql`select pg_relation_size(reltoastrelid)::int as bytes from pg_class where oid = 'planner.elo_t_events'::regclass`
+    expect(await query(service.runtime.store.db, outOfRow)).toEqual([{ bytes: 0 }])
   })
 
   test('only so many are delivered at a time, and small ones pass them', async () => {
