@@ -1,5 +1,4 @@
-import type { VNode } from 'preact'
-import { useRef } from 'preact/hooks'
+import type { RefObject, VNode } from 'preact'
 import type { HistoryEntry } from '../../contract/answers.js'
 import { stringifyJson } from '../../contract/json.js'
 import { Button, Notice } from '../ui/parts.js'
@@ -28,10 +27,15 @@ function LostDraft({ controls: { desk, change, loaded } }: { controls: DialogCon
   )
 }
 
+interface Props {
+  tenant: string
+  controls: DialogControls
+  box: RefObject<HTMLTextAreaElement | null>
+}
+
 /** All that comes and goes is above the box, which is at the foot of the pane and so never moves. */
-export function Composer({ tenant, controls }: { tenant: string; controls: DialogControls }): VNode {
+export function Composer({ tenant, controls, box }: Props): VNode {
   const { desk, view, sends, wasHeld, setHeld } = controls
-  const box = useRef<HTMLTextAreaElement>(null)
   const focusBox = (): void => box.current?.focus()
   return (
     <div class="composer">

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { Me } from '../shell/session.js'
 import { Empty, Failure, Skeleton } from '../ui/parts.js'
 import { t } from '../words/language.js'
 import { Composer } from './composer.js'
 import { Confirmation } from './confirmation.js'
+import { hasWords } from './desk.js'
 import { Head } from './head.js'
 import { HistoryChart } from './history-chart.js'
 import { Needs } from './needs.js'
@@ -34,8 +35,17 @@ export function DialogPane({ me, tenant, dialogId }: { me: Me; tenant: string; d
   const [tab, setTab] = useState('conversation')
   const showsChat = tab === 'conversation'
   const controls = useDialog(me, tenant, dialogId, showsChat)
-  const { view, loaded, isMissing, question } = controls
+  const { view, loaded, isMissing, question, desk } = controls
   const mayAct = me.role !== 'pipeline'
+
+  // A button that goes drops the focus on the page, where the rest of an unfinished text would be shortcuts.
+  const box = useRef<HTMLTextAreaElement>(null)
+  const focused = document.activeElement
+  useLayoutEffect(() => {
+    const isDropped = focused?.isConnected === false && document.activeElement === document.body
+    if (view && isDropped && hasWords(desk[desk.purpose])) box.current?.focus()
+  })
+
   return (
     <>
       <Head
@@ -50,7 +60,7 @@ export function DialogPane({ me, tenant, dialogId }: { me: Me; tenant: string; d
       {!isMissing && <Failure error={loaded.error} retry={loaded.reload} />}
       <Body mayAct={mayAct} controls={controls} showsChat={showsChat} />
       {/* It is there before the dialog is read and after it is erased, since somebody may be typing at either time. */}
-      {mayAct && showsChat && <Composer key="composer" tenant={tenant} controls={controls} />}
+      {mayAct && showsChat && <Composer key="composer" tenant={tenant} controls={controls} box={box} />}
       {question && <Confirmation key="question" question={question} onClose={() => controls.ask(null)} />}
     </>
   )

@@ -66,6 +66,8 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
   const isOff = !canDecide(controls, shown.plan_id)
   const isUnwritten = shown.should_respond && shown.draft === null
   const aboutIt = desk.purpose === 'feedback' ? desk.feedbackOn : desk.purpose === 'reply' && desk.editOf
+  // While a note is in the box, the edit is out of sight, and an approval here would go without it.
+  const hasEdit = desk.editOf === shown.plan_id && hasWords(desk.reply)
   function edit(): void {
     startEditing(controls)
     focusBox()
@@ -99,7 +101,7 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
             key={isUnwritten}
             controls={controls}
             look={isUnwritten || hasWords(desk.reply) ? undefined : 'primary'}
-            isOff={isOff}
+            isOff={isOff || hasEdit}
             isSteady={isSettledAndRead(controls)}
             onPress={() => approveAsWritten(controls)}
           >

@@ -52,7 +52,7 @@ sends.subscribe((all) => {
   remember('sessionStorage', 'sends', open.length > 0 ? JSON.stringify(open) : null)
 })
 
-/** The seat whose pane is open, and shows its own outcomes. */
+/** The seat whose conversation is in front, and shows its own outcomes. */
 export const openSeat = new Cell<string | null>(null)
 const underWay = new Set<string>()
 
@@ -159,8 +159,8 @@ export function resume(owner: string | null): void {
 
 export function enqueue(send: Omit<Send, 'key' | 'state' | 'tries'>): void {
   const here = sendsAt(send)
-  const isSame = ({ event }: Send): boolean => JSON.stringify(event) === JSON.stringify(send.event)
-  if (!send.words && here.filter(isUnsettled).some(isSame)) return
+  // Only the last counts as a double press: a mode may be chosen again after another.
+  if (!send.words && JSON.stringify(here.findLast(isUnsettled)?.event) === JSON.stringify(send.event)) return
   const outdated = here.filter(({ state, words }) => state === 'refused' && !words)
   const kept = sends.value.filter((earlier) => !outdated.includes(earlier))
   sends.set([...kept, { ...send, key: randomHex(), state: 'sending', tries: 0 }])

@@ -74,8 +74,8 @@ export function useDialog(me: Me, tenant: string, dialogId: string, showsChat: b
 
   const isErased = useRef(false)
   isErased.current = isMissing
+  useLayoutEffect(() => openSeat.set(showsChat ? seatName(seat) : null), [showsChat])
   useLayoutEffect(() => {
-    openSeat.set(seatName(seat))
     return () => {
       if (openSeat.value === seatName(seat)) openSeat.set(null)
       for (const send of sendsAt(seat)) if (send.state === 'done' || isErased.current) forget(send)

@@ -3,6 +3,7 @@ import { isSubmitChord, useShortcuts } from '../lib/keyboard.js'
 import { Button, Segments } from '../ui/parts.js'
 import { type Glossary, type Phrase, t } from '../words/language.js'
 import { Act } from './act.js'
+import { useSettled } from './attention.js'
 import { hasWords, type Purpose } from './desk.js'
 import { approveAsWritten, canDecide, intentOf, isSettledAndRead, reject, startEditing } from './intents.js'
 import { useTemplates } from './templates.js'
@@ -36,6 +37,9 @@ export function Writer({ tenant, controls, box, focusBox }: Props): VNode {
   const { desk, change, seen, setHeld, ask } = controls
   const { purpose, shown } = desk
   const intent = intentOf(controls)
+  // A rejection puts the reply's button in its place, where a second press would send the words that were kept.
+  const isButtonSettled = useSettled(String(purpose === 'feedback'))
+  const isSteady = intent.isSteady && (purpose !== 'reply' || isButtonSettled)
   const isEditing = purpose === 'reply' && desk.editOf !== null && desk.editOf === shown?.plan_id
 
   function write(text: string): void {
@@ -51,7 +55,7 @@ export function Writer({ tenant, controls, box, focusBox }: Props): VNode {
   }
   function submit(): void {
     if (intent.isOff) return
-    if (intent.isSteady) inBox(intent.run)()
+    if (isSteady) inBox(intent.run)()
     else setHeld(true)
   }
   function approve(): void {
@@ -108,7 +112,7 @@ export function Writer({ tenant, controls, box, focusBox }: Props): VNode {
           controls={controls}
           look={shown && !hasWords(desk[purpose]) && purpose === 'reply' ? undefined : 'primary'}
           isOff={intent.isOff}
-          isSteady={intent.isSteady}
+          isSteady={isSteady}
           onPress={submit}
         >
           {intent.label}

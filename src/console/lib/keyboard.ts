@@ -4,6 +4,8 @@ type Shortcuts = Record<string, () => void>
 
 /** A letter that is no shortcut means that somebody is typing with no field in focus. The rest is words, until a pause. */
 const TYPING_PAUSE_MS = 1000
+/** On these, Ctrl+Enter is the browser's "open in a new tab". */
+const LINKS_ELSEWHERE = 'a[href]:is(:not([aria-current]), [aria-current="false"])'
 
 const active = new Set<Shortcuts>()
 let typedAtMs = Number.NEGATIVE_INFINITY
@@ -16,6 +18,7 @@ function onKey(event: KeyboardEvent): void {
   if (event.defaultPrevented || event.isComposing || document.querySelector('dialog[open]')) return
   const field = (event.target as Element).closest<HTMLElement>('input, textarea, select')
   if (field) return void (event.key === 'Escape' && field.blur())
+  if (isSubmitChord(event) && (event.target as Element).closest(LINKS_ELSEWHERE)) return
   const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey
   const name = isSubmitChord(event) ? 'submit' : isPlain ? event.code : ''
   const acts = [...active].flatMap((shortcuts) => shortcuts[name] ?? [])
