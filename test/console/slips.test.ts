@@ -29,6 +29,23 @@ describeInBrowser('an operator’s slip', {}, (rig) => {
     expect([await unsettled(page), await box(page).inputValue()]).toEqual([['operator.reject'], 'Half an edit'])
   })
 
+  it('puts no words in the next client’s box when a word typed outside the box begins with a shortcut', async () => {
+    const { page } = await twoDrafts()
+    await shows(inboxRow(page, 'other'), 'Draft')
+    const wasTaken = await page.evaluate(async () => {
+      // Made together, so that they are one word however slowly the page then runs.
+      const [move, reply] = ['KeyJ', 'KeyR'].map(
+        (code, at) => new KeyboardEvent('keydown', { code, key: 'ок'[at], bubbles: true, cancelable: true }),
+      )
+      document.body.dispatchEvent(move)
+      while (!location.hash.endsWith('other') || !document.querySelector('.writer'))
+        await new Promise(requestAnimationFrame)
+      document.body.dispatchEvent(reply)
+      return [move.defaultPrevented, reply.defaultPrevented]
+    })
+    expect(wasTaken).toEqual([true, false])
+  })
+
   it('does not approve the bot’s text while an edit of it is behind a note', async () => {
     const { dialog, page } = await twoDrafts()
     await editDraft(page, 'Edited')
