@@ -22,6 +22,7 @@ describe.each(DATABASES)('messages of a megabyte on %s', (database) => {
     const noise = Array.from({ length: 60 }, () => randomUUID()).join(' ')
     await (await service.dialog()).say({ text: noise })
     await service.deliver()
+    executor.attempts.length = 0
     const outOfRow = sql`select pg_relation_size(reltoastrelid)::int as bytes from pg_class where oid = 'planner.elo_t_events'::regclass`
     expect(await query(service.runtime.store.db, outOfRow)).toEqual([{ bytes: 0 }])
   })
