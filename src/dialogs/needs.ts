@@ -26,7 +26,7 @@ export function needsOf(state: DialogState, failingSinceMs: number | null = null
   if (notice) needs.push({ kind: 'notice', ...notice })
   if (failingSinceMs !== null)
     needs.push({ kind: 'delivery', sinceMs: failingSinceMs, why: because('delivery_failing') })
-  return needs.length < 2 ? needs : needs.sort((a, b) => a.sinceMs - b.sinceMs)
+  return needs.sort((a, b) => a.sinceMs - b.sinceMs)
 }
 
 export function marksOf(state: DialogState): Marks {

@@ -5,16 +5,16 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { createMachine } from 'xstate'
 import { authoringMachine } from '../../machines/authoring.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
+import { nodesUnder } from '../../machines/durable.js'
 import { toJson } from '../../src/charts/code.js'
 import { exportChart, toPicture } from '../../src/charts/export.js'
 import { openTestService, QUICKEST } from '../support/service.js'
 
-const nodesOf = (node) => [node, ...Object.values(node.states).flatMap(nodesOf)]
 const transitionsOf = (node) => [...[...node.transitions.values()].flat(), ...(node.always ?? [])]
 const pathOf = (node) => node.path.join('.')
 
 function structure(machine) {
-  return nodesOf(machine.root).map((node) => ({
+  return nodesUnder(machine.root).map((node) => ({
     id: node.id,
     type: node.type,
     description: node.description,
@@ -36,8 +36,8 @@ describe.each([
   ['dialog', dialogMachine],
   ['authoring', authoringMachine],
 ])('the %s chart', (name, machine) => {
-  const states = nodesOf(machine.root).slice(1)
-  const moves = nodesOf(machine.root).flatMap((node) => transitionsOf(node).filter(({ target }) => target))
+  const states = nodesUnder(machine.root).slice(1)
+  const moves = nodesUnder(machine.root).flatMap((node) => transitionsOf(node).filter(({ target }) => target))
 
   test('has a description on every state', () => {
     expect(structure(machine).filter(({ description }) => !description)).toEqual([])

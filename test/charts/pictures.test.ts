@@ -4,11 +4,11 @@ import { createActor, createMachine, SimulatedClock } from 'xstate'
 import { authoringMachine } from '../../machines/authoring.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
 import { DEFAULT_POLICY } from '../../machines/dialog/policy.js'
+import { nodesUnder } from '../../machines/durable.js'
 import { DIALOG_REGIONS, exportChart, exportRegion, toPicture } from '../../src/charts/export.js'
 import { outline } from '../../src/charts/outline.js'
 import { defaultTimers } from '../../src/charts/timers.js'
 
-const nodesOf = (node) => [node, ...Object.values(node.states).flatMap(nodesOf)]
 const transitionsOf = (node) => [...[...node.transitions.values()].flat(), ...(node.always ?? [])]
 const pathOf = (node) => node.path.join('.')
 const picture = (name) => readFileSync(`docs/images/${name}.svg`, 'utf8')
@@ -89,11 +89,11 @@ test.each([
   ['authoring', authoringMachine],
 ])('the %s picture has a box for each state', (name, machine) => {
   const drawn = boxesOf(picture(`${name}-chart`)).map(({ path }) => path)
-  expect(drawn.sort()).toEqual(nodesOf(machine.root).slice(1).map(pathOf).sort())
+  expect(drawn.sort()).toEqual(nodesUnder(machine.root).slice(1).map(pathOf).sort())
 })
 
 test('the authoring picture draws every arrow and guard', () => {
-  const [svg, nodes] = [picture('authoring-chart'), nodesOf(authoringMachine.root)]
+  const [svg, nodes] = [picture('authoring-chart'), nodesUnder(authoringMachine.root)]
   const moves = nodes.flatMap(transitionsOf).filter(({ target }) => target)
   const arrows = new Set(moves.map(({ source, target }) => `${source.id}>${target[0].id}`))
   expect(svg.match(/class="edge"/g)).toHaveLength(arrows.size + nodes.filter(({ type }) => type === 'compound').length)
@@ -102,7 +102,7 @@ test('the authoring picture draws every arrow and guard', () => {
 
 test('the details hold every transition in words, and the guide links to each', () => {
   const words = DETAILS.map((name) => wordsOf(picture(name))).join(' ')
-  for (const { description } of nodesOf(dialogMachine.root).flatMap(transitionsOf))
+  for (const { description } of nodesUnder(dialogMachine.root).flatMap(transitionsOf))
     expect(words).toContain(description.replaceAll('`', ''))
   for (const name of DETAILS) expect(readFileSync('docs/dialogs.md', 'utf8')).toContain(`(images/${name}.svg)`)
 })
@@ -112,7 +112,7 @@ describe('the overview', () => {
 
   test('has a legend, the way from a message to a proposal, and every label', () => {
     expect(wordsOf(OVERVIEW)).toMatch(/message .* the planners choose .* proposal .* 1\. already escalated .* Legend/)
-    for (const { meta } of nodesOf(dialogMachine.root).flatMap(transitionsOf))
+    for (const { meta } of nodesUnder(dialogMachine.root).flatMap(transitionsOf))
       for (const piece of meta?.label.split('{delay}') ?? []) expect(wordsOf(OVERVIEW)).toContain(piece)
   })
 
