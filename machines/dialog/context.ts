@@ -27,6 +27,10 @@ export interface Draft {
   alsoAnswers: Unanswered[]
   /** A fallback or a redraft: no timeout may approve it. */
   needsPerson: boolean
+  /** Why it needs approval, if that is not just the mode. */
+  why?: Reason | undefined
+  /** Its goal is waived, and it was drafted all the same. */
+  isSpotCheck?: boolean | undefined
   loopId: string
   /** This loop's drafts that an operator sent back. */
   rejectedPlanIds: string[]

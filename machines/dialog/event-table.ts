@@ -73,6 +73,11 @@ export const EVENTS = {
   'payment.confirmed': { ...PAYMENT, fields: { payment_id: 'id', ...MONEY } },
   'payment.failed': { ...PAYMENT, fields: { payment_id: 'id', reason: 'text?' } },
   'payment.cancelled': { ...PAYMENT, fields: { payment_id: 'id' } },
+  'payment.refunded': {
+    ...PAYMENT,
+    fields: { payment_id: 'id', ...MONEY, refund_id: 'id?' },
+    once: ['refund', 'payment_id'],
+  },
   'callback.requested': { ...CALLBACK, fields: { callback_id: 'id' } },
   'callback.received': { ...CALLBACK, fields: { callback_id: 'id', data: 'anything?' } },
   'agent.handoff': { from: 'pipeline', fields: { plan_id: 'id', to: 'words' }, readsPlan: true },

@@ -1,5 +1,16 @@
 import type { Kinds } from '../action-kinds.js'
-import { type Action, canonicalId, enumForm, type Mode, type Tone } from '../vocabulary.js'
+import { type Action, canonicalId, enumForm, type GoalType, type Mode, type Tone } from '../vocabulary.js'
+
+export interface FollowUps {
+  /** In rising order, each counted from the reply. */
+  after_seconds: readonly number[]
+  close_after_seconds: number | null
+}
+
+export interface ApprovalRules {
+  required_for: { goals: readonly GoalType[]; stages: readonly string[]; prices: boolean; words: readonly string[] }
+  waived_for: { goals: readonly GoalType[]; spot_check_share: number }
+}
 
 /** The part of a tenant's settings that the chart reads. A null duration turns its timer off. */
 export interface Policy extends Kinds {
@@ -7,9 +18,22 @@ export interface Policy extends Kinds {
   tone: Tone
   channel_accounts: Readonly<Record<string, { operator_mode?: Mode | null }>>
   prompts: Readonly<Record<string, string>>
-  approval: { timeout_seconds: number | null; on_timeout: 'escalate' | 'approve' | 'drop'; max_redrafts: number }
-  escalation: { remind_after_seconds: number | null; max_reminders: number; release_after_idle_seconds: number | null }
-  payment: { timeout_seconds: number | null }
+  stages: Readonly<Record<string, { follow_ups?: FollowUps | null }>>
+  approval: ApprovalRules & {
+    timeout_seconds: number | null
+    on_timeout: 'escalate' | 'approve' | 'drop'
+    max_redrafts: number
+  }
+  escalation: {
+    remind_after_seconds: number | null
+    max_reminders: number
+    release_after_idle_seconds: number | null
+    on_phrases: readonly string[]
+  }
+  burst: { window_seconds: number | null; max_wait_seconds: number }
+  notices: { handover: string | null; away: string | null }
+  follow_ups: FollowUps
+  payment: { timeout_seconds: number | null; remind_after_seconds: number | null }
   callback: { timeout_seconds: number | null }
   governance: { enabled: boolean; invariants: { forbidden_actions: readonly string[] } }
 }
@@ -20,9 +44,19 @@ export const DEFAULT_POLICY: Policy = {
   channel_accounts: {},
   prompts: {},
   action_kinds: {},
-  approval: { timeout_seconds: 300, on_timeout: 'escalate', max_redrafts: 2 },
-  escalation: { remind_after_seconds: 600, max_reminders: 8, release_after_idle_seconds: 86_400 },
-  payment: { timeout_seconds: 3600 },
+  stages: {},
+  approval: {
+    timeout_seconds: 300,
+    on_timeout: 'escalate',
+    max_redrafts: 2,
+    required_for: { goals: [], stages: [], prices: false, words: [] },
+    waived_for: { goals: [], spot_check_share: 0.1 },
+  },
+  escalation: { remind_after_seconds: 600, max_reminders: 8, release_after_idle_seconds: 86_400, on_phrases: [] },
+  burst: { window_seconds: null, max_wait_seconds: 20 },
+  notices: { handover: null, away: null },
+  follow_ups: { after_seconds: [], close_after_seconds: null },
+  payment: { timeout_seconds: 3600, remind_after_seconds: null },
   callback: { timeout_seconds: 3600 },
   governance: { enabled: false, invariants: { forbidden_actions: [] } },
 }

@@ -77,6 +77,9 @@ export const planSchema = z.object({
 export const WAITING_KINDS = [...WAITS, 'unanswered'] as const
 export type WaitingKind = (typeof WAITING_KINDS)[number]
 
+export const SCHEDULED_KINDS = ['burst', 'follow_up', 'payment_reminder', 'close'] as const
+export type ScheduledKind = (typeof SCHEDULED_KINDS)[number]
+
 export const dialogViewSchema = z.object({
   tenant_id: z.string(),
   dialog_id: z.string(),
@@ -105,11 +108,15 @@ export const dialogViewSchema = z.object({
       held_actions: z.array(actionSchema),
       also_answers: planSchema.shape.also_answers,
       deadline: time.nullable(),
+      ...reason,
     })
     .nullable(),
   payment: z
     .object({ payment_id: z.string().nullable(), amount: z.string().nullable(), currency: z.string().nullable() })
     .nullable(),
+  scheduled: z
+    .array(z.object({ kind: z.enum(SCHEDULED_KINDS), at: time }))
+    .meta({ description: 'What the bot will do by itself unless something comes first, the soonest first' }),
   last_message: z
     .object({
       text: z.string().nullable(),
@@ -168,6 +175,10 @@ export const eventAnswerSchema = z.object({
   dialog: dialogViewSchema,
   send: z.boolean().optional().meta({ description: 'For reply.ready: act toward the client only if this is true' }),
   text: z.string().nullable().optional().meta({ description: 'For reply.ready: the words to send' }),
+  actions: z
+    .array(plannedActionSchema)
+    .optional()
+    .meta({ description: 'For reply.ready: the client-facing actions that may still run' }),
 })
 
 export const planStatusSchema = z.object({ plan: planSchema, may_send: z.boolean() })

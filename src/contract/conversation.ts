@@ -24,6 +24,11 @@ export const transcriptItemSchema = z.object({
     .enum(['queued', 'unconfirmed', 'sent', 'failed', 'not_sent'])
     .nullable()
     .meta({ description: 'Of a reply' }),
+  edited: z.boolean().meta({ description: "A later version of a client's message" }),
+  notice: z
+    .enum(['handover', 'away'])
+    .nullable()
+    .meta({ description: "The owner's fixed words, which answer nothing" }),
   plan_id: text.meta({ description: 'Of a reply that went through the planner' }),
 })
 

@@ -9,11 +9,17 @@ export const planSchema = answers.planSchema.extend({
   reason_params: answers.planSchema.shape.reason_params.optional(),
 })
 
-const { last_message: lastMessage, needs } = answers.dialogViewSchema.shape
+const { last_message: lastMessage, needs, pending, scheduled } = answers.dialogViewSchema.shape
 
 export const dialogViewSchema = answers.dialogViewSchema
   .partial({ client: true, channel: true, updated_at: true })
   .extend({
     needs: z.array(needs.element.extend({ kind: z.string(), reason_code: z.string() })).optional(),
+    scheduled: z.array(scheduled.element.extend({ kind: z.string() })).optional(),
+    pending: pending
+      .unwrap()
+      .extend({ reason_code: z.string() })
+      .partial({ reason: true, reason_code: true, reason_params: true })
+      .nullable(),
     last_message: lastMessage.unwrap().partial({ media: true }).nullable(),
   })

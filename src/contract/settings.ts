@@ -30,6 +30,7 @@ import {
 import { refusedAs } from './problem.js'
 
 const TEN_YEARS_SECONDS = 10 * 365 * 86_400
+const MAX_FOLLOW_UPS = 5
 
 /** Null turns the setting off, while absent or empty takes the default. */
 function switchable<Schema extends z.ZodType>(
@@ -84,8 +85,8 @@ function withTrimmedKeys(written: unknown): unknown {
   return Object.fromEntries(Object.entries(accounts).map(([key, account]) => [trimmed(key), account]))
 }
 
-const seconds = (fallback: number | null): z.ZodType<number | null> =>
-  switchable(number({ above: 0, max: TEN_YEARS_SECONDS }), fallback)
+const duration = number({ above: 0, max: TEN_YEARS_SECONDS })
+const seconds = (fallback: number | null): z.ZodType<number | null> => switchable(duration, fallback)
 const count = (fallback: number): z.ZodType<number> =>
   withDefault(number({ integer: true, min: 0, max: 100 }), fallback)
 const limit = (fallback: number | null): z.ZodType<number | null> =>
@@ -108,15 +109,32 @@ const actionKinds = named(oneOf(ACTION_KINDS), enumForm).superRefine((kinds: Rec
     })
 })
 
-/** Paths such as `device.brand`: a list, or one text with commas. */
-const fieldPaths = z.preprocess((written) => {
-  const value = fromJsonString(written)
-  return typeof value === 'string' && !/^\s*[[{]/.test(value)
-    ? value.split(/[,\n]/).filter((path) => !isBlank(path))
-    : value
-}, list(trimmedId))
+/** A list, or its items in one text, or one item alone. */
+function looseList<Item extends z.ZodType>(item: Item, max?: number): z.ZodType<z.output<Item>[]> {
+  const read = (written: unknown): unknown => {
+    const value = fromJsonString(written)
+    if (typeof value === 'number') return [value]
+    return typeof value === 'string' && !/^\s*[[{]/.test(value)
+      ? value.split(/[,\n]/).filter((part) => !isBlank(part))
+      : value
+  }
+  return withDefault(z.preprocess(read, list(item, { max })), [])
+}
 
-const { approval, escalation, payment, callback } = DEFAULT_POLICY
+const goals = looseList(oneOf(GOAL_TYPES))
+/** A blank one would match every text. */
+const phrases = looseList(
+  text.pipe(z.string().trim().min(1, 'must not be blank').max(200, 'must be at most 200 characters')),
+)
+
+const followUps = z.strictObject({
+  after_seconds: looseList(duration, MAX_FOLLOW_UPS)
+    .transform((all) => [...new Set(all)].sort((a, b) => a - b))
+    .pipe(z.array(z.number())),
+  close_after_seconds: seconds(null),
+})
+
+const { approval, escalation, burst, payment, callback } = DEFAULT_POLICY
 
 export const settingsSchema = z.strictObject({
   operator_mode: withDefault(oneOf(MODES), DEFAULT_POLICY.operator_mode),
@@ -135,11 +153,12 @@ export const settingsSchema = z.strictObject({
   stages: named(
     section({
       behavior_type: switchable(text),
-      fields: withDefault(fieldPaths, []),
+      fields: looseList(trimmedId),
       on_enter_actions: writtenActions,
       on_exit_actions: writtenActions,
       template_id: switchable(text),
       wait_for: waitFor,
+      follow_ups: switchable(structured(followUps)),
     }),
   ),
   ctas: named(section({ goal: withDefault(oneOf([...GOAL_TYPES, 'none']), 'confirm'), wait_for: waitFor })),
@@ -149,13 +168,22 @@ export const settingsSchema = z.strictObject({
     timeout_seconds: seconds(approval.timeout_seconds),
     on_timeout: withDefault(oneOf(['escalate', 'approve', 'drop']), approval.on_timeout),
     max_redrafts: count(approval.max_redrafts),
+    required_for: section({ goals, stages: looseList(trimmedId), prices: withDefault(boolean, false), words: phrases }),
+    waived_for: section({
+      goals,
+      spot_check_share: withDefault(number({ min: 0, max: 1 }), approval.waived_for.spot_check_share),
+    }),
   }),
   escalation: section({
     remind_after_seconds: seconds(escalation.remind_after_seconds),
     max_reminders: count(escalation.max_reminders),
     release_after_idle_seconds: seconds(escalation.release_after_idle_seconds),
+    on_phrases: phrases,
   }),
-  payment: section({ timeout_seconds: seconds(payment.timeout_seconds) }),
+  burst: section({ window_seconds: seconds(null), max_wait_seconds: withDefault(duration, burst.max_wait_seconds) }),
+  notices: section({ handover: switchable(prose), away: switchable(prose) }),
+  follow_ups: withDefault(structured(followUps), {}),
+  payment: section({ timeout_seconds: seconds(payment.timeout_seconds), remind_after_seconds: seconds(null) }),
   callback: section({ timeout_seconds: seconds(callback.timeout_seconds) }),
   governance: section({
     enabled: withDefault(boolean, false),

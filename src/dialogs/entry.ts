@@ -22,7 +22,7 @@ export const DRAFT_OUTCOMES = ['approved', 'edited', 'rejected', 'timed_out'] as
 
 /** What the stats count. */
 export interface Measures {
-  draft: { goal: GoalType | null; outcome: (typeof DRAFT_OUTCOMES)[number] } | null
+  draft: { goal: GoalType | null; outcome: (typeof DRAFT_OUTCOMES)[number]; isSpotCheck?: boolean | undefined } | null
   escalationCause: string | null
   /** How long the client had waited when an operator first acted. */
   waitedMs: number | null

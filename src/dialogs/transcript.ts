@@ -55,6 +55,8 @@ export function itemsOf(entry: SpokenEntry, reply: ReplyFacts): TranscriptItem[]
     text: shownText(input.text) || null,
     media: [],
     status: null,
+    edited: false,
+    notice: null,
     plan_id: null,
     ...fields,
   })

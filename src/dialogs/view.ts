@@ -1,5 +1,6 @@
+import { because } from '../../machines/reasons.js'
 import type { Team } from '../../machines/team.js'
-import type { DialogView } from '../contract/answers.js'
+import { type DialogView, SCHEDULED_KINDS } from '../contract/answers.js'
 import type { Contact } from '../contract/shown.js'
 import { needsOf } from './needs.js'
 import type { DialogKey, DialogState } from './state.js'
@@ -17,6 +18,12 @@ function waitingView(state: DialogState): DialogView['waiting'] {
   const waiting = waitingOf(state)
   if (!waiting) return null
   return { for: waiting.kind, since: iso(waiting.sinceMs), deadline: isoOrNull(waiting.deadlineMs) }
+}
+
+/** Each kind is the name of its timer. */
+function scheduledIn({ timers }: DialogState): DialogView['scheduled'] {
+  const running = SCHEDULED_KINDS.filter((kind) => timers[kind] !== undefined)
+  return running.map((kind) => ({ kind, at: iso(timers[kind] as number) })).sort((a, b) => a.at.localeCompare(b.at))
 }
 
 /** What the view shows beside the chart's state. */
@@ -64,8 +71,10 @@ export function dialogView(
       held_actions: draft.heldActions,
       also_answers: draft.alsoAnswers,
       deadline: isoOrNull(draft.deadlineMs),
+      ...(draft.why ?? because('draft_waits')),
     },
     payment: payment && { payment_id: payment.id, amount: payment.amount, currency: payment.currency },
+    scheduled: scheduledIn(state),
     last_message: message && {
       text: message.text,
       media: message.media ?? null,

@@ -73,6 +73,7 @@ export const EVENTS: Record<'message' | EventType | `timer.${keyof typeof delays
   'payment.requested': ['Payment requested', 'Запрошена оплата'],
   'payment.confirmed': ['Payment received', 'Оплата получена'],
   'payment.failed': ['Payment failed', 'Оплата не прошла'],
+  'payment.refunded': ['Payment refunded', 'Возврат платежа'],
   'payment.cancelled': ['Payment cancelled', 'Оплата отменена'],
   'callback.requested': ['Waiting for another system', 'Ждём внешнюю систему'],
   'callback.received': ['The other system answered', 'Внешняя система ответила'],
