@@ -35,10 +35,20 @@ const CHARTS = /^machines\/(?:dialog\/|authoring\.|durable\.)/
 
 const PURE = ['src/dialogs/', 'src/governance/', 'src/planning/', 'src/action-plans/', 'src/contract/', 'machines/']
 /** Add a package only if it does no I/O. */
-const PURE_PACKAGES = ['eol', 'jsonc-parser', 'lines-and-columns', 'node:util', 'xstate', 'yaml', 'zod']
+const PURE_PACKAGES = [
+  'currency-codes',
+  'eol',
+  'jsonc-parser',
+  'lines-and-columns',
+  'node:util',
+  'temporal-polyfill',
+  'xstate',
+  'yaml',
+  'zod',
+]
 const IMPURE_GLOBALS =
   /^(?:process|console|fetch|WebSocket|crypto|performance|global|globalThis|require|set(?:Timeout|Interval|Immediate))$/
-const IMPURE_MEMBERS = ['Date.now', 'Math.random', 'AbortSignal.timeout']
+const IMPURE_MEMBERS = ['Date.now', 'Math.random', 'AbortSignal.timeout', 'Temporal.Now']
 /** Its random mark keeps input from posing as raw JSON, and never reaches a result. */
 const ALLOWED = { file: 'src/contract/json.ts', name: 'crypto' }
 

@@ -158,7 +158,7 @@ export function extracted<Schema extends z.ZodType>(schema: Schema): ReturnType<
 }
 
 /** `Date.parse` would roll 31 February over into March. */
-function isRealDay(day: string): boolean {
+export function isRealDay(day: string): boolean {
   return new Date(day).getUTCDate() === Number(day.slice(-2))
 }
 

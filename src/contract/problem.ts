@@ -22,6 +22,13 @@ export interface FieldErrorParams {
   notification_forbidden: NoParams
   notification_not_internal: NoParams
   action_plan_not_approved: { name: string }
+  unknown_time_zone: NoParams
+  not_a_weekday: NoParams
+  repeated_day: NoParams
+  not_a_time_range: NoParams
+  ambiguous_time_range: NoParams
+  never_open: NoParams
+  not_a_date: NoParams
   /** Only the message says what is wrong. */
   invalid: NoParams
 }

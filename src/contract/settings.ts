@@ -10,6 +10,7 @@ import {
   TONES,
 } from '../../machines/vocabulary.js'
 import { writtenAction, writtenActions } from './action.js'
+import { hoursSchema } from './hours.js'
 import { isRecord } from './json.js'
 import {
   boolean,
@@ -181,6 +182,7 @@ export const settingsSchema = z.strictObject({
     on_phrases: phrases,
   }),
   burst: section({ window_seconds: seconds(null), max_wait_seconds: withDefault(duration, burst.max_wait_seconds) }),
+  hours: switchable(hoursSchema),
   notices: section({ handover: switchable(prose), away: switchable(prose) }),
   follow_ups: withDefault(structured(followUps), {}),
   payment: section({ timeout_seconds: seconds(payment.timeout_seconds), remind_after_seconds: seconds(null) }),

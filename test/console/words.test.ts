@@ -144,6 +144,8 @@ describe('an error in the settings', () => {
     [{ action_kinds: { a: 'internal', A: 'internal' } }, 'repeated_key', 'указано дважды'],
     [forbidding(['notify_operator']), 'notification_forbidden', 'запретить нельзя'],
     [{ action_kinds: { notify_operator: 'client_facing' } }, 'notification_not_internal', 'остаться внутренним'],
+    [{ hours: { time_zone: 'Mars/Base', weekly: { mon: '9-18' } } }, 'unknown_time_zone', 'часового пояса'],
+    [{ hours: { time_zone: 'UTC', weekly: { mon: '9-6' } } }, 'ambiguous_time_range', 'можно понять двояко'],
   ])('has a code, and words in both languages (%#)', (settings, code, russian) => {
     const [error] = fieldErrors(settingsSchema.safeParse(settings).error)
     expect([error.code, describeFieldError(error)]).toEqual([code, expect.stringContaining(russian)])

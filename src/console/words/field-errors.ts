@@ -21,6 +21,13 @@ const IN_RUSSIAN: Record<Exclude<FieldErrorCode, 'invalid' | 'wrong_type'> | 'no
   notification_forbidden: 'уведомление оператора запретить нельзя',
   notification_not_internal: 'уведомление оператора должно остаться внутренним',
   action_plan_not_approved: 'у плана «{name}» нет одобренной версии',
+  unknown_time_zone: 'нужно название часового пояса, например Europe/Moscow',
+  not_a_weekday: 'нужен день недели, например пн или пн-пт',
+  repeated_day: 'этот день уже указан',
+  not_a_time_range: 'нужен промежуток времени от 00:00 до 24:00, например 09:00-18:00',
+  ambiguous_time_range: 'можно понять двояко: напишите 09:00-18:00, через полночь 10:00-02:00, а весь день 00:00-24:00',
+  never_open: 'нужен хотя бы один рабочий день',
+  not_a_date: 'нужна существующая дата, например 2027-01-01',
   not_json: 'нужен корректный JSON',
 }
 
