@@ -211,6 +211,9 @@ export const statsSchema = z.object({
       timed_out: z.int(),
     }),
   ),
+  suggestions: z
+    .array(z.object({ goal: z.enum(GOAL_TYPES), suggest: z.enum(['waive', 'withdraw']) }))
+    .meta({ description: 'Goals to add to approval.waived_for.goals, or to take out of it' }),
   messages: z.object({ total: z.int(), answered_alone: z.int(), answered_alone_share: z.number().nullable() }),
   escalations: z.array(z.object({ cause: z.string(), count: z.int() })),
   operator_wait: z.object({

@@ -109,6 +109,7 @@ export const events = planner.table(
     requestHash: uuid('request_hash'),
     draftGoal: text('draft_goal'),
     draftOutcome: text('draft_outcome'),
+    wasSpotCheck: boolean('was_spot_check'),
     escalationCause: text('escalation_cause'),
     waitedMs: doublePrecision('waited_ms'),
     /** What search reads. It has no index, so that it costs a message next to nothing. */

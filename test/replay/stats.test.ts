@@ -50,6 +50,7 @@ test.for(DATABASES)('the stats of a known history on %s', async (database, { onT
       { goal: 'ask_field', approved: 1, edited: 0, rejected: 1, timed_out: 0 },
       { goal: 'inform', approved: 2, edited: 1, rejected: 0, timed_out: 1 },
     ],
+    suggestions: [],
     messages: { total: 12, answered_alone: 3, answered_alone_share: 0.25 },
     escalations: ['approval_timeout', 'governance', 'message', 'requested'].map((cause) => ({ cause, count: 1 })),
     operator_wait: { count: 6, median_seconds: 35, p90_seconds: 55 },
