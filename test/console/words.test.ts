@@ -53,17 +53,17 @@ describe('in random dialogs', () => {
 
   it('every reason is said in Russian with its parameters, and in English as the service says it', () => {
     expect(new Set(plans.map((plan) => plan.reason_code)).size).toBeGreaterThan(30)
-    const namesChecks = ({ reason_params: params }) => 'check' in params || 'checks' in params
+    const namesCodes = ({ reason_params: params }) => ['check', 'checks', 'goal'].some((name) => name in params)
     for (const plan of plans) {
       const shown = describeReason(plan)
       expect(shown).toMatch(CYRILLIC)
-      if (namesChecks(plan)) expect(shown).not.toMatch(/[a-z]/)
+      if (namesCodes(plan)) expect(shown).not.toMatch(/[a-z]/)
       else
         for (const [name, value] of Object.entries(plan.reason_params))
           expect(shown).toContain(name === 'field' ? describeField(value) : String(value))
     }
     language.set('en')
-    for (const plan of plans) if (!namesChecks(plan)) expect(describeReason(plan)).toBe(plan.reason)
+    for (const plan of plans) if (!namesCodes(plan)) expect(describeReason(plan)).toBe(plan.reason)
   })
 
   it('every entry of the escalation log names the checks that failed, and no others', () => {
@@ -88,6 +88,13 @@ describe('a reason', () => {
     expect(describeReason(reason)).toBe(
       'Governance rejected every plan: “The client is very unhappy”, “The details are uncertain”',
     )
+  })
+
+  it('gives a goal in words', () => {
+    const reason = because('goal_needs_approval', { goal: 'closing' })
+    expect(describeReason(reason)).toBe('По правилу цель «Завершить разговор» требует одобрения')
+    language.set('en')
+    expect(describeReason(reason)).toBe('A rule requires approval for the goal “Wrap up”')
   })
 
   it("keeps a user's text, even if it reads as a check, a place or a reason", () => {

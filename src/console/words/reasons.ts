@@ -1,8 +1,8 @@
 import { fillIn, REASONS, type Reason, type ReasonCode } from '../../../machines/reasons.js'
 import { own } from '../../contract/json.js'
-import { t } from './language.js'
+import { t, word } from './language.js'
 import { describeChecks } from './rules.js'
-import { describeField } from './vocabulary.js'
+import { describeField, GOALS } from './vocabulary.js'
 
 export const REASONS_IN_RUSSIAN: Record<ReasonCode, string> = {
   needs_operator: 'Диалогу нужен оператор',
@@ -109,6 +109,7 @@ export function describeReason({ reason, reason_code: code, reason_params: param
   for (const name of ['check', 'checks']) {
     if (name in params) inWords[name] = describeChecks(String(params[name]).split(', '))
   }
+  if ('goal' in params) inWords.goal = t(`“${word(GOALS, String(params.goal))}”`, word(GOALS, String(params.goal)))
   // The English sentence stays the service's own, which a developer may search for.
   if ('field' in params) inWords.field = t(String(params.field), describeField(String(params.field)))
   return fillIn(t(REASONS[code], russian), inWords)

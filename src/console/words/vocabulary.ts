@@ -1,5 +1,6 @@
 import type { delays } from '../../../machines/dialog/delays.js'
 import type { EventType } from '../../../machines/dialog/event-table.js'
+import type { ReasonCode } from '../../../machines/reasons.js'
 import type { Goal, GoalType, Mode, Plan, Tone } from '../../../machines/vocabulary.js'
 import type { WaitingKind } from '../../contract/answers.js'
 import { own } from '../../contract/json.js'
@@ -51,6 +52,15 @@ export const ACTIONS: Glossary = {
   close_dialog: ['Close the dialog', 'Закрыть диалог'],
 }
 
+const SCHEDULE_TIMERS = {
+  'timer.burst': ['The wait for more messages ended', 'Ожидание новых сообщений закончилось'],
+  'timer.follow_up': ['Time to follow up', 'Пора напомнить о себе'],
+  'timer.close': ['The client went quiet', 'Клиент молчит'],
+  'timer.payment_reminder': ['Time for a payment reminder', 'Пора напомнить об оплате'],
+  'timer.handover_notice': ['Handover notice', 'Сообщение о передаче человеку'],
+  'timer.away_notice': ['Away notice', 'Сообщение о нерабочем времени'],
+} as const
+
 export const EVENTS: Record<'message' | EventType | `timer.${keyof typeof delays}`, Phrase> = {
   message: ['Client’s message', 'Сообщение клиента'],
   'draft.ready': ['Draft written', 'Черновик готов'],
@@ -86,10 +96,12 @@ export const EVENTS: Record<'message' | EventType | `timer.${keyof typeof delays
   'timer.idle_release': ['Dialog went quiet', 'Диалог затих'],
   'timer.payment': ['Payment overdue', 'Оплата просрочена'],
   'timer.callback': ['Callback overdue', 'Внешний ответ просрочен'],
+  ...SCHEDULE_TIMERS,
 }
 
 export const CAUSES: Glossary = {
   message: ['The conversation called for it', 'По ходу разговора'],
+  asked_for_person: ['The client asked for a person', 'Клиент попросил человека'],
   governance: ['Safety checks', 'Проверки безопасности'],
   redraft_limit: ['Too many redrafts', 'Слишком много переделок'],
   approval_timeout: ['Draft not approved in time', 'Черновик не одобрили вовремя'],
@@ -105,17 +117,27 @@ export const OUTCOMES = {
   sent: ['Reply goes out', 'Ответ уходит клиенту'],
   draft: ['Held for approval', 'На одобрение'],
   escalated: ['Operator is called', 'Вызван оператор'],
+  waits: ['Waits for more messages', 'Ждёт новых сообщений'],
+  notice: ['Client gets a notice', 'Клиенту уходит уведомление'],
+  closed: ['Dialog is closed', 'Диалог закрывается'],
   silent: ['No reply', 'Без ответа'],
   none: ['Nothing happens', 'Ничего не происходит'],
 } as const satisfies Glossary
 
 export type Outcome = keyof typeof OUTCOMES
 
+const QUIET_OUTCOMES: Partial<Record<ReasonCode, Outcome>> = {
+  burst_waits: 'waits',
+  handover_notice: 'notice',
+  away_notice: 'notice',
+  closed_by_silence: 'closed',
+}
+
 export function outcomeOf(plan: Plan | null): Outcome {
   if (!plan) return 'none'
   if (plan.actions_to_execute.some((action) => action.action_type === 'notify_operator_with_draft')) return 'draft'
   if (plan.should_respond) return 'sent'
-  return plan.response_goal?.type === 'escalate' ? 'escalated' : 'silent'
+  return plan.response_goal?.type === 'escalate' ? 'escalated' : (own(QUIET_OUTCOMES, plan.reason_code) ?? 'silent')
 }
 
 const FIELDS: Glossary = {
