@@ -31,7 +31,7 @@ import {
 import { refusedAs } from './problem.js'
 
 const TEN_YEARS_SECONDS = 10 * 365 * 86_400
-const MAX_FOLLOW_UPS = 5
+export const MAX_FOLLOW_UPS = 5
 
 /** Null turns the setting off, while absent or empty takes the default. */
 function switchable<Schema extends z.ZodType>(
@@ -111,7 +111,7 @@ const actionKinds = named(oneOf(ACTION_KINDS), enumForm).superRefine((kinds: Rec
 })
 
 /** A list, or its items in one text, or one item alone. */
-function looseList<Item extends z.ZodType>(item: Item, max?: number): z.ZodType<z.output<Item>[]> {
+export function looseList<Item extends z.ZodType>(item: Item, max?: number): z.ZodType<z.output<Item>[]> {
   const read = (written: unknown): unknown => {
     const value = fromJsonString(written)
     if (typeof value === 'number') return [value]

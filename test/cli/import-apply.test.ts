@@ -109,6 +109,28 @@ describe.runIf(hasPostgres)('--apply', () => {
     expect(accounts.web.operator_mode).toBeNull()
   })
 
+  test("reminders become follow-ups, beside the owner's time to close", async () => {
+    const remind = (minutes, id = 4) =>
+      `update elo_funnel_stages set behavior_config = '{"reminder_intervals": ${minutes}}' where id = ${id};`
+    const [database, service] = await setUp(remind('[30, 1440]') + remind('[5]', 1))
+    await service.dialog('any').configure({ stages: { offer: { follow_ups: { close_after_seconds: 99 } } } })
+    async function followUpsAfter(change) {
+      await database.run(change)
+      await service.apply(database.url)
+      const { offer, intake } = (await service.settings()).stages
+      return [offer.follow_ups, intake?.follow_ups]
+    }
+    const offer = (after_seconds) => ({ after_seconds, close_after_seconds: 99 })
+    const intake = { after_seconds: [300], close_after_seconds: null }
+    expect(await followUpsAfter('select')).toEqual([offer([1800, 86_400]), intake])
+    service.writes()
+    expect(await followUpsAfter(remind('null'))).toEqual([offer([1800, 86_400]), intake])
+    expect(service.writes()).toEqual([])
+    expect(await followUpsAfter(remind('[]'))).toEqual([offer([]), intake])
+    expect(await followUpsAfter(remind('[1]'))).toEqual([offer([60]), intake])
+    expect(await followUpsAfter('update elo_funnel_stages set is_active = false')).toEqual([offer([]), undefined])
+  })
+
   test('defaults do not count towards the 1 MiB, and a tenant over it stops no other', async () => {
     const [{ url }, service] = await setUp(
       `insert into elo_prompts values ('long', 'tenant', null, '007', 1, true, repeat('x', 1100000))`,

@@ -88,6 +88,26 @@ elo_prompts: skipped 1 row of verticals: give --vertical to take one's\n`)
     expect((await print(url)).stdout).toBe(clean.stdout)
   })
 
+  test.each([
+    ['[30, 120]', [1800, 7200]],
+    ['["30", "120"]', [1800, 7200]],
+    ['"[30, 120]"', [1800, 7200]],
+    ['"30, 120"', [1800, 7200]],
+    ['1.1', [66]],
+    ['[60, 60]', 'must rise'],
+    ['[1, 2, 3, 4, 5, 6]', 'at most 5 items'],
+    ['["1h"]', 'must be a number'],
+    ['[0]', 'must be at least'],
+  ])('the reminder_intervals %s give %j', async (minutes, expected) => {
+    const { url } = await pipelineDatabase(
+      `update elo_funnel_stages set behavior_config = behavior_config || '{"reminder_intervals": ${minutes}}' where id = 4`,
+    )
+    const { written, stderr } = await print(url)
+    const { template_id, follow_ups } = written.shop.stages.Offer
+    expect([template_id, follow_ups?.after_seconds]).toEqual(['own', Array.isArray(expected) ? expected : undefined])
+    if (!follow_ups) expect(stderr).toMatch(new RegExp(`skipped the reminders of id "4", code "Offer".*${expected}`))
+  })
+
   test('missing columns and tables are named, and the rest is read', async () => {
     const { url } = await pipelineDatabase(`
       alter table elo_t_channel_accounts drop operator_mode;

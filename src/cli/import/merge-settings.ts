@@ -41,6 +41,23 @@ export function withoutDefaults(settings: SettingsDocument): SettingsDocument {
   }
 }
 
+/** The tables give `follow_ups.after_seconds` alone, so the owner's time to close is carried over. */
+function withOwnClosing(settings: Entry | null, stage: Entry | undefined): Entry {
+  if (!settings?.follow_ups) return settings ?? {}
+  return { ...settings, follow_ups: { close_after_seconds: closingOf(stage), ...settings.follow_ups } }
+}
+
+function closingOf(stage: Entry | undefined): unknown {
+  return (stage?.follow_ups as Entry | null | undefined)?.close_after_seconds ?? null
+}
+
+/** A value that differs from the row's is the owner's. */
+function withoutRow(stage: Entry, settings: Entry): Entry {
+  const rest = without(without(stage, withOwnClosing(settings, stage)), BLANK.stages.blank as Entry)
+  const closing = closingOf(stage)
+  return closing === null ? rest : { follow_ups: { after_seconds: [], close_after_seconds: closing }, ...rest }
+}
+
 function mergeStages(present: Record<string, Entry>, imported: Imported): Record<string, Entry> {
   const stages = new Map(Object.entries(present))
   const spellings = new Map(Object.keys(present).map((code) => [enumForm(code), code]))
@@ -50,12 +67,14 @@ function mergeStages(present: Record<string, Entry>, imported: Imported): Record
     const key = keyOf(code)
     const stage = stages.get(key)
     if (!stage || !settings || liveCodes.has(enumForm(code))) continue
-    // A value that differs from the row's is the owner's.
-    const rest = without(without(stage, settings), BLANK.stages.blank as Entry)
+    const rest = withoutRow(stage, settings)
     if (Object.keys(rest).length > 0) stages.set(key, rest)
     else stages.delete(key)
   }
-  for (const { code, settings } of imported.stages) stages.set(keyOf(code), { ...stages.get(keyOf(code)), ...settings })
+  for (const { code, settings } of imported.stages) {
+    const stage = stages.get(keyOf(code))
+    stages.set(keyOf(code), { ...stage, ...withOwnClosing(settings, stage) })
+  }
   return Object.fromEntries(stages)
 }
 

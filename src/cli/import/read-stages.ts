@@ -1,13 +1,17 @@
+import { z } from 'zod'
 import { enumForm } from '../../../machines/vocabulary.js'
+import { isBlank, number } from '../../contract/lenient.js'
 import { describeErrors, fieldErrors } from '../../contract/problem.js'
-import { type Settings, settingsSchema } from '../../contract/settings.js'
+import { looseList, MAX_FOLLOW_UPS, type Settings, settingsSchema } from '../../contract/settings.js'
 import { append, compareIds, Layers } from './layers.js'
 import { allRows, type OpenTable, openTable, type Source } from './table-reader.js'
 import { behaviorConfig, FIELDS, OVERRIDES, type RowOf, STAGE_TYPES, STAGES } from './tables.js'
 
 type StageRow = RowOf<typeof STAGES>
 type FieldRow = RowOf<typeof FIELDS>
-type StageSettings = Partial<Settings['stages'][string]>
+type CopiedSettings = Partial<Omit<Settings['stages'][string], 'follow_ups'>>
+/** The tables say when to follow up, and nothing of when to close. */
+type StageSettings = CopiedSettings & { follow_ups?: Pick<Settings['follow_ups'], 'after_seconds'> }
 
 export interface Stage {
   id: string | undefined
@@ -24,13 +28,32 @@ export interface Funnel {
   of(tenant: string): { live: Stage[]; retired: Stage[] }
 }
 
+const TEN_YEARS_MINUTES = 10 * 365 * 1440
+
+// A list such as [60, 60] counts each from the reminder before, and would be misread.
+const reminders = z.object({
+  reminder_intervals: looseList(number({ min: 0.1, max: TEN_YEARS_MINUTES }), MAX_FOLLOW_UPS).refine(
+    (minutes) => minutes.every((after, index) => after > (minutes[index - 1] ?? 0)),
+    'must rise, since each is counted from the reply',
+  ),
+})
+
+/** Reminders that cannot be read cost a stage nothing else. */
+function readFollowUps(table: OpenTable<StageRow>, row: StageRow, written: unknown): StageSettings {
+  if (isBlank(written)) return {}
+  const { data, error } = reminders.safeParse({ reminder_intervals: written })
+  if (!error) return { follow_ups: { after_seconds: data.reminder_intervals.map((after) => Math.round(after * 60)) } }
+  table.skip(row, error, 'the reminders')
+  return {}
+}
+
 function readSettings(table: OpenTable<StageRow>, row: StageRow, fields: string[] | undefined): StageSettings | null {
   const config = behaviorConfig.safeParse(row)
   if (!config.success) {
     table.skip(row, config.error)
     return null
   }
-  const sources: [setting: keyof StageSettings, wasRead: boolean, value: unknown][] = [
+  const sources: [setting: keyof CopiedSettings, wasRead: boolean, value: unknown][] = [
     ['behavior_type', table.has('behavior_type'), row.behavior_type],
     ['template_id', table.has('behavior_config'), config.data.behavior_config?.template_id],
     ['on_enter_actions', table.has('on_enter_actions'), row.on_enter_actions],
@@ -40,7 +63,10 @@ function readSettings(table: OpenTable<StageRow>, row: StageRow, fields: string[
   const read = sources.filter(([, wasRead]) => wasRead)
   const written = Object.fromEntries(read.map(([setting, , value]) => [setting, value]))
   const { data, error } = settingsSchema.shape.stages.safeParse({ stage: written })
-  if (!error) return Object.fromEntries(read.map(([setting]) => [setting, data.stage?.[setting]]))
+  if (!error) {
+    const followUps = readFollowUps(table, row, config.data.behavior_config?.reminder_intervals)
+    return { ...Object.fromEntries(read.map(([setting]) => [setting, data.stage?.[setting]])), ...followUps }
+  }
   const errors = fieldErrors(error).map(({ path, message }) => ({ path: path.replace('stage.', ''), message }))
   table.skip(row, describeErrors(errors))
   return null

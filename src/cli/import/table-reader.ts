@@ -20,7 +20,8 @@ export interface OpenTable<Row> {
   has(column: keyof Row & string): boolean
   /** Streams the rows. One that cannot be read is named, and goes to `onSkipped`. */
   each(onRow: (row: Row) => void, onSkipped?: (row: TextRow) => void): Promise<void>
-  skip(row: object, why: string | z.ZodError): void
+  /** With `part`, the rest of the row was read. */
+  skip(row: object, why: string | z.ZodError, part?: string): void
 }
 
 function nameOf(row: object): string {
@@ -67,10 +68,10 @@ export async function openTable<Of extends Table>(source: Source, table: Of): Pr
   const isFiltered = tenant !== undefined && columns.includes(tenantColumn)
   const query = `select ${columns.map((column) => `"${column}"::text`).join()} from ${name}
     ${isFiltered ? `where coalesce(${owner} = lower($1), true)` : ''}`
-  const skip = (row: object, why: string | z.ZodError): void =>
+  const skip = (row: object, why: string | z.ZodError, part?: string): void =>
     notes.add(
       name,
-      `skipped ${nameOf(row) || 'a row'}: ${typeof why === 'string' ? why : describeErrors(fieldErrors(why))}`,
+      `skipped ${part ? `${part} of ` : ''}${nameOf(row) || 'a row'}: ${typeof why === 'string' ? why : describeErrors(fieldErrors(why))}`,
     )
   return {
     has: (column) => columns.includes(column),

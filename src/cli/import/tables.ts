@@ -45,7 +45,9 @@ export const STAGE_TYPES = ['system', 'vertical', 'tenant'] as const
 export const PROMPT_LEVELS = ['global', 'domain', 'vertical', 'tenant'] as const
 
 export const tenantSettings = z.object({ settings: object({ ai_mode: mode }) })
-export const behaviorConfig = z.object({ behavior_config: object({ template_id: z.unknown().optional() }) })
+export const behaviorConfig = z.object({
+  behavior_config: object({ template_id: z.unknown().optional(), reminder_intervals: z.unknown().optional() }),
+})
 
 export const TENANTS = {
   name: 'elo_t_tenants',
