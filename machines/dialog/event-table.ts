@@ -15,6 +15,8 @@ export interface FieldKinds {
   seq: number
   wait: ExternalWait
   amount: string
+  /** It is turned into the event's `amount`, so the chart never sees it. */
+  minorUnits: bigint
   currency: string
   mode: Mode | null
   afterRejection: 'drop' | 'takeover' | 'redraft'
@@ -39,7 +41,7 @@ const BY = { operator_id: 'operatorId', force: 'boolean?' } as const
 /** The last entry that the operator had on their screen. */
 const BY_WHO_SAW = { seen_seq: 'seq?', ...BY } as const
 const REPLY = { from: 'pipeline', once: ['reply', 'plan_id'], readsPlan: true } as const
-const MONEY = { amount: 'amount?', currency: 'currency?' } as const
+const MONEY = { amount: 'amount?', amount_minor: 'minorUnits?', currency: 'currency?' } as const
 const PAYMENT = { from: 'pipeline', createsDialog: true, once: ['payment', 'payment_id'] } as const
 const CALLBACK = { from: 'pipeline', createsDialog: true, once: ['callback', 'callback_id'] } as const
 
@@ -104,7 +106,7 @@ type Inner<Type> = Type extends 'delivery.failed'
 
 /** An event that has been read. */
 export type PostedEvent = {
-  [Type in EventType]: { type: Type } & ValuesOf<(typeof EVENTS)[Type]['fields']> & Inner<Type>
+  [Type in EventType]: { type: Type } & ValuesOf<Omit<(typeof EVENTS)[Type]['fields'], 'amount_minor'>> & Inner<Type>
 }[EventType]
 
 export function rowOf(type: EventType): EventRow {

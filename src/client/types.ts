@@ -43,11 +43,13 @@ export interface Message extends DialogRef {
 
 type Defaulted = 'operator_id' | 'then'
 
-/** An event as it is posted: what the service fills in is optional, and an amount may be a number. */
+/** An event as it is posted: what the service fills in is optional, and an amount may be a number or minor units. */
 type AsPosted<Event> = Event extends unknown
   ? Omit<Event, Defaulted | 'dead' | 'muted' | 'amount'> &
       Partial<Pick<Event, Defaulted & keyof Event>> &
-      ('amount' extends keyof Event ? { amount?: string | number } : unknown) & { trace_id?: string }
+      ('amount' extends keyof Event ? { amount?: string | number; amount_minor?: string | number } : unknown) & {
+        trace_id?: string
+      }
   : never
 
 export type DialogEvent = AsPosted<PostedEvent>

@@ -3,13 +3,16 @@ import { z } from 'zod'
 import { EVENTS, type EventType, type FieldKinds, type PostedEvent, rowOf } from '../../machines/dialog/event-table.js'
 import { isReport } from '../../machines/dialog/events.js'
 import { EXTERNAL_WAITS, MODES } from '../../machines/vocabulary.js'
-import { amount } from './amount.js'
+import { amount, minorUnits, settleAmount, type WrittenMoney } from './amount.js'
 import { boolean, id, isBlank, number, oneOf, optional, prose, text, withDefault } from './lenient.js'
 import { invalidInput, validate } from './problem.js'
 
 export type WireEvent = PostedEvent & { trace_id?: string | undefined }
 
-const KINDS: { [Kind in keyof FieldKinds]: z.ZodType<FieldKinds[Kind]> } = {
+/** An amount is settled once its currency has been read. */
+type ReadKinds = Omit<FieldKinds, 'amount'> & Pick<Required<WrittenMoney>, 'amount'>
+
+const KINDS: { [Kind in keyof FieldKinds]: z.ZodType<ReadKinds[Kind]> } = {
   id,
   externalId: text.optional().catch(undefined),
   text,
@@ -19,6 +22,7 @@ const KINDS: { [Kind in keyof FieldKinds]: z.ZodType<FieldKinds[Kind]> } = {
   seq: number({ integer: true, min: 0 }),
   wait: oneOf(EXTERNAL_WAITS),
   amount,
+  minorUnits: minorUnits.meta({ description: 'In place of amount, with a currency: 4500 EUR is 45.00' }),
   currency: id.transform((code) => code.trim().toUpperCase()),
   mode: z.preprocess((value) => (value !== undefined && isBlank(value) ? null : value), oneOf(MODES).nullable()),
   afterRejection: withDefault(oneOf(['drop', 'takeover', 'redraft']), 'drop'),
@@ -31,9 +35,19 @@ function fieldSchema(written: string): z.ZodType {
   return written.endsWith('?') ? optional(schema) : schema
 }
 
+/** A check, since a transform would take the `shape` from the exported schema's options. */
+function settleMoney({ value: event, issues }: z.core.ParsePayload<Record<string, unknown>>): void {
+  if (issues.length > 0) return
+  const settled = settleAmount(event)
+  delete event.amount_minor
+  if (typeof settled === 'string') event.amount = settled
+  else if (settled) issues.push({ code: 'custom', input: event, path: [settled.path], message: settled.message })
+}
+
 function schemaOf(type: EventType): z.ZodObject {
   const fields = Object.entries(rowOf(type).fields).map(([name, kind]) => [name, fieldSchema(kind)])
   const schema = z.object({ type: z.literal(type), trace_id: optional(id), ...Object.fromEntries(fields) })
+  if ('amount' in schema.shape) return schema.check(settleMoney)
   if (type !== 'operator.reply') return schema
   return schema
     .refine((reply) => reply.text !== undefined || reply.already_sent, {

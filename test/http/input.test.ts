@@ -181,6 +181,15 @@ test.each([1500, '1500.00', '01500.0', '1 500,00', '1,500.00', '1.500,00'])('the
   expect(dialog.payment).toEqual({ payment_id: '7', amount: '1500', currency: 'RUB' })
 })
 
+test('minor units pay an amount, and the history shows what they came to', async () => {
+  const dialog = await service.dialog()
+  await dialog.send('payment.requested', { payment_id: 'p', amount: 19.9 * 3, currency: 'EUR' })
+  const { plan } = await dialog.send('payment.confirmed', { payment_id: 'p', amount_minor: 5970, currency: 'eur' })
+  expect(plan.response_goal.type).toBe('confirm')
+  const paid = (await dialog.history()).find(({ type }) => type === 'payment.confirmed')
+  expect(paid.input).toMatchObject({ amount_minor: 5970, amount: '59.7' })
+})
+
 test('both sides of the depth limit', async () => {
   const dialog = await service.dialog()
   const nested = (levels) => JSON.parse('['.repeat(levels) + ']'.repeat(levels))
