@@ -1,13 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { button, describeInBrowser, draftIn, eventually, shows } from '../support/browser.js'
+import { button, describeInBrowser, draftIn, eventually, noteBeside, shows } from '../support/browser.js'
 import { ok } from '../support/service.js'
 
 const SEMI_AUTO = { operator_mode: 'semi_auto' }
-
-async function noteBeside(input) {
-  return input.evaluate((node) => document.getElementById(node.getAttribute('aria-describedby')).textContent)
-}
 
 describeInBrowser('an owner’s pages', {}, (rig) => {
   async function save(page) {

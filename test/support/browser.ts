@@ -112,3 +112,8 @@ export async function draftIn(dialog, text, message) {
 export const listed = (page) => page.locator('.inbox-row strong').allInnerTexts()
 
 export const inboxRow = (page, id) => page.locator(`.inbox-row[data-id="${id}"]`)
+
+/** The hint or the error under a field. */
+export async function noteBeside(input) {
+  return input.evaluate((node) => document.getElementById(node.getAttribute('aria-describedby')).textContent)
+}

@@ -14,12 +14,21 @@ function endsDraft({ state_before: before, state_after: after }: HistoryEntry): 
   return hasDraft(before) && !hasDraft(after)
 }
 
-function LostDraft({ controls: { desk, change, loaded } }: { controls: DialogControls }): VNode {
+function LostDraft({ controls: { desk, change, loaded, view } }: { controls: DialogControls }): VNode {
   const ending = loaded.data?.entries.findLast(endsDraft)
+  const isBurst = ending?.rules.includes('route.burst')
+  const successor = view?.scheduled.some(({ kind }) => kind === 'burst')
+    ? t('The draft is withdrawn until they finish. ', 'Черновик снят, пока клиент не допишет. ')
+    : desk.shown && t('This is a new draft. ', 'Это новый черновик. ')
   return (
-    <Notice tone="warn">
+    <Notice tone={isBurst ? 'info' : 'warn'}>
       <p>
-        <strong>{t('The draft is gone.', 'Черновика больше нет.')}</strong> {ending && `${describeEntry(ending)}. `}
+        <strong>
+          {isBurst
+            ? t('The client wrote again.', 'Клиент написал ещё.')
+            : t('The draft is gone.', 'Черновика больше нет.')}
+        </strong>{' '}
+        {isBurst ? successor : ending && `${describeEntry(ending)}. `}
         {desk[desk.purpose] !== '' && t('Your text is kept.', 'Ваш текст сохранён.')}
       </p>
       <Button look="quiet" icon="cross" label={t('Dismiss', 'Скрыть')} onClick={() => change({ isDraftLost: false })} />

@@ -2,11 +2,24 @@ import type { VNode } from 'preact'
 import { Button, Countdown, Notice } from '../ui/parts.js'
 import { ActionList, Fact, GoalLine } from '../ui/plan.js'
 import { t, word } from '../words/language.js'
+import { describeReason } from '../words/reasons.js'
 import { EVENTS } from '../words/vocabulary.js'
 import { Act } from './act.js'
 import { hasWords, isReplaced, type Pending } from './desk.js'
 import { approveAsWritten, canDecide, isSettledAndRead, startEditing } from './intents.js'
 import type { DialogControls } from './use-dialog.js'
+
+function describeWhy(draft: Pending): string {
+  const { reason_code: code, deadline } = draft
+  if (code === 'draft_waits') return ''
+  const isDropped = deadline !== null && (code === 'follow_up' || code === 'payment_reminder')
+  const fate = isDropped ? t(' If time runs out, it is dropped.', ' Если время выйдет, черновик удалится.') : ''
+  return `${describeReason(draft)}.${fate}`
+}
+
+function Answered({ type, text }: Pending['also_answers'][number]): VNode {
+  return type === 'message' && text ? <q>{text}</q> : <span>{word(EVENTS, type)}</span>
+}
 
 /** All that an approval sends beside the text. */
 function Contents({ shown }: { shown: Pending }): VNode {
@@ -27,8 +40,10 @@ function Contents({ shown }: { shown: Pending }): VNode {
       {earlier.length > 0 && (
         <Fact label={t('Also answers', 'Также отвечает на')}>
           <ul class="plain">
-            {earlier.map(({ seq, type, text }) => (
-              <li key={seq}>{type === 'message' && text ? <q>{text}</q> : word(EVENTS, type)}</li>
+            {earlier.map((input) => (
+              <li key={input.seq}>
+                <Answered {...input} />
+              </li>
             ))}
           </ul>
         </Fact>
@@ -84,6 +99,7 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
       </header>
       {isStale && pending && <Replacement pending={pending} controls={controls} />}
       <div class="contents">
+        <small>{describeWhy(shown)}</small>
         <p class={shown.draft === null ? 'muted' : 'wording'} dir="auto">
           {shown.draft ??
             (isUnwritten

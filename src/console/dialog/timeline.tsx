@@ -8,6 +8,7 @@ import { formatTime } from '../words/format.js'
 import { language, t, word } from '../words/language.js'
 import { OUTCOMES, outcomeOf } from '../words/vocabulary.js'
 import { DraftTurn, OutgoingTurn, Turn } from './turn.js'
+import { Upcoming } from './upcoming.js'
 import type { Conversation } from './use-conversation.js'
 import type { DialogControls } from './use-dialog.js'
 import { describeEntry, inputField } from './wording.js'
@@ -16,7 +17,15 @@ import { describeEntry, inputField } from './wording.js'
 const FOLLOW_WITHIN_PX = 24
 /** These only give words or a status to a bubble. */
 const BOOKKEEPING = ['draft.ready', 'reply.ready', 'reply.sent']
-const SPOKEN = ['message', 'operator.reply', 'operator.approve', 'operator.note']
+const SPOKEN = [
+  'message',
+  'operator.reply',
+  'operator.approve',
+  'operator.note',
+  'timer.burst',
+  'timer.handover_notice',
+  'timer.away_notice',
+]
 
 interface Step {
   entry?: HistoryEntry
@@ -142,6 +151,7 @@ export function Timeline({ conversation, controls, mayAct }: Props): VNode {
               <OutgoingTurn send={send} />
             </li>
           ))}
+          {conversation.view.scheduled.length > 0 && <Upcoming view={conversation.view} />}
         </ol>
       </div>
       <div class="to-end" role="status">

@@ -3,8 +3,8 @@ import type { Goal } from '../../../machines/vocabulary.js'
 import type { ReplyStatus, TranscriptItem } from '../../contract/conversation.js'
 import { Icon, type IconName } from '../ui/icon.js'
 import { formatTime } from '../words/format.js'
-import { type Phrase, t } from '../words/language.js'
-import { describeGoal } from '../words/vocabulary.js'
+import { type Phrase, t, word } from '../words/language.js'
+import { describeGoal, EVENTS } from '../words/vocabulary.js'
 import { Attachment } from './attachment.js'
 import type { Send } from './sends.js'
 
@@ -30,7 +30,8 @@ function Status({ status }: { status: ReplyStatus }): VNode {
   )
 }
 
-function speakerOf({ from, author }: TranscriptItem, client: string | null): string {
+function speakerOf({ from, author, notice }: TranscriptItem, client: string | null): string {
+  if (notice) return word(EVENTS, `timer.${notice}_notice`)
   if (from === 'client') return client ?? t('Client', 'Клиент')
   if (from === 'note') return `${t('Note', 'Заметка')} · ${author}`
   if (from === 'operator') return author ?? t('Operator', 'Оператор')
@@ -45,13 +46,13 @@ interface Props {
 }
 
 export function Turn({ item, client, goal }: Props): VNode {
-  const { from, text, media, status, at } = item
-  const unworded =
-    from === 'bot'
-      ? `${t('Words not reported', 'Текст не получен')}${goal ? ` · ${describeGoal(goal)}` : ''}`
-      : t('No text', 'Без текста')
+  const { from, text, media, status, at, edited, notice } = item
+  // No words are missing from a reply that was never to go out.
+  const missing =
+    status === 'not_sent' ? t('Reply withdrawn', 'Ответ отменён') : t('Words not reported', 'Текст не получен')
+  const unworded = from === 'bot' ? `${missing}${goal ? ` · ${describeGoal(goal)}` : ''}` : t('No text', 'Без текста')
   return (
-    <div class="turn" data-from={from} data-status={status}>
+    <div class="turn" data-from={from} data-status={status} data-notice={notice}>
       <div class="bubble">
         {text && <p dir="auto">{text}</p>}
         {media.map((each, index) => (
@@ -61,6 +62,7 @@ export function Turn({ item, client, goal }: Props): VNode {
       </div>
       <small>
         <bdi>{speakerOf(item, client)}</bdi> <time dateTime={at}>{formatTime(at)}</time>{' '}
+        {edited && <i>{t('edited', 'изменено')}</i>}
         {status && <Status status={status} />}
       </small>
     </div>

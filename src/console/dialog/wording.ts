@@ -2,7 +2,8 @@
 import type { HistoryEntry } from '../../contract/answers.js'
 import { asText } from '../ui/plan.js'
 import { t, word } from '../words/language.js'
-import { EVENTS, MODES, WAITS } from '../words/vocabulary.js'
+import { RULES } from '../words/rules.js'
+import { EVENTS, MODES, outcomeOf, WAITS } from '../words/vocabulary.js'
 
 export function describeMoney(amount: string | null, currency: string | null): string {
   return [amount, currency].filter(Boolean).join(' ')
@@ -12,10 +13,30 @@ export function inputField({ input }: HistoryEntry, name: string): string {
   return input?.[name] == null ? '' : asText(input[name])
 }
 
+/** A timer's name alone would say that something was done, or not say what. */
+const TIMER_RESULTS = [
+  'follow_up.skipped',
+  'follow_up.postponed',
+  'payment.reminder_skipped',
+  'silence.closed',
+  'silence.held_open',
+  'approval.unprompted_dropped',
+]
+
 function titleOf({ type, rules, plan }: HistoryEntry): string {
+  const result = type.startsWith('timer.') && rules.find((rule) => TIMER_RESULTS.includes(rule))
+  if (result) return word(RULES, result)
+  if (type === 'reply.ready' && outcomeOf(plan) === 'draft')
+    return t('The bot’s text was held back', 'Текст бота задержан')
   if (rules.includes('approval.redraft')) return t('Redraft requested', 'Запрошен новый черновик')
   const isWithheld = type === 'reply.ready' && plan?.response_goal?.type === 'escalate'
   return isWithheld ? t('Reply not sent', 'Ответ не отправлен') : word(EVENTS, type)
+}
+
+/** An amount that came in minor units is shown only where the service has converted it. */
+function moneyIn(entry: HistoryEntry): string {
+  const amount = inputField(entry, 'amount')
+  return amount ? describeMoney(amount, inputField(entry, 'currency')) : String(entry.plan?.reason_params.amount ?? '')
 }
 
 export function describeEntry(entry: HistoryEntry): string {
@@ -26,7 +47,7 @@ export function describeEntry(entry: HistoryEntry): string {
     titleOf(entry),
     type === 'mode.set' && (word(MODES, inputField(entry, 'mode')) || t('Default', 'По умолчанию')),
     type === 'operator.cancel_wait' && word(WAITS, inputField(entry, 'wait')),
-    type.startsWith('payment.') && describeMoney(inputField(entry, 'amount'), inputField(entry, 'currency')),
+    type.startsWith('payment.') && moneyIn(entry),
     /^(?:operator|mode|vip)\./.test(type) && actor,
     type === 'operator.mark_paid' && inputField(entry, 'note'),
     type !== 'message' && (isFromOutbox ? t(reason, 'исполнитель его не принял') : reason),

@@ -10,6 +10,7 @@ import { PERIODS } from '../ui/periods.js'
 import { daysAgo, formatCount, formatShare, formatSpan } from '../words/format.js'
 import { t, word } from '../words/language.js'
 import { CAUSES, GOALS } from '../words/vocabulary.js'
+import { Suggestions } from './suggestions.js'
 
 /** Fewer decisions than this say little about a kind of reply. */
 const ENOUGH_DECISIONS = 10
@@ -156,6 +157,12 @@ export function StatsPage({ tenant, me }: PageProps): VNode {
         {(stats) => (
           <>
             <Headlines stats={stats} />
+            <Suggestions
+              tenant={tenant}
+              suggestions={stats.suggestions}
+              mayApply={me.role === 'admin'}
+              reload={loaded.reload}
+            />
             <Card
               title={t('What operators do with drafts', 'Что операторы делают с черновиками')}
               lead={t(

@@ -1,92 +1,24 @@
 import type { VNode } from 'preact'
-import { useId, useState } from 'preact/hooks'
-import { stringifyJson } from '../../contract/json.js'
-import { Button, Card, Options } from '../ui/parts.js'
-import { describeFieldError, type ShownError } from '../words/field-errors.js'
-import { formatSpan } from '../words/format.js'
+import { useRef, useState } from 'preact/hooks'
+import { isRecord, own } from '../../contract/json.js'
+import { Button, Card, Notice } from '../ui/parts.js'
 import { t } from '../words/language.js'
-import { type Path, TypedJson, valueAt } from './edits.js'
-import type { Field, Section } from './layout.js'
+import { type Path, valueAt } from './edits.js'
+import { errorsAt, type Field, type FieldProps, type Form, type Section } from './form.js'
+import { GROUPS } from './groups.js'
+import { Input } from './input.js'
 
-export interface Form {
-  document: unknown
-  errors: ShownError[]
-  set(path: Path, value: unknown): void
-}
-
-function errorsAt({ errors }: Form, path: Path, withChildren: boolean): string {
-  const dotted = path.join('.')
-  return errors
-    .filter((error) => error.path === dotted || (withChildren && error.path.startsWith(`${dotted}.`)))
-    .map((error) => describeFieldError(error).replace(/^./, (first) => first.toUpperCase()))
-    .join('; ')
-}
-
-function jsonText(value: unknown): string {
-  if (value instanceof TypedJson) return value.text
-  if (value == null || (Array.isArray(value) && value.length === 0)) return ''
-  const line = stringifyJson(value)
-  return line.length <= 80 ? line : stringifyJson(value, 2)
-}
-
-function Input({ field: { kind, label }, path, form }: { field: Field; path: Path; form: Form }): VNode {
-  const id = useId()
+/** Switched off and on again, it has what it had. */
+function Optional({ field, path, form }: FieldProps): VNode {
   const value = valueAt(form.document, path)
-  const isJson = kind === 'action' || kind === 'actions'
-  const error = errorsAt(form, path, isJson)
-  const shared = { id, name: path.join('.'), 'aria-invalid': error !== '', 'aria-describedby': `${id}-note` }
-  const text = isJson ? jsonText(value) : String(value ?? '')
-
-  // What was typed is sent as it is: the service reads numbers from text, and names what is wrong.
-  function onInput({ currentTarget }: { currentTarget: { value: string } }): void {
-    const typed = currentTarget.value
-    if (isJson) form.set(path, new TypedJson(typed, kind === 'actions' ? [] : null))
-    else form.set(path, typed === '' && kind !== 'count' && kind !== 'prose' ? null : typed)
-  }
-
-  function control(): VNode {
-    if (typeof kind === 'object')
-      return (
-        <select {...shared} value={text} onChange={onInput}>
-          <Options of={kind} />
-        </select>
-      )
-    if (kind === 'toggle') {
-      return (
-        <input
-          {...shared}
-          type="checkbox"
-          checked={value === true}
-          onChange={(event) => form.set(path, event.currentTarget.checked)}
-        />
-      )
-    }
-    if (isJson || kind === 'prose') {
-      return (
-        <textarea
-          {...shared}
-          class={isJson ? 'mono' : ''}
-          rows={1}
-          spellcheck={!isJson}
-          placeholder={t('None', 'Нет')}
-          value={text}
-          onInput={onInput}
-        />
-      )
-    }
-    const placeholder =
-      kind === 'name' ? t('None', 'Нет') : kind === 'count' ? t('Default', 'По умолчанию') : t('Off', 'Выкл.')
-    return <input {...shared} autocomplete="off" placeholder={placeholder} value={text} onInput={onInput} />
-  }
-
-  const span = kind === 'seconds' && Number(value) >= 60 ? ` (${formatSpan(Number(value) * 1000)})` : ''
+  const last = useRef(value)
+  if (isRecord(value)) last.current = value
+  const set: Form['set'] = (at, isOn) =>
+    form.set(at, isOn ? (last.current ?? field.opens?.initial(form.document)) : null)
   return (
-    <div class="field" data-kind={typeof kind === 'string' ? kind : 'choice'}>
-      <label for={id}>{t(...label)}</label>
-      {control()}
-      <small id={`${id}-note`} class={error ? 'error' : ''}>
-        {error || (kind === 'seconds' && t('In seconds', 'В секундах') + span)}
-      </small>
+    <div class="optional">
+      <Input field={field} path={path} form={{ ...form, set }} />
+      {isRecord(value) && <Inputs fields={field.opens?.fields ?? []} under={path} form={form} />}
     </div>
   )
 }
@@ -94,9 +26,17 @@ function Input({ field: { kind, label }, path, form }: { field: Field; path: Pat
 function Inputs({ fields, under, form }: { fields: Field[]; under: Path; form: Form }): VNode {
   return (
     <div class="fields">
-      {fields.map((field) => (
-        <Input key={field.path} field={field} form={form} path={[...under, ...field.path.split('.').filter(Boolean)]} />
-      ))}
+      {fields.map((field) => {
+        const Shown = field.opens ? Optional : (typeof field.kind === 'string' && own(GROUPS, field.kind)) || Input
+        return (
+          <Shown
+            key={field.path}
+            field={field}
+            form={form}
+            path={[...under, ...field.path.split('.').filter(Boolean)]}
+          />
+        )
+      })}
     </div>
   )
 }
@@ -144,15 +84,17 @@ function Table({ table, fields, form }: { table: NonNullable<Section['table']>; 
 }
 
 export function SectionCard({
-  section: { title, lead, fields, table },
+  section: { title, lead, fields, table, warning },
   form,
 }: {
   section: Section
   form: Form
 }): VNode {
+  const warned = warning?.(form.document)
   return (
     <Card title={t(...title)} lead={t(...lead)}>
       {table ? <Table table={table} fields={fields} form={form} /> : <Inputs fields={fields} under={[]} form={form} />}
+      {warned && <Notice tone="warn">{t(...warned)}</Notice>}
     </Card>
   )
 }

@@ -1,26 +1,8 @@
 // Which settings the form shows, and in what words.
-import type { Glossary, Phrase } from '../words/language.js'
+import type { Glossary } from '../words/language.js'
 import { GOALS, MODES, TONES, WAITS } from '../words/vocabulary.js'
-
-export interface Field {
-  /** Dotted. Within a table it starts at the row, and is empty for the row's own value. */
-  path: string
-  label: Phrase
-  /** A `limit` or `seconds` can be switched off, and a `count` cannot. */
-  kind: 'toggle' | 'count' | 'limit' | 'seconds' | 'name' | 'prose' | 'action' | 'actions' | Glossary
-}
-
-export interface Section {
-  title: Phrase
-  lead: Phrase
-  fields: Field[]
-  /** The fields repeat for each name in this map. */
-  table?: { path: string; name: Phrase; newRow: unknown }
-}
-
-function field(path: string, kind: Field['kind'], ...label: Phrase): Field {
-  return { path, kind, label }
-}
+import { APPROVAL_SECTIONS, CHAT_SECTIONS, STAGE_FOLLOW_UPS } from './chat-layout.js'
+import { field, type Section } from './form.js'
 
 const ON_TIMEOUT: Glossary = {
   escalate: ['Call an operator', 'Позвать оператора'],
@@ -57,15 +39,20 @@ export const SECTIONS: Section[] = [
       field('action_plan', 'name', 'Action plan', 'План действий'),
     ],
   },
+  ...APPROVAL_SECTIONS,
   {
     title: ['Drafts', 'Черновики'],
-    lead: ['What happens while a draft waits for an operator.', 'Что происходит, пока черновик ждёт оператора.'],
+    lead: [
+      'What happens while a draft waits for an operator. When time runs out, a draft that a rule required is never sent, and a follow-up or a payment reminder is just dropped.',
+      'Что происходит, пока черновик ждёт оператора. Когда время вышло, черновик, нужный по правилу, сам не уходит никогда, а напоминание клиенту просто удаляется.',
+    ],
     fields: [
       field('approval.timeout_seconds', 'seconds', 'Time to approve', 'Время на одобрение'),
       field('approval.on_timeout', ON_TIMEOUT, 'When time runs out', 'Когда время вышло'),
       field('approval.max_redrafts', 'count', 'Redrafts allowed', 'Число переделок'),
     ],
   },
+  ...CHAT_SECTIONS,
   {
     title: ['Escalations and waits', 'Эскалации и ожидания'],
     lead: [
@@ -162,6 +149,7 @@ export const SECTIONS: Section[] = [
       WAIT_FOR,
       field('on_enter_actions', 'actions', 'Actions on entering (JSON)', 'Действия при входе (JSON)'),
       field('on_exit_actions', 'actions', 'Actions on leaving (JSON)', 'Действия при выходе (JSON)'),
+      STAGE_FOLLOW_UPS,
     ],
   },
   {

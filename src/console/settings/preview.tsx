@@ -19,6 +19,8 @@ interface Line {
 interface Props {
   tenant: string
   settings: unknown
+  title?: string
+  saveLabel?: string
   onClose(): void
   /** The settings themselves are wrong, which the form shows. */
   onRefused(error: unknown): void
@@ -54,7 +56,7 @@ function Progress({ progress }: Line): VNode {
   )
 }
 
-export function Preview({ tenant, settings, onClose, onRefused, onSave }: Props): VNode {
+export function Preview({ tenant, settings, onClose, onRefused, onSave, ...words }: Props): VNode {
   const frame = useRef<HTMLDialogElement>(null)
   const [days, setDays] = useState('7')
   const [attempt, setAttempt] = useState(0)
@@ -71,7 +73,7 @@ export function Preview({ tenant, settings, onClose, onRefused, onSave }: Props)
     return () => stop.abort()
   }, [days, attempt])
 
-  const title = t('Preview on past dialogs', 'Проверка на прошлых диалогах')
+  const title = words.title ?? t('Preview on past dialogs', 'Проверка на прошлых диалогах')
   return (
     <dialog ref={frame} class="modal" aria-label={title} onClose={onClose}>
       <header class="page-head">
@@ -94,7 +96,7 @@ export function Preview({ tenant, settings, onClose, onRefused, onSave }: Props)
         <Button onClick={onClose}>{t('Back', 'Назад')}</Button>
         {onSave && (
           <Button look="primary" disabled={!state.report} onClick={onSave}>
-            {t('Save these settings', 'Сохранить настройки')}
+            {words.saveLabel ?? t('Save these settings', 'Сохранить настройки')}
           </Button>
         )}
       </footer>

@@ -7,15 +7,26 @@ import { Empty, Notice, Tile } from '../ui/parts.js'
 import { OutcomeBadge, PlanFacts } from '../ui/plan.js'
 import { formatCount } from '../words/format.js'
 import { t, word } from '../words/language.js'
+import { describeReason } from '../words/reasons.js'
 import { EVENTS, outcomeOf } from '../words/vocabulary.js'
 
 type Change = ReplayReport['changes'][number]
+
+/** The reasons that one setting gives, and so tell an owner which setting made the change. */
+const SETTING_REASON = /_needs_approval$|^(?:spot_check|asked_for_person)$/
+
+/** What the outcomes alone do not say: which rule asked for a draft, or which timer sent a reply. */
+function causeOf({ type, before, after }: Change): string {
+  const ruled = [after, before].find((plan) => plan && SETTING_REASON.test(plan.reason_code))
+  if (ruled) return describeReason(ruled)
+  return type.startsWith('timer.') ? word(EVENTS, type) : ''
+}
 
 /** Changes of one kind, such as every draft that would have gone straight out. The commonest come first. */
 function grouped(changes: Change[]): [kind: string, changes: Change[]][] {
   const groups = new Map<string, Change[]>()
   for (const change of changes) {
-    const kind = `${outcomeOf(change.before)} ${outcomeOf(change.after)}`
+    const kind = `${outcomeOf(change.before)} ${outcomeOf(change.after)} ${causeOf(change)}`
     groups.set(kind, [...(groups.get(kind) ?? []), change])
   }
   return [...groups].sort(([, a], [, b]) => b.length - a.length)
@@ -31,20 +42,22 @@ function Side({ title, plan }: { title: string; plan: Plan | null }): VNode {
 }
 
 function Group({ tenant, changes }: { tenant: string; changes: Change[] }): VNode {
-  const { before, after } = changes[0] as Change
+  const first = changes[0] as Change
+  const { before, after } = first
   return (
     <details class="change-group">
       <summary>
         <b>{formatCount(changes.length)}</b>
-        <OutcomeBadge plan={before} />
+        {before ? <OutcomeBadge plan={before} /> : <span class="muted">{t('new', 'новое')}</span>}
         {outcomeOf(before) === outcomeOf(after) ? (
           <span class="muted">{t('as before, with other details', 'как и раньше, но детали другие')}</span>
         ) : (
           <>
-            <span class="muted">{t('becomes', 'станет')}</span>
+            {before && <span class="muted">{t('becomes', 'станет')}</span>}
             <OutcomeBadge plan={after} />
           </>
         )}
+        <small>{causeOf(first)}</small>
         <Icon name="right" />
       </summary>
       {changes.map((change, index) => (

@@ -1,22 +1,33 @@
 import type { VNode } from 'preact'
 import { useEffect, useMemo, useState } from 'preact/hooks'
 import { stringifyJson } from '../../contract/json.js'
-import { ApiError, problemOf, readJson, request, tenantPath } from '../api/http.js'
+import { ApiError, problemOf } from '../api/http.js'
 import { useLoad, useTask } from '../lib/use-load.js'
 import type { PageProps } from '../shell/session.js'
 import { Await, Button, Failure, Notice, PageFrame } from '../ui/parts.js'
-import { describeFieldError } from '../words/field-errors.js'
+import type { ShownError } from '../words/field-errors.js'
 import { t } from '../words/language.js'
 import { addEdit, applyEdits, type Edit, parseEdits } from './edits.js'
-import { type Form, SectionCard } from './fields.js'
+import { SectionCard } from './fields.js'
+import { describeErrorIn, type Form, isAtOrUnder } from './form.js'
 import { SECTIONS } from './layout.js'
 import { Preview } from './preview.js'
+import { readSettings, saveSettings } from './stored.js'
 
 /** By tenant. They outlive the page, so an owner can look at a dialog and come back. */
 const unsaved = new Map<string, Edit[]>()
 addEventListener('beforeunload', (event) => {
   if ([...unsaved.values()].some((edits) => edits.length > 0)) event.preventDefault()
 })
+
+/** Names the field as the form does. One in a table, or one that the form lacks, goes by its path. */
+function describeWithPlace(error: ShownError): string {
+  for (const { title, fields, table } of SECTIONS) {
+    const field = !table && fields.find(({ path }) => isAtOrUnder(error, path))
+    if (field) return `${t(...(field.opens ? title : field.label))}: ${describeErrorIn(field.kind, error)}`
+  }
+  return `${error.path}: ${describeErrorIn(undefined, error)}`
+}
 
 function SaveProblem({ error, merge }: { error: unknown; merge(): void }): VNode {
   const problem = problemOf(error)
@@ -34,7 +45,7 @@ function SaveProblem({ error, merge }: { error: unknown; merge(): void }): VNode
     )
   }
   if (!problem?.errors) return <Failure error={error} />
-  const listed = problem.errors.map((wrong) => `${wrong.path}: ${describeFieldError(wrong)}`).join('; ')
+  const listed = [...new Set(problem.errors.map(describeWithPlace))].join('; ')
   return (
     <Notice tone="bad">
       <p>
@@ -45,11 +56,7 @@ function SaveProblem({ error, merge }: { error: unknown; merge(): void }): VNode
 }
 
 export function SettingsPage({ tenant }: PageProps): VNode {
-  const path = tenantPath(tenant, 'settings')
-  const stored = useLoad(async () => {
-    const response = await request(path)
-    return { etag: response.headers.get('etag') ?? '', document: await readJson<unknown>(response) }
-  }, [])
+  const stored = useLoad(() => readSettings(tenant), [])
   const [edits, setEdits] = useState(unsaved.get(tenant) ?? [])
   const [previewed, setPreviewed] = useState<unknown>(null)
   const [isSaved, setSaved] = useState(false)
@@ -70,9 +77,7 @@ export function SettingsPage({ tenant }: PageProps): VNode {
 
   async function save(): Promise<void> {
     setPreviewed(null)
-    // A proxy that compresses answers marks their tags as weak.
-    const headers = { 'if-match': stored.data?.etag.replace(/^W\//, '') ?? '' }
-    await request(path, { method: 'PUT', body: settingsToSend(), headers })
+    await saveSettings(tenant, { etag: stored.data?.etag ?? '', document: settingsToSend() })
     await stored.reload()
     setEdits((now) => now.filter((edit) => !edits.includes(edit)))
     setSaved(true)

@@ -29,11 +29,27 @@ export function formatCountdown(ms: number): string {
   return seconds >= 3600 ? formatSpan(ms) : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`
 }
 
+const DAY = { day: 'numeric', month: 'short' } as const
+const TIME = { hour: '2-digit', minute: '2-digit' } as const
+
+function isToday(date: Date): boolean {
+  return date.toDateString() === new Date(serviceNowMs()).toDateString()
+}
+
 export function formatTime(iso: string): string {
   const date = new Date(iso)
-  const isToday = date.toDateString() === new Date(serviceNowMs()).toDateString()
-  const day = isToday ? {} : ({ day: 'numeric', month: 'short' } as const)
-  return date.toLocaleString(locale(), { ...day, hour: '2-digit', minute: '2-digit' })
+  return date.toLocaleString(locale(), { ...(!isToday(date) && DAY), ...TIME })
+}
+
+/** For the end of a sentence: "at 10:00", or "on Mon 4 Jan at 10:00". */
+export function formatMoment(iso: string): string {
+  const date = new Date(iso)
+  const time = `${t('at', 'в')} ${date.toLocaleString(locale(), TIME)}`
+  if (isToday(date)) return time
+  return t(
+    `on ${date.toLocaleString(locale(), { weekday: 'short', ...DAY })} ${time}`,
+    `${date.toLocaleString(locale(), DAY)} ${time}`,
+  )
 }
 
 export function daysAgo(days: number): string {

@@ -1,0 +1,87 @@
+// What the form's layout and its controls share.
+import { useState } from 'preact/hooks'
+import { stringifyJson } from '../../contract/json.js'
+import { describeFieldError, type ShownError } from '../words/field-errors.js'
+import { type Glossary, type Phrase, t } from '../words/language.js'
+import type { Path } from './edits.js'
+
+/** A `limit` or `seconds` can be switched off, and a `count` cannot. */
+export type PlainKind = 'toggle' | 'count' | 'limit' | 'seconds' | 'name' | 'prose' | 'action' | 'actions'
+/** A `span` is seconds, shown in a unit that suits it. `lines` is a list of texts. */
+export type ShapedKind = 'span' | 'percent' | 'lines' | 'zone' | 'day'
+export type GroupKind = 'goals' | 'spans' | 'dates' | 'week'
+
+export interface Field {
+  /** Dotted. Within a table it starts at the row, and is empty for the row's own value. */
+  path: string
+  label: Phrase
+  kind: PlainKind | ShapedKind | GroupKind | Glossary
+  hint?: Phrase
+  /** For a toggle whose setting is null or an object: the object's fields, and what it starts as. */
+  opens?: { fields: Field[]; initial(settings: unknown): unknown }
+}
+
+export interface Section {
+  title: Phrase
+  lead: Phrase
+  fields: Field[]
+  /** The fields repeat for each name in this map. */
+  table?: { path: string; name: Phrase; newRow: unknown }
+  /** For settings that are valid, and would do nothing. */
+  warning?(settings: unknown): Phrase | false
+}
+
+export interface Form {
+  document: unknown
+  errors: ShownError[]
+  set(path: Path, value: unknown): void
+}
+
+export interface FieldProps {
+  field: Field
+  path: Path
+  form: Form
+}
+
+export function field(path: string, kind: Field['kind'], ...label: Phrase): Field {
+  return { path, kind, label }
+}
+
+export function hinted(plain: Field, ...hint: Phrase): Field {
+  return { ...plain, hint }
+}
+
+/** The service's limits are in its own units, which these controls do not show. */
+export function describeErrorIn(kind: Field['kind'] | undefined, error: ShownError): string {
+  if (kind === 'percent') return t('must be a number from 0 to 100', 'нужно число от 0 до 100')
+  if ((kind === 'span' || kind === 'spans') && error.code === 'too_big')
+    return t('must be at most 10 years', 'нужно не больше 10 лет')
+  return describeFieldError(error)
+}
+
+export function isAtOrUnder(error: ShownError, dotted: string): boolean {
+  return error.path === dotted || error.path.startsWith(`${dotted}.`)
+}
+
+export function errorsAt({ errors }: Form, path: Path, withChildren: boolean, kind?: Field['kind']): string {
+  const dotted = path.join('.')
+  const here = errors.filter((error) => (withChildren ? isAtOrUnder(error, dotted) : error.path === dotted))
+  const sentences = here.map((error) => describeErrorIn(kind, error).replace(/^./, (first) => first.toUpperCase()))
+  return [...new Set(sentences)].join('; ')
+}
+
+/** What was typed stays on screen for as long as it means the form's value, so `1.` does not turn into `1`. */
+export function useTyped<Typed>(
+  value: unknown,
+  show: (value: unknown) => Typed,
+  read: (typed: Typed) => unknown,
+  set: (value: unknown) => void,
+): [Typed, (typed: Typed) => void] {
+  const [last, setLast] = useState<{ typed: Typed; meant: string } | null>(null)
+  function type(typed: Typed): void {
+    const meant = read(typed)
+    setLast({ typed, meant: stringifyJson(meant) })
+    set(meant)
+  }
+  return [last?.meant === stringifyJson(value ?? null) ? last.typed : show(value), type]
+}
