@@ -22,7 +22,7 @@ const KINDS: { [Kind in keyof FieldKinds]: z.ZodType<ReadKinds[Kind]> } = {
   seq: number({ integer: true, min: 0 }),
   wait: oneOf(EXTERNAL_WAITS),
   amount,
-  minorUnits: minorUnits.meta({ description: 'In place of amount, with a currency: 4500 EUR is 45.00' }),
+  minorUnits: minorUnits.meta({ type: ['integer', 'string'], description: 'With a currency: 4500 EUR is 45.00' }),
   currency: id.transform((code) => code.trim().toUpperCase()),
   mode: z.preprocess((value) => (value !== undefined && isBlank(value) ? null : value), oneOf(MODES).nullable()),
   afterRejection: withDefault(oneOf(['drop', 'takeover', 'redraft']), 'drop'),

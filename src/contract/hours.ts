@@ -142,7 +142,10 @@ function readBy(read: (written: string) => string | null, refusal: ReturnType<ty
   }, z.string())
 }
 
-const closedDate = readBy(dateOf, refusedAs('not_a_date', 'must be a date that exists, such as 2027-01-01'))
+const closedDate = readBy(
+  dateOf,
+  refusedAs('not_a_date', 'must be a date that exists, written with the year first, as 2027-12-31'),
+)
 
 export const hoursSchema = structured(
   z.strictObject({

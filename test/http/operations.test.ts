@@ -59,6 +59,7 @@ test('real requests and answers fit the OpenAPI document', async () => {
     ['POST', '/elo-action-planner', { response_goal: { type: 'escalate' } }],
     ['POST', '/elo-response-planner', { text: 'Hello' }],
     ['POST', `${one}/events`, { type: 'payment.requested', payment_id: 'p', amount: '15.50' }],
+    ['POST', `${one}/events`, { type: 'payment.requested', payment_id: 'q', amount_minor: 1550, currency: 'EUR' }],
     ['POST', '/elo-block3-planner', dialog.message({ context: { emotion: { valence: -1 } } })],
     ['POST', `${tenant}/replay`, { settings: { approval: { timeout_seconds: null } } }],
     ['POST', `${tenant}/action-plans/{name}/events`, { type: 'interview.done', requirements: 'A desk' }],
