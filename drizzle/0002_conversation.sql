@@ -30,6 +30,7 @@ CREATE TABLE "planner"."search_terms" (
 ALTER TABLE "planner"."elo_t_dialogs" ADD COLUMN "contact" text;--> statement-breakpoint
 ALTER TABLE "planner"."elo_t_events" ADD COLUMN "was_muted" boolean;--> statement-breakpoint
 ALTER TABLE "planner"."elo_t_events" ADD COLUMN "was_spot_check" boolean;--> statement-breakpoint
+ALTER TABLE "planner"."elo_t_events" ADD COLUMN "answered_earlier" smallint;--> statement-breakpoint
 ALTER TABLE "planner"."elo_t_events" ADD COLUMN "words" text;--> statement-breakpoint
 ALTER TABLE "planner"."outbox_lanes" ADD COLUMN "failing_since" timestamp (3) with time zone;--> statement-breakpoint
 CREATE INDEX "marks_since" ON "planner"."dialog_marks" USING btree ("tenant_id","kind","since","dialog_id") WHERE since > '-infinity';--> statement-breakpoint

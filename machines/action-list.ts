@@ -1,4 +1,4 @@
-import { type Action, enumForm } from './vocabulary.js'
+import { type Action, enumForm, hashOf } from './vocabulary.js'
 
 export type Notice = 'new_message' | 'escalation' | 'action_required'
 
@@ -34,6 +34,11 @@ export function fingerprint(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(fingerprint).join()}]`
   const members = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}:${fingerprint(item)}`)
   return `{${members.sort().join()}}`
+}
+
+/** Enough to know an action again, in a few bytes. */
+export function markOf({ action_type: type, action_config: config }: Action): number {
+  return hashOf(type + fingerprint(config))
 }
 
 function withOneNotice(actions: readonly Action[], notice: Notice | undefined): Action[] {

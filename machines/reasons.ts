@@ -59,6 +59,7 @@ export const REASONS = {
   handover_notice: 'The client is told that a person will answer',
   away_notice: 'The client is told that the shop is closed',
   follow_up: 'The client has gone quiet, so follow-up {number} is due',
+  follow_up_waits: 'The client has gone quiet, so a follow-up is due',
   closed_by_silence: 'The client has gone quiet, so the dialog is closed',
 
   draft_waits: 'A draft waits for approval',

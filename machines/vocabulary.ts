@@ -11,6 +11,9 @@ export const ACTION_KINDS = ['internal', 'client_facing', 'closes', 'escalates']
 /** In order of precedence. */
 export const WAITS = ['operator_response', 'operator_approval', ...EXTERNAL_WAITS] as const
 
+/** Of a reply, a note or a template. */
+export const MAX_PROSE_LENGTH = 20_000
+
 /** Why a person must act. */
 export const NEEDS = ['approval', 'answer', 'notice', 'delivery'] as const
 
@@ -106,4 +109,22 @@ export function makeGoal(type: GoalType, tone: Tone, fields?: Partial<Goal>): Go
     include_cta: false,
     ...fields,
   }
+}
+
+/** Finds a stage or CTA setting. Like enum values, their codes match in any letter case. */
+export function byCode<T>(entries: Readonly<Record<string, T>>, code: string | undefined): T | undefined {
+  if (code === undefined) return undefined
+  if (Object.hasOwn(entries, code)) return entries[code]
+  const wanted = enumForm(code)
+  const key = Object.keys(entries).find((known) => enumForm(known) === wanted)
+  return key === undefined ? undefined : entries[key]
+}
+
+/** FNV-1a with a final mix. Unlike `node:crypto`, it runs wherever the exported chart does. */
+export function hashOf(text: string): number {
+  let hash = 0x811c9dc5
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b)
+  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35)
+  return (hash ^ (hash >>> 16)) >>> 0
 }

@@ -12,9 +12,10 @@ export { eventSchema } from './contract/events.js'
 export { dialogViewSchema, planSchema } from './contract/exported.js'
 export { messageSchema } from './contract/message.js'
 export { type Settings, settingsSchema } from './contract/settings.js'
+export type { StepEnvironment } from './dialogs/facts.js'
 export type { Input } from './dialogs/input.js'
 export { type DialogState, NEW_DIALOG } from './dialogs/state.js'
-export { hasDueTimer, type StepEnvironment, type StepResult, step } from './dialogs/step.js'
+export { hasDueTimer, type StepResult, step } from './dialogs/step.js'
 
 export type AppOptions = Partial<Omit<ServiceOptions, 'host' | 'port'>>
 

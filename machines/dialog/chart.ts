@@ -5,6 +5,7 @@ import { MODE_CHANGES, modeRegion } from './mode/region.js'
 import { ESCALATE_FAILURE } from './operator/escalation.js'
 import { operatorRegion } from './operator/region.js'
 import { replyTransitions } from './replies/transitions.js'
+import { scheduleRegion } from './schedule/region.js'
 import { dialogSetup } from './setup.js'
 import {
   IF_REPEATED,
@@ -20,7 +21,15 @@ import {
 import { callbackRegion } from './waits/callback-region.js'
 import { IF_CONFLICTING, paymentRegion } from './waits/payment-region.js'
 
-const FAILURE_CHECKS = [IF_UNKNOWN_PLAN, IF_REPEATED] as const
+const FAILURE_CHECKS = [
+  IF_UNKNOWN_PLAN,
+  IF_REPEATED,
+  {
+    guard: 'isSuperseded',
+    description: 'Nobody wants that plan any more, so this is only recorded.',
+    actions: use('putOnRecord', { status: 'not_sent' }),
+  },
+] as const
 
 const open = dialogSetup.createStateConfig({
   type: 'parallel',
@@ -53,6 +62,7 @@ const open = dialogSetup.createStateConfig({
     payment: paymentRegion,
     callback: callbackRegion,
     answer: answerRegion,
+    schedule: scheduleRegion,
   },
 })
 
@@ -66,12 +76,13 @@ const closed = dialogSetup.createStateConfig({
   id: 'closed',
   description: 'Nothing is awaited. An event that reopens the dialog is then handled as in an open one.',
   tags: 'closed',
-  entry: 'endEveryWait',
+  entry: ['endEveryWait', 'clearSchedule'],
   on: {
     message: { ...REOPEN, meta: { label: 'the client writes' } },
     'operator.takeover': REOPEN,
     'operator.reply': [...REPLY_CHECKS, REOPEN],
     'reply.lost': { ...REOPEN, guard: 'planIsStillOwed' },
+    'reply.caught': { ...REOPEN, description: 'A closing reply needs approval, so the dialog reopens for its draft.' },
     'person.called': {
       description: 'A closing reply was muted. With no region to owe it in, it becomes a notice.',
       actions: 'turnOwedIntoNotice',
@@ -112,6 +123,7 @@ export const dialogMachine = dialogSetup.createMachine({
       IF_UNSEEN,
       { description: 'No reply is needed.', actions: ['clearNotice', raise('client.answered')] },
     ],
+    'message.edited': { description: 'An older message was edited, so an operator is told.', actions: 'notifyOfEdit' },
     'operator.note': { description: 'A note for colleagues is only recorded.' },
     'operator.mark_paid': refuse('no_wait'),
     'operator.cancel_wait': refuse('no_wait'),
@@ -123,10 +135,14 @@ export const dialogMachine = dialogSetup.createMachine({
       },
       IF_CONFLICTING,
       IF_REPEATED,
-      { description: KEPT, actions: use('keepUnawaited', { of: 'payment' }) },
+      { description: KEPT, actions: [use('keepUnawaited', { of: 'payment' }), raise('payment.settled')] },
     ],
     'payment.failed': NOT_AWAITED,
     'payment.cancelled': NOT_AWAITED,
+    'payment.refunded': [
+      IF_REPEATED,
+      { description: 'An operator is told, and the client is not.', actions: 'notifyOfRefund' },
+    ],
     'callback.received': [IF_REPEATED, { description: KEPT, actions: use('keepUnawaited', { of: 'callback' }) }],
     '*': { guard: 'isFromOutside', ...refuse('unhandled') },
   },

@@ -1,103 +1,10 @@
-import { because, type Reason } from '../reasons.js'
-import type { Agent, Team, Turn } from '../team.js'
-import { type Action, type Goal, type Mode, makeGoal, type Proposal, type Unanswered } from '../vocabulary.js'
+import { because } from '../reasons.js'
+import type { Agent, Team } from '../team.js'
+import { type Goal, makeGoal, type PlannedAction, type Proposal, type Unanswered } from '../vocabulary.js'
+import { ALWAYS_OPEN, type Calendar } from './calendar.js'
+import { type Counts, EMPTY_MEMORY, type Memory, type Money, type TeamPosition, type Unsaid } from './memory.js'
 import type { Author } from './outputs.js'
 import { DEFAULT_POLICY, type Policy } from './policy.js'
-
-export interface LatestMessage {
-  seq: number
-  atMs: number
-  text: string | null
-  /** Its first attachment, if it has any. */
-  media?: { type: string | null; caption: string | null } | undefined
-  traceId: string
-  channelAccountId: string | null
-  requestedMode: Mode | null
-  isHighPriority: boolean
-}
-
-export interface Draft {
-  planId: string
-  reply: boolean
-  goal: Goal | null
-  heldActions: Action[]
-  /** The executor's wording, once it has sent one. */
-  text: string | null
-  source: Unanswered
-  alsoAnswers: Unanswered[]
-  /** A fallback or a redraft: no timeout may approve it. */
-  needsPerson: boolean
-  /** Why it needs approval, if that is not just the mode. */
-  why?: Reason | undefined
-  /** Its goal is waived, and it was drafted all the same. */
-  isSpotCheck?: boolean | undefined
-  loopId: string
-  /** This loop's drafts that an operator sent back. */
-  rejectedPlanIds: string[]
-  sinceMs: number
-  deadlineMs: number | null
-}
-
-/** The amount is a decimal with no padding zeros, and the currency is in upper case. */
-export interface Money {
-  amount: string | null
-  currency: string | null
-}
-
-export interface ExternalWaitDetails extends Money {
-  /** Null for a wait that a stage or CTA started: any id ends it. */
-  id: string | null
-  sinceMs: number
-}
-
-export interface TeamPosition {
-  name: string
-  version: number
-  /** Null after the last module. */
-  turn: Turn | null
-  /** Plans from this seq on belong to the present turn. */
-  sinceSeq: number
-  replies: number
-  handoffs: number
-}
-
-export interface Need {
-  sinceMs: number
-  why: Reason
-}
-
-/** All that a dialog stores beside its state value. Every part is bounded. */
-export interface Memory {
-  modeOverride: Mode | null
-  isVip: boolean
-  message: LatestMessage | null
-  draft: Draft | null
-  assignee: string | null
-  reminders: number
-  escalatedSinceMs: number | null
-  /** Since when a client in manual mode has had no answer. */
-  unansweredSinceMs: number | null
-  payment: ExternalWaitDetails | null
-  callback: ExternalWaitDetails | null
-  /** Bot replies since a person last approved or wrote. */
-  autoReplies: number
-  /** The field that the latest replies asked for, and in how many of them in a row. */
-  asked: { field: string; times: number } | null
-  fallbacks: number
-  /** The last seq at which a person stepped in. Earlier plans in the bot's own words may not be sent. */
-  silencedSeq: number
-  team: TeamPosition | null
-  /** A person owes the client an answer. */
-  owed: Need | null
-  /** Something that an operator should look at. It outlasts closing, where there is no region to hold it. */
-  notice: Need | null
-  /** The last seq at which the bot let a reply out. */
-  botRepliedSeq: number
-  /** The last reply that an operator wrote or approved, and the seq of the last by any other. */
-  operatorReplied: { by: string; seq: number; otherSeq: number } | null
-  /** The last reply that `reply.ready` let go, by which its echo is known. */
-  cleared: { gist: string; atMs: number } | null
-}
 
 /** What is on record for a payment, a callback, a failed delivery or a reply. */
 export interface Receipt extends Money {
@@ -109,9 +16,6 @@ export interface Receipt extends Money {
   seq?: number
 }
 
-/** What governance's limits count, as it stood before the message. */
-export type Counts = Pick<Memory, 'autoReplies' | 'asked' | 'fallbacks'>
-
 export interface NamedPlan {
   seq: number
   author: Author
@@ -122,16 +26,28 @@ export interface NamedPlan {
   maySend: boolean
   hasReply: boolean
   approvedText: string | null
+  isSuperseded: boolean
+  goal: Goal | null
+  /** The client-facing ones that may still run. */
+  actions: PlannedAction[]
+  /** Known if its text is to be checked. */
+  source: Unanswered | null
+  alsoAnswers: Unanswered[]
+  noticeText: string | null
 }
 
 /** The facts of one input, which the chart cannot know itself. They are never stored with it. */
 export interface InputFacts {
   nowMs: number
+  /** Later than `nowMs` for a follow-up that is noticed late, as after an outage. */
+  noticedMs: number
+  dialogId: string
   seq: number
   /** The id that this input's plan gets, if it has one. */
   planId: string
   traceId: string
   policy: Policy
+  calendar: Calendar
   team: Team | null
   /** For the id that the event names. */
   receipt: Receipt | null
@@ -144,11 +60,15 @@ export interface InputFacts {
 }
 
 /** The proposal that is being routed, or has just been let out. It lasts for one input. */
-export interface Routing {
-  proposal: Proposal
-  source: Unanswered
+export interface Routing extends Unsaid {
   /** Set until governance has seen it. */
   unchecked: Counts | null
+  /** Set for a message that has just come: all of its words, and the seq of the version that it edits. */
+  arrived?: { text: string; editedSeq: number | null } | undefined
+  /** The unsent reply that it supersedes. It is added after governance, which checks the message's own proposal. */
+  takenBack?: Unsaid | undefined
+  /** The words of a reply that a rule has caught. */
+  caughtText?: string | undefined
 }
 
 export interface DialogContext {
@@ -157,38 +77,18 @@ export interface DialogContext {
   routing: Routing | null
 }
 
-export const EMPTY_MEMORY: Memory = {
-  modeOverride: null,
-  isVip: false,
-  message: null,
-  draft: null,
-  assignee: null,
-  reminders: 0,
-  escalatedSinceMs: null,
-  unansweredSinceMs: null,
-  payment: null,
-  callback: null,
-  autoReplies: 0,
-  asked: null,
-  fallbacks: 0,
-  silencedSeq: 0,
-  team: null,
-  owed: null,
-  notice: null,
-  botRepliedSeq: 0,
-  operatorReplied: null,
-  cleared: null,
-}
-
 /** The facts here are those of an ordinary actor, which nobody tells the time or shows any record. */
 export const INITIAL_CONTEXT: DialogContext = {
   memory: EMPTY_MEMORY,
   facts: {
     nowMs: 0,
+    noticedMs: 0,
+    dialogId: '',
     seq: 0,
     planId: 'draft',
     traceId: '',
     policy: DEFAULT_POLICY,
+    calendar: ALWAYS_OPEN,
     team: null,
     receipt: null,
     // So a `delivery.failed` is about the latest reply, which the client is still owed.
@@ -198,8 +98,14 @@ export const INITIAL_CONTEXT: DialogContext = {
       tellsSomeone: true,
       reachesClient: true,
       maySend: true,
-      hasReply: false,
+      hasReply: true,
       approvedText: null,
+      isSuperseded: false,
+      goal: null,
+      actions: [],
+      source: null,
+      alsoAnswers: [],
+      noticeText: null,
     },
     govern: null,
     // `setTimeout` fires anything longer at once.

@@ -1,4 +1,6 @@
 import type { DialogContext } from './context.js'
+import { burstDelayMs } from './schedule/burst-effects.js'
+import { closeDelayMs, followUpDelayMs } from './schedule/quiet-effects.js'
 
 interface Args {
   context: DialogContext
@@ -23,17 +25,28 @@ function idleMs({ facts }: DialogContext): number {
   return toMs(facts.policy.escalation.release_after_idle_seconds)
 }
 
+/** A timer that waits for an operator counts only opening hours. */
+function inOpenTime({ facts: { calendar, nowMs } }: DialogContext, openMs: number): number {
+  return openMs === NEVER ? NEVER : calendar.afterOpenMs(nowMs, Math.ceil(openMs)) - nowMs
+}
+
 function timer(msOf: (context: DialogContext) => number): (args: Args) => number {
-  return ({ context }) => Math.min(msOf(context), context.facts.longestDelayMs ?? NEVER)
+  return ({ context }) => Math.min(Math.max(msOf(context), 0), context.facts.longestDelayMs ?? NEVER)
 }
 
 /** Each name is also the stored timer's, and the history's `timer.<name>`. */
 export const delays = {
   approval: timer(({ memory, facts }) => (memory.draft?.deadlineMs ?? NEVER) - facts.nowMs),
-  reminder: timer(nextReminderMs),
+  reminder: timer((context) => inOpenTime(context, nextReminderMs(context))),
   unclaimed_release: timer((context) => (nextReminderMs(context) === NEVER ? idleMs(context) : NEVER)),
-  reply_overdue: timer(({ facts }) => toMs(facts.policy.escalation.remind_after_seconds)),
+  reply_overdue: timer((context) => inOpenTime(context, toMs(context.facts.policy.escalation.remind_after_seconds))),
   idle_release: timer(idleMs),
   payment: timer(({ facts }) => toMs(facts.policy.payment.timeout_seconds)),
+  payment_reminder: timer(({ facts }) => toMs(facts.policy.payment.remind_after_seconds)),
+  burst: timer(burstDelayMs),
+  follow_up: timer(followUpDelayMs),
+  close: timer(closeDelayMs),
+  handover_notice: timer(() => 0),
+  away_notice: timer(() => 0),
   callback: timer(({ facts }) => toMs(facts.policy.callback.timeout_seconds)),
 }

@@ -1,21 +1,30 @@
 // What the chart takes. Every field beside `type` may be missing, since a person who tries the chart types no more.
 import type { ExternalWait, Proposal } from '../vocabulary.js'
-import type { LatestMessage } from './context.js'
 import type { PostedEvent } from './event-table.js'
+import type { LatestMessage } from './memory.js'
 import type { Policy } from './policy.js'
 
 export interface MessageEvent {
   type: 'message'
   message?: LatestMessage
+  /** All of its words, those of its attachments too. */
+  text?: string | undefined
   proposal?: Partial<Proposal>
   /** The waits that the message's stage and CTA start. */
   waits?: ExternalWait[]
+}
+
+/** An edit of a message that is not the latest. */
+export interface OlderEditEvent {
+  type: 'message.edited'
 }
 
 /** The tenant's settings are not those of the last input. The service has them among the facts already. */
 export interface SettingsEvent {
   type: 'settings.changed'
   settings?: { [Key in keyof Policy]?: Partial<Policy[Key]> }
+  /** Stands for opening hours in an ordinary actor, which nobody tells the time. */
+  opens_in_seconds?: number
 }
 
 /** What the chart sends to itself. They carry nothing: what they are about is in the context. */
@@ -28,6 +37,12 @@ export const RAISED = [
   'client.left_waiting',
   'client.answered',
   'bot.resumed',
+  'reply.caught',
+  'burst.grew',
+  'client.handed_over',
+  'client.kept_waiting',
+  'person.stepped_in',
+  'payment.settled',
 ] as const
 
 export type RaisedType = (typeof RAISED)[number]
@@ -35,7 +50,11 @@ export type RaisedType = (typeof RAISED)[number]
 type Bare<Event> = Event extends { type: infer Type } ? { type: Type } & Partial<Event> : never
 
 export type DialogEvent =
-  Bare<PostedEvent> | MessageEvent | SettingsEvent | { [Type in RaisedType]: { type: Type } }[RaisedType]
+  | Bare<PostedEvent>
+  | MessageEvent
+  | OlderEditEvent
+  | SettingsEvent
+  | { [Type in RaisedType]: { type: Type } }[RaisedType]
 
 type Holding<Event, Name extends string> = Event extends unknown
   ? Name extends keyof Event

@@ -12,6 +12,10 @@ import { draftGuards, escalationGuards, isPlainReply, routingGuards } from './op
 import { routingEffects } from './operator/routing-effects.js'
 import { refusalEffects } from './refusals.js'
 import { replyEffects, replyGuards } from './replies/effects.js'
+import { burstEffects, burstGuards } from './schedule/burst-effects.js'
+import { noticeEffects, noticeGuards } from './schedule/notice-effects.js'
+import { quietEffects, quietGuards } from './schedule/quiet-effects.js'
+import { askEffects, askGuards } from './waits/ask-effects.js'
 import { waitEffects, waitGuards } from './waits/effects.js'
 
 export { delays } from './delays.js'
@@ -27,6 +31,10 @@ export const actions = {
   ...waitEffects,
   ...answerEffects,
   ...replyEffects,
+  ...askEffects,
+  ...burstEffects,
+  ...noticeEffects,
+  ...quietEffects,
   ...agentEffects,
   ...refusalEffects,
 }
@@ -41,6 +49,10 @@ export const guards = {
   ...waitGuards,
   ...answerGuards,
   ...replyGuards,
+  ...askGuards,
+  ...burstGuards,
+  ...noticeGuards,
+  ...quietGuards,
   ...agentGuards,
   isFromOutside: ({ event }: GuardArgs): boolean => !RAISED.includes(event.type as RaisedType),
   // Most messages end here, and are spared a round of the chart that would find nothing to do.
@@ -51,5 +63,4 @@ export const guards = {
   inAuto: stateIn<DialogContext, DialogEvent, undefined>('#auto'),
   inSemiAuto: stateIn<DialogContext, DialogEvent, undefined>('#semi_auto'),
   inManual: stateIn<DialogContext, DialogEvent, undefined>('#manual'),
-  hasPendingDraft: stateIn<DialogContext, DialogEvent, undefined>('#operator_approval'),
 }

@@ -1,7 +1,7 @@
 // What the chart emits. The step gathers these into a history entry and its plan.
 import type { Reason } from '../reasons.js'
 import type { Agent } from '../team.js'
-import type { Action, Goal, Mode, Unanswered } from '../vocabulary.js'
+import type { Action, Goal, Mode, PlannedAction, Unanswered } from '../vocabulary.js'
 import type { Receipt } from './context.js'
 
 /** `draft`: nothing goes to the client yet. `person`: an operator read or wrote what goes. */
@@ -19,6 +19,8 @@ export interface Decision {
   mode: Mode
   agent: Agent | null
   approvedText: string | null
+  /** The input that its reply answers. */
+  source?: Unanswered
   alsoAnswers: Unanswered[]
   feedback: string | null
 }
@@ -44,7 +46,7 @@ export type DialogOutput =
   /** Under the input's own key, unless it has another. */
   | { type: 'receipt'; receipt: Receipt; key?: string }
   /** The answer to `reply.ready` is to send, with these words. */
-  | { type: 'clearance'; text: string | null }
+  | { type: 'clearance'; text: string | null; actions: PlannedAction[] }
   | { type: 'limit'; limit: LimitReached }
   | { type: 'refused'; refusal: Refusal }
   | { type: 'duplicate' }

@@ -1,5 +1,5 @@
 import type { Kinds } from '../action-kinds.js'
-import { type Action, canonicalId, enumForm, type GoalType, type Mode, type Tone } from '../vocabulary.js'
+import { type Action, byCode, canonicalId, enumForm, type GoalType, type Mode, type Tone } from '../vocabulary.js'
 
 export interface FollowUps {
   /** In rising order, each counted from the reply. */
@@ -82,4 +82,9 @@ export function promptFor({ prompts }: Policy, ...keys: (string | null)[]): stri
 
 export function isForbidden({ governance }: Policy, action: Action): boolean {
   return governance.enabled && governance.invariants.forbidden_actions.includes(enumForm(action.action_type))
+}
+
+/** A stage's own take the place of the tenant's. */
+export function followUpsIn({ stages, follow_ups: general }: Policy, stage: string | undefined): FollowUps {
+  return byCode(stages, stage)?.follow_ups ?? general
 }

@@ -39,6 +39,8 @@ export function refuse(as: RefusalName): {
 }
 
 export const ROUTE = raise('proposal')
+export const HANDED_OVER = raise('client.handed_over')
+export const STEPPED_IN = raise('person.stepped_in')
 
 export const IF_REPEATED = {
   guard: 'isOnRecord',
@@ -57,3 +59,9 @@ export const REPLY_CHECKS = [
   { guard: 'isOwnEcho', description: 'A messenger has echoed our own reply.', actions: 'markDuplicate' },
   IF_UNSEEN,
 ] as const
+
+export const SKIP_UNPROMPTED = {
+  guard: 'isUnprompted',
+  description: 'A follow-up or a payment reminder is skipped.',
+  actions: 'skipUnprompted',
+} as const

@@ -58,6 +58,8 @@ const reason = {
   reason_params: z.record(z.string(), z.union([z.string(), z.number()])),
 }
 
+const unansweredSchema = z.object({ seq: z.int(), type: z.string(), text: z.string().nullable() })
+
 export const planSchema = z.object({
   plan_id: z.string(),
   should_respond: z.boolean(),
@@ -67,7 +69,7 @@ export const planSchema = z.object({
   wait_for_event: z.enum(WAITS).nullable(),
   skip_response: z.boolean(),
   approved_text: z.string().nullable(),
-  also_answers: z.array(z.object({ seq: z.int(), type: z.string(), text: z.string().nullable() })),
+  also_answers: z.array(unansweredSchema),
   feedback: z.string().nullable(),
   ...reason,
   agent: agentSchema.nullable(),
@@ -106,6 +108,7 @@ export const dialogViewSchema = z.object({
       draft: z.string().nullable(),
       response_goal: goalSchema.nullable(),
       held_actions: z.array(actionSchema),
+      answers: unansweredSchema,
       also_answers: planSchema.shape.also_answers,
       deadline: time.nullable(),
       ...reason,
@@ -156,6 +159,11 @@ export const historyEntrySchema = z.object({
     .optional(),
   action_plan: z.object({ name: z.string(), version: z.int() }).optional(),
   kept_event: object.optional(),
+  answers: unansweredSchema
+    .optional()
+    .meta({ description: 'The input that the reply answers, where a later check needs it' }),
+  edit_of: z.int().optional().meta({ description: "For an edit, the seq of the message's first version" }),
+  late_ms: z.number().optional().meta({ description: 'How long after its time a follow-up was noticed' }),
 })
 
 export const messageAnswerSchema = z.looseObject({

@@ -19,7 +19,7 @@ export const dialogViewSchema = answers.dialogViewSchema
     pending: pending
       .unwrap()
       .extend({ reason_code: z.string() })
-      .partial({ reason: true, reason_code: true, reason_params: true })
+      .partial({ answers: true, reason: true, reason_code: true, reason_params: true })
       .nullable(),
     last_message: lastMessage.unwrap().partial({ media: true }).nullable(),
   })

@@ -1,6 +1,6 @@
 // Field types that take what n8n and hand-written clients really send, and refuse what would need a guess.
 import { z } from 'zod'
-import { canonicalId, enumForm } from '../../machines/vocabulary.js'
+import { canonicalId, enumForm, MAX_PROSE_LENGTH } from '../../machines/vocabulary.js'
 import { isRecord, MAX_DEPTH, parseJson, RawJson } from './json.js'
 import { refusedAs } from './problem.js'
 
@@ -72,8 +72,6 @@ export function writtenId(read: string, written: unknown): WrittenId {
 
 /** Free text. n8n turns a client's "5" into a number, so that counts as its digits. */
 export const text = z.preprocess(digitsOf, z.string(expecting('a string')))
-
-export const MAX_PROSE_LENGTH = 20_000
 
 /** A reply, a note or a template. */
 export const prose = text.pipe(

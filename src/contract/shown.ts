@@ -1,8 +1,8 @@
 // The parts of a message that people are shown. They used to pass through in any shape, so an odd one is ignored or cut.
-import { cut } from '../../machines/vocabulary.js'
+import { cut, MAX_PROSE_LENGTH } from '../../machines/vocabulary.js'
 import type { Media } from './conversation.js'
 import { isRecord, RawJson } from './json.js'
-import { fromJsonString, MAX_PROSE_LENGTH } from './lenient.js'
+import { fromJsonString } from './lenient.js'
 import type { Message } from './message.js'
 
 const MAX_NAME_LENGTH = 200

@@ -4,6 +4,7 @@ import { UnreadableStateError } from '../../machines/durable.js'
 import type { WireEvent } from '../contract/events.js'
 import { Problem } from '../contract/problem.js'
 import { OUTBOX_ACTOR } from '../dialogs/input.js'
+import { isMuted } from '../dialogs/may-send.js'
 import { readRecord } from '../dialogs/record.js'
 import type { DialogKey } from '../dialogs/state.js'
 import type { Runner } from '../engine/runner/runner.js'
@@ -151,10 +152,10 @@ export class Dispatcher {
     const result = await destination.deliver(delivery, signal)
     const planId = delivery.plan.plan_id
     if (result.status === 'sent') {
-      const isMuted = delivery.plan.reason_code === 'muted'
       // No executor asks about a muted plan, so the chart would never learn that its client has had no reply.
-      if (isMuted) await this.#report(lane, { type: 'reply.ready', plan_id: planId }, { muted: true })
-      return { seq, outcome: 'delivered', due_ms: now(), is_muted: isMuted }
+      if (delivery.plan.reason_code === 'muted')
+        await this.#report(lane, { type: 'reply.ready', plan_id: planId }, { muted: true })
+      return { seq, outcome: 'delivered', due_ms: now(), is_muted: isMuted(delivery.plan) }
     }
     if (this.#isStopping) return { seq, outcome: 'released', due_ms: now() }
 

@@ -1,9 +1,8 @@
-import type { Plan } from '../../machines/vocabulary.js'
 import { readEvent } from '../contract/events.js'
 import { parseJson, RawJson, withMembers, withoutMembers } from '../contract/json.js'
 import type { Settings } from '../contract/settings.js'
 import type { EntryRecord } from '../dialogs/entry.js'
-import { maySend, muted, reachesClient } from '../dialogs/may-send.js'
+import { isMuted, planAsOfNow, reachesClient, storedPlan } from '../dialogs/may-send.js'
 import { type DialogKey, readDialogState } from '../dialogs/state.js'
 import { withoutForbidden } from '../planning/action-planner.js'
 import type { NextPlan } from '../store/outbox/read-next-plans.js'
@@ -34,14 +33,16 @@ function causeOf({ type, input }: NextPlan): unknown {
 
 /** What a destination gets, as of this attempt: a plan that may no longer be sent is muted. */
 export function buildDelivery(key: DialogKey, next: NextPlan, record: EntryRecord, settings: Settings): Delivery {
-  const stored = { seq: next.seq, plan: record.plan as Plan, author: next.author, isOvertaken: next.is_overtaken }
-  const isMuted = reachesClient(stored) && !maySend(stored, readDialogState(next.state), settings)
-  const allowed = isMuted ? muted(stored.plan) : stored.plan
+  const stored = storedPlan(next.seq, record, next.author, next.is_overtaken)
+  // Most plans that only notify are spared reading the state, and still go out if it cannot be read.
+  const dependsOnState =
+    reachesClient(stored) || stored.plan.actions_to_execute.some(({ action_type: type }) => type === 'request_payment')
+  const allowed = dependsOnState ? planAsOfNow(stored, readDialogState(next.state), settings) : stored.plan
   const plan = { ...allowed, actions_to_execute: withoutForbidden(allowed.actions_to_execute, settings).actions }
   const json = withMembers(addressed(key, next), {
     plan,
     event: next.type === 'message' ? undefined : (record.kept_event ?? causeOf(next)),
-    operator_response: isMuted ? undefined : operatorResponse(next, record),
+    operator_response: isMuted(plan) ? undefined : operatorResponse(next, record),
     block3_duration_ms: next.duration_ms,
   })
   return { key, plan, json }

@@ -1,3 +1,4 @@
+import { nextTimer } from '../../machines/durable.js'
 import type { Team } from '../../machines/team.js'
 import type { Settings } from '../contract/settings.js'
 import type { Stopwatch } from '../planning/propose.js'
@@ -34,10 +35,14 @@ export class DialogDriver {
     readonly receipts = new Map<string, StoredReceipt>(),
   ) {}
 
-  /** Call it before an input. Each timer is kept before `onFired` hears of it. */
-  fireDueTimers(nowMs: number, onFired: (fired: Applied) => void): void {
+  /**
+   * Call it before an input, and after one for the notice that it may cause. Each timer is kept before `onFired` hears
+   * of it. A replay says when each was noticed.
+   */
+  fireDueTimers(nowMs: number, onFired: (fired: Applied) => void, noticedMs?: (dueMs: number) => number): void {
     while (hasDueTimer(this.state, nowMs)) {
-      const fired = this.#step(TIMER, nowMs, null, null) as Applied
+      const atMs = noticedMs?.(nextTimer(this.state.timers)?.dueMs ?? nowMs) ?? nowMs
+      const fired = this.#step(TIMER, atMs, null, null) as Applied
       this.keep(fired)
       onFired(fired)
     }

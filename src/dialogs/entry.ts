@@ -1,6 +1,6 @@
 import type { StateValue } from 'xstate'
 import type { Author } from '../../machines/dialog/outputs.js'
-import type { Action, GoalType, Plan } from '../../machines/vocabulary.js'
+import type { Action, GoalType, Plan, Unanswered } from '../../machines/vocabulary.js'
 import type { GovernanceRecord } from '../governance/govern.js'
 
 /** What the history shows of a step, beside its input. */
@@ -16,6 +16,12 @@ export interface EntryRecord {
   action_plan?: { name: string; version: number }
   /** The early confirmation that this request consumed. */
   kept_event?: unknown
+  /** The input that the plan's reply answers, where that may yet decide its fate. */
+  answers?: Unanswered
+  /** For an edit, the seq of the message's first version. */
+  edit_of?: number
+  /** How long after its time a follow-up was noticed. */
+  late_ms?: number
 }
 
 export const DRAFT_OUTCOMES = ['approved', 'edited', 'rejected', 'timed_out'] as const
@@ -23,6 +29,8 @@ export const DRAFT_OUTCOMES = ['approved', 'edited', 'rejected', 'timed_out'] as
 /** What the stats count. */
 export interface Measures {
   draft: { goal: GoalType | null; outcome: (typeof DRAFT_OUTCOMES)[number]; isSpotCheck?: boolean | undefined } | null
+  /** Earlier messages that the bot answers by itself here, less those whose reply it takes back. */
+  answeredEarlier: number
   escalationCause: string | null
   /** How long the client had waited when an operator first acted. */
   waitedMs: number | null

@@ -12,6 +12,8 @@ export interface MessageInput {
   json: string
   /** Given by the mode router, in place of the planners' own. */
   proposal?: Proposal
+  /** For an edit, the seq of the message's first version. */
+  editOf?: number | undefined
 }
 
 export interface EventInput {
@@ -39,8 +41,14 @@ export interface StoredReceipt extends Receipt {
 /** The id under which an event's once-only effect is on record. */
 export function receiptKeyOf(input: Input): string | null {
   if (input.kind !== 'event') return null
-  const { once } = rowOf(input.event.type)
-  return once ? `${once[0]}:${fieldOf(input.event, once[1])}` : null
+  const { event } = input
+  const { once } = rowOf(event.type)
+  if (!once) return null
+  const key = `${once[0]}:${fieldOf(event, once[1])}`
+  // A payment may be refunded in parts. No id holds a line break.
+  return event.type === 'payment.refunded'
+    ? [key, event.refund_id ?? '', event.refund_id ? '' : event.amount].join('\n')
+    : key
 }
 
 /** The earlier plan that the chart must be told about. A pending draft it knows itself. */

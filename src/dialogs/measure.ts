@@ -1,4 +1,7 @@
 import type { DialogEvent } from '../../machines/dialog/events.js'
+import type { Decision } from '../../machines/dialog/outputs.js'
+import { isUnprompted } from '../../machines/dialog/unsaid.js'
+import type { Unanswered } from '../../machines/vocabulary.js'
 import type { Measures } from './entry.js'
 import type { DialogState } from './state.js'
 import { hasTag } from './waiting.js'
@@ -13,6 +16,7 @@ const CAUSES: [rule: string, cause: string][] = [
   ['agent.to_operator', 'agent_handoff'],
   ['payment.mismatch', 'payment_mismatch'],
   ['delivery.failed', 'delivery_failed'],
+  ['escalation.phrase', 'asked_for_person'],
   ['escalation.requested', 'requested'],
   ['operator.claims', 'takeover'],
 ]
@@ -22,23 +26,44 @@ const ATTENDING = ['approve', 'reject', 'reply', 'takeover', 'release', 'close',
   (what) => `operator.${what}`,
 )
 
+/** An operator who writes their own reply, takes over or closes has not used the draft either. */
+const REJECTING = ['reject', 'reply', 'takeover', 'close'].map((what) => `operator.${what}`)
+
 function draftOutcome({ memory: { draft } }: DialogState, event: DialogEvent, type: string): Measures['draft'] {
   if (!draft) return null
-  const goal = draft.goal?.type ?? null
+  const about = { goal: draft.goal?.type ?? null, isSpotCheck: draft.isSpotCheck }
   if (event.type === 'operator.approve') {
     const isUnchanged = event.text === undefined || event.text.trim() === draft.text?.trim()
-    return { goal, outcome: isUnchanged ? 'approved' : 'edited' }
+    return { ...about, outcome: isUnchanged ? 'approved' : 'edited' }
   }
-  if (event.type === 'operator.reject') return { goal, outcome: 'rejected' }
-  return type === 'timer.approval' ? { goal, outcome: 'timed_out' } : null
+  if (REJECTING.includes(type)) return { ...about, outcome: 'rejected' }
+  return type === 'timer.approval' ? { ...about, outcome: 'timed_out' } : null
 }
 
 function waitingForPersonSinceMs(state: DialogState): number | null {
   const { draft, escalatedSinceMs, unansweredSinceMs } = state.memory
   if (hasTag(state, 'operator_response')) return hasTag(state, 'unclaimed') ? escalatedSinceMs : null
   // A redraft's wait was counted when an operator sent the first draft back.
-  if (draft) return draft.rejectedPlanIds.length === 0 ? draft.sinceMs : null
+  if (draft) return draft.rejectedPlanIds.length === 0 && !isUnprompted(draft.source) ? draft.sinceMs : null
   return unansweredSinceMs
+}
+
+function messagesAmong(inputs: (Unanswered | undefined)[]): number {
+  return inputs.filter((input) => input?.type === 'message').length
+}
+
+function answeredEarlier(
+  before: DialogState,
+  after: DialogState,
+  type: string,
+  decision: Decision | undefined,
+): number {
+  const { unsent } = before.memory
+  const isTakenBack = unsent !== null && after.memory.superseded.includes(unsent.seq)
+  const takenBack = isTakenBack ? messagesAmong([unsent.source, ...(unsent.alsoAnswers ?? [])]) : 0
+  if (!decision?.reply || decision.author !== 'bot' || (type !== 'message' && type !== 'timer.burst'))
+    return 0 - takenBack
+  return messagesAmong([type === 'message' ? undefined : decision.source, ...decision.alsoAnswers]) - takenBack
 }
 
 export function measure(
@@ -46,12 +71,13 @@ export function measure(
   after: DialogState,
   event: DialogEvent,
   type: string,
-  rules: string[],
+  { rules, decision }: { rules: string[]; decision: Decision | undefined },
 ): Measures {
   const sinceMs = ATTENDING.includes(type) ? waitingForPersonSinceMs(before) : null
   const escalates = hasTag(after, 'operator_response') && !hasTag(before, 'operator_response')
   return {
     draft: draftOutcome(before, event, type),
+    answeredEarlier: answeredEarlier(before, after, type, decision),
     escalationCause: escalates ? (CAUSES.find(([rule]) => rules.includes(rule))?.[1] ?? 'message') : null,
     waitedMs: sinceMs === null ? null : after.atMs - sinceMs,
   }

@@ -1,5 +1,5 @@
 // Why a person must act in a dialog.
-import type { Need } from '../../machines/dialog/context.js'
+import type { Need } from '../../machines/dialog/memory.js'
 import { because } from '../../machines/reasons.js'
 import type { ExternalWait, NeedKind } from '../../machines/vocabulary.js'
 import type { DialogState } from './state.js'

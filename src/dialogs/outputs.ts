@@ -13,7 +13,7 @@ export interface Gathered {
   withheld: Action[]
   decision?: Decision
   receipt?: { receipt: Receipt; key?: string }
-  clearance?: { text: string | null }
+  clearance?: { text: string | null; actions: PlannedAction[] }
   limit?: LimitReached
   refusal?: Refusal
   isDuplicate?: true
@@ -29,7 +29,7 @@ export function gather(outputs: DialogOutput[], earlierRules: string[]): Gathere
       if (all.decision) throw new Error('The chart made two plans in one step')
       all.decision = output.decision
     } else if (output.type === 'receipt') all.receipt = output
-    else if (output.type === 'clearance') all.clearance = { text: output.text }
+    else if (output.type === 'clearance') all.clearance = { text: output.text, actions: output.actions }
     else if (output.type === 'limit') all.limit = output.limit
     else if (output.type === 'refused') all.refusal = output.refusal
     else all.isDuplicate = true

@@ -1,6 +1,7 @@
 // What the chart is given for a message: the planners' proposal, and a way to have governance check it.
-import type { InputFacts, LatestMessage, Memory } from '../../machines/dialog/context.js'
+import type { InputFacts } from '../../machines/dialog/context.js'
 import type { MessageEvent } from '../../machines/dialog/events.js'
+import type { LatestMessage, Memory } from '../../machines/dialog/memory.js'
 import { type Action, cut } from '../../machines/vocabulary.js'
 import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
@@ -8,6 +9,7 @@ import { mediaIn } from '../contract/shown.js'
 import { readSignals } from '../contract/signals.js'
 import { govern, type Verdict } from '../governance/govern.js'
 import { propose, type Stopwatch, waitsStartedBy } from '../planning/propose.js'
+import { unreleased } from './edits.js'
 import type { Input, MessageInput } from './input.js'
 
 /** The longest message that Telegram or WhatsApp carries. The chart keeps this much, and the history all. */
@@ -27,6 +29,10 @@ function firstAttachment({ media }: Message): LatestMessage['media'] {
   const [first] = mediaIn(media)
   const caption = first?.caption ?? first?.transcription ?? first?.file_name
   return first && { type: first.type, caption: caption ? cut(caption, REMEMBERED_CAPTION_LENGTH) : null }
+}
+
+function allWords({ text, media }: Message): string {
+  return [text, ...mediaIn(media).flatMap(({ caption, transcription }) => [caption, transcription])].join('\n')
 }
 
 /** The account is the dialog's: a message that leaves it out must not free the bot from a manual one. */
@@ -56,10 +62,19 @@ export function prepareMessage(
   }
   const media = firstAttachment(message)
   if (media) latest.media = media
+  const stage = message.funnel?.current_stage ?? memory.message?.stage
+  if (stage !== undefined) latest.stage = cut(stage, REMEMBERED_CAPTION_LENGTH)
+  if (input.editOf !== undefined) Object.assign(latest, { firstSeq: input.editOf, released: memory.message?.released })
   const { proposal, forbidden, rules } = given
     ? { proposal: given, forbidden: [], rules: [] }
     : propose(message, settings, time)
-  const event: MessageEvent = { type: 'message', message: latest, proposal, waits: waitsStartedBy(message, settings) }
+  const event: MessageEvent = {
+    type: 'message',
+    message: latest,
+    proposal: latest.released ? { ...proposal, actions: unreleased(latest, proposal.actions) } : proposal,
+    waits: unreleased(latest, waitsStartedBy(message, settings)),
+    text: settings.escalation.on_phrases.length > 0 ? allWords(message) : undefined,
+  }
   const prepared: PreparedMessage = { event, rules, forbidden, govern: null, verdict: null }
   if (given || !settings.governance.enabled) return prepared
   prepared.govern = ({ goal, ...rest }, counts) => {

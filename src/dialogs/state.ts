@@ -1,7 +1,7 @@
 // A dialog as it is stored.
 import { initialTransition, type StateValue } from 'xstate'
 import { dialogMachine } from '../../machines/dialog/chart.js'
-import { EMPTY_MEMORY, type Memory } from '../../machines/dialog/context.js'
+import { EMPTY_MEMORY, type Memory } from '../../machines/dialog/memory.js'
 import { assertStateOf, type Timers, UnreadableStateError } from '../../machines/durable.js'
 import type { Mode } from '../../machines/vocabulary.js'
 import { isRecord, parseJson, stringifyJson } from '../contract/json.js'

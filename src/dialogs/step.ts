@@ -1,44 +1,33 @@
 // The heart of the service. It reads no clock, makes no random ids and does no I/O.
-import { closes, type Kinds, marked } from '../../machines/action-kinds.js'
+import { type Kinds, marked } from '../../machines/action-kinds.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
-import type { DialogContext, InputFacts, NamedPlan } from '../../machines/dialog/context.js'
+import type { DialogContext } from '../../machines/dialog/context.js'
 import type { DialogEvent } from '../../machines/dialog/events.js'
 import { effectiveMode } from '../../machines/dialog/mode/rules.js'
+import { checksText } from '../../machines/dialog/operator/approval-rules.js'
 import type { DialogOutput, Refusal } from '../../machines/dialog/outputs.js'
+import { isUnprompted } from '../../machines/dialog/unsaid.js'
 import { advance, type ChartState, nextTimer, timerEvent } from '../../machines/durable.js'
-import type { Team } from '../../machines/team.js'
+import type { PlannedAction, Unanswered } from '../../machines/vocabulary.js'
 import type { EscalationEntry } from '../contract/escalation-entry.js'
 import { RawJson } from '../contract/json.js'
 import type { Settings } from '../contract/settings.js'
 import { withoutForbidden } from '../planning/action-planner.js'
-import { type Stopwatch, UNTIMED } from '../planning/propose.js'
+import { UNTIMED } from '../planning/propose.js'
+import { editsLatest, withReleased } from './edits.js'
 import type { Entry, EntryRecord } from './entry.js'
+import { factsOf, type StepEnvironment } from './facts.js'
 import { type Input, receiptKeyOf, type StoredReceipt } from './input.js'
-import { maySend, reachesClient, type StoredPlan } from './may-send.js'
 import { measure } from './measure.js'
 import { escalationEntry, gather, governanceRecord, toPlan } from './outputs.js'
-import { planIdAt } from './plan-id.js'
 import { prepareMessage } from './prepare-message.js'
 import { type DialogState, STATE_FORMAT, upToDate } from './state.js'
-
-export interface StepEnvironment {
-  dialogId: string
-  settings: Settings
-  nowMs: number
-  /** A random UUID, from which this step's ids are made. */
-  nonce: string
-  /** The action plan that the dialog is on, or that this input would start. */
-  team?: Team | null
-  /** What is on record under the input's `receiptKeyOf`. */
-  receipt?: StoredReceipt | null
-  /** The plan under the input's `namedPlanIdOf`. */
-  namedPlan?: StoredPlan | null
-  time?: Stopwatch
-}
 
 /** The answer to a `reply.ready` whose plan may be sent. */
 export interface Clearance {
   text: string | null
+  /** The client-facing actions that may still run. */
+  actions: PlannedAction[]
 }
 
 export interface Applied {
@@ -59,42 +48,12 @@ export function hasDueTimer({ timers, atMs }: DialogState, nowMs: number): boole
   return (nextTimer(timers)?.dueMs ?? Infinity) <= Math.max(nowMs, atMs)
 }
 
+const OLDER_EDIT: DialogEvent = { type: 'message.edited' }
 const DEFAULT_KINDS: Kinds = { action_kinds: {} }
 
-function named(stored: StoredPlan, state: DialogState, settings: Settings): NamedPlan {
-  const { seq, author, plan } = stored
-  const tells = plan.actions_to_execute.some(
-    (action) => action.action_type === 'notify_operator' || (action.client_facing && !closes(settings, action)),
-  )
-  return {
-    seq,
-    author,
-    tellsSomeone: plan.should_respond || tells,
-    reachesClient: reachesClient(stored),
-    maySend: maySend(stored, state, settings),
-    hasReply: plan.should_respond,
-    approvedText: plan.approved_text,
-  }
-}
-
-function factsOf(before: DialogState, input: Input, env: StepEnvironment, nowMs: number): InputFacts {
-  const seq = before.version + 1
-  const given =
-    input.kind === 'message' ? input.message.trace_id : input.kind === 'event' ? input.event.trace_id : undefined
-  const inherited = input.kind === 'message' ? undefined : before.memory.message?.traceId
-  return {
-    // Instances' clocks differ a little, and a dialog's time must not run backwards.
-    nowMs: Math.max(nowMs, before.atMs),
-    seq,
-    planId: planIdAt(env.nonce, seq),
-    traceId: given ?? inherited ?? env.nonce,
-    policy: env.settings,
-    team: env.team ?? null,
-    receipt: env.receipt ?? null,
-    namedPlan: env.namedPlan ? named(env.namedPlan, before, env.settings) : null,
-    govern: null,
-    longestDelayMs: null,
-  }
+/** Otherwise it is left out, as it would double the text of every message that is stored. */
+function isAskedAboutLater(source: Unanswered, settings: Settings): boolean {
+  return isUnprompted(source) || source.type === 'payment.failed' || checksText(settings)
 }
 
 function runChart(before: DialogState, context: DialogContext, event: DialogEvent): [DialogState, DialogOutput[]] {
@@ -122,11 +81,16 @@ export function step(given: DialogState, input: Input, env: StepEnvironment): St
   const { settings, time = UNTIMED } = env
   const timer = input.kind === 'timer' ? nextTimer(before.timers) : null
   if (input.kind === 'timer' && !timer) throw new Error('The dialog has no running timer')
-  const facts = factsOf(before, input, env, timer?.dueMs ?? env.nowMs)
-  const prepared = input.kind === 'message' ? prepareMessage(input, before.memory, facts, settings, time) : null
+  const facts = factsOf(before, input, env, timer)
+  const editOf = input.kind === 'message' ? input.editOf : undefined
+  const isOlderEdit = editOf !== undefined && !editsLatest(before.memory, editOf)
+  const prepared =
+    input.kind === 'message' && !isOlderEdit ? prepareMessage(input, before.memory, facts, settings, time) : null
   facts.govern = prepared?.govern ?? null
   const context: DialogContext = { memory: before.memory, facts, routing: null }
-  const event = prepared?.event ?? (input.kind === 'event' ? input.event : timerEvent(dialogMachine, timer?.name ?? ''))
+  const event =
+    prepared?.event ??
+    (input.kind === 'event' ? input.event : timer ? timerEvent(dialogMachine, timer.name) : OLDER_EDIT)
 
   const [state, outputs] = time('chart', () => runChart(before, context, event))
   const {
@@ -159,7 +123,15 @@ export function step(given: DialogState, input: Input, env: StepEnvironment): St
     record.action_plan = { name: facts.team.name, version: facts.team.version }
   if (receipt && env.receipt?.event) record.kept_event = new RawJson(env.receipt.event)
 
-  const type = timer ? `timer.${timer.name}` : event.type
+  if (decision?.source && decision.reply && isAskedAboutLater(decision.source, settings))
+    record.answers = decision.source
+  if (editOf !== undefined) record.edit_of = editOf
+  if (facts.noticedMs > nowMs) record.late_ms = facts.noticedMs - nowMs
+  // A message with no id cannot be edited.
+  if (input.kind !== 'message' || input.message.message_id !== undefined)
+    state.memory = withReleased(state.memory, actions, prepared?.event.waits ?? [])
+
+  const type = timer ? `timer.${timer.name}` : input.kind === 'message' ? 'message' : event.type
   const json = input.kind === 'timer' ? null : input.json
   const loop = { loopId: limit?.loopId ?? traceId, dialogId: env.dialogId, planId, nowMs }
   return {
@@ -176,7 +148,7 @@ export function step(given: DialogState, input: Input, env: StepEnvironment): St
       author: decision?.author ?? null,
       replied: type === 'operator.reply' || (decision?.reply === true && decision.author !== 'draft'),
       messageSeq: state.memory.message?.seq ?? null,
-      measures: measure(before, state, event, type, rules),
+      measures: measure(before, state, event, type, { rules, decision }),
     },
     receipt: receipt ? { ...receipt, event: receipt.status === 'kept' ? json : null } : null,
     receiptKey: recorded ? (recorded.key ?? receiptKeyOf(input)) : null,

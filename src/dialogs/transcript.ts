@@ -5,6 +5,7 @@ import type { Plan } from '../../machines/vocabulary.js'
 import type { ReplyStatus, TranscriptItem } from '../contract/conversation.js'
 import { parseJson } from '../contract/json.js'
 import { mediaIn, shownText } from '../contract/shown.js'
+import { noticeIn } from './may-send.js'
 
 export interface SpokenEntry {
   seq: number
@@ -23,24 +24,28 @@ export interface SpokenEntry {
 
 export interface ReplyFacts {
   plan: Plan | null
+  isEdit: boolean
   /** From `reply.ready` and `reply.sent`. */
   receipt: Receipt | null
   /** From a `delivery.failed` that named it. */
   failure: Receipt | null
-  /** The dialog's last seq at which a person stepped in. */
-  silencedSeq: number
+  /** Another reply or a draft took its place while it was known to be unsent. */
+  wasReplaced: boolean
+  /** As of now. */
+  maySend: boolean
 }
 
-function statusOf(entry: SpokenEntry, { plan, receipt, failure, silencedSeq }: ReplyFacts): ReplyStatus {
+function statusOf(entry: SpokenEntry, { plan, receipt, failure, wasReplaced, maySend }: ReplyFacts): ReplyStatus {
   // The outbox's own report of a dead plan no longer holds once the plan is tried again.
   const hasFailed = failure !== null && !entry.wasDead
   if (!plan) return 'sent'
   if (receipt?.status === 'sent') return hasFailed && (failure.seq ?? 0) > (receipt.seq ?? 0) ? 'failed' : 'sent'
-  if (entry.wasMuted || receipt?.status === 'not_sent') return 'not_sent'
+  if (entry.wasMuted || receipt?.status === 'not_sent' || failure?.status === 'not_sent') return 'not_sent'
+  if (wasReplaced && !receipt) return 'not_sent'
   if (entry.isDead || hasFailed) return 'failed'
   if (entry.attempts === null || (receipt && entry.attempts === 0)) return 'unconfirmed'
   // It will be muted when its turn comes.
-  return !receipt && entry.author === 'bot' && entry.seq <= silencedSeq ? 'not_sent' : 'queued'
+  return !receipt && !maySend ? 'not_sent' : 'queued'
 }
 
 /** None, one, or a client's message and then the reply to it. */
@@ -61,9 +66,11 @@ export function itemsOf(entry: SpokenEntry, reply: ReplyFacts): TranscriptItem[]
     ...fields,
   })
   if (type === 'operator.note') return [item('note', { author: actor })]
-  const items = type === 'message' ? [item('client', { media: mediaIn(input.media) })] : []
-  if (!entry.replied) return items
+  const items = type === 'message' ? [item('client', { media: mediaIn(input.media), edited: reply.isEdit })] : []
   const { plan, receipt } = reply
+  const told = noticeIn(plan)
+  if (plan && told) return [item('bot', { ...told, plan_id: plan.plan_id, status: statusOf(entry, reply) })]
+  if (!entry.replied) return items
   const answer = item(type === 'operator.reply' ? 'operator' : 'bot', {
     author: type === 'operator.reply' || type === 'operator.approve' ? actor : null,
     ...(plan

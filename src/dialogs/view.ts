@@ -1,3 +1,4 @@
+import { whyDrafted } from '../../machines/dialog/operator/draft-effects.js'
 import { because } from '../../machines/reasons.js'
 import type { Team } from '../../machines/team.js'
 import { type DialogView, SCHEDULED_KINDS } from '../contract/answers.js'
@@ -69,9 +70,10 @@ export function dialogView(
       draft: draft.text,
       response_goal: draft.goal,
       held_actions: draft.heldActions,
+      answers: draft.source,
       also_answers: draft.alsoAnswers,
       deadline: isoOrNull(draft.deadlineMs),
-      ...(draft.why ?? because('draft_waits')),
+      ...(whyDrafted(draft) ?? because('draft_waits')),
     },
     payment: payment && { payment_id: payment.id, amount: payment.amount, currency: payment.currency },
     scheduled: scheduledIn(state),

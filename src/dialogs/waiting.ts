@@ -1,6 +1,6 @@
 // What is read off a dialog. Its states' tags say what it waits for, and its memory only since when.
 import { dialogMachine } from '../../machines/dialog/chart.js'
-import type { Memory } from '../../machines/dialog/context.js'
+import type { Memory } from '../../machines/dialog/memory.js'
 import type { DialogTag } from '../../machines/dialog/setup.js'
 import { tagsOf, timersOfTag } from '../../machines/durable.js'
 import type { Wait } from '../../machines/vocabulary.js'
@@ -22,7 +22,9 @@ const SINCE: Record<WaitingKind, (memory: Memory) => number | null | undefined> 
   unanswered: (memory) => memory.unansweredSinceMs,
 }
 
-const TIMERS = new Map(WAITING_KINDS.map((kind) => [kind, timersOfTag(dialogMachine, kind)]))
+const TIMERS = new Map(
+  WAITING_KINDS.map((kind) => [kind, timersOfTag(dialogMachine, kind).filter((name) => name !== 'payment_reminder')]),
+)
 
 export function hasTag({ value }: Pick<DialogState, 'value'>, tag: DialogTag): boolean {
   return tagsOf(dialogMachine, value).has(tag)

@@ -1,4 +1,7 @@
 import type { TranscriptItem } from '../contract/conversation.js'
+import type { Settings } from '../contract/settings.js'
+import type { EntryRecord } from '../dialogs/entry.js'
+import { maySend, noticeIn, storedPlan } from '../dialogs/may-send.js'
 import { readRecord } from '../dialogs/record.js'
 import type { DialogKey, DialogState } from '../dialogs/state.js'
 import { itemsOf } from '../dialogs/transcript.js'
@@ -16,11 +19,12 @@ export interface TranscriptPage {
 export async function readTranscript(
   db: Db,
   key: DialogKey,
-  { memory: { silencedSeq } }: DialogState,
+  { state, settings }: { state: DialogState; settings: Settings },
   { from, limit, newestFirst }: { from: TranscriptPosition | undefined; limit: number; newestFirst: boolean },
 ): Promise<TranscriptPage> {
   const rows = await listSpoken(db, key, { fromSeq: from?.[0], limit: limit + 1, newestFirst })
-  const plans = rows.map((row) => (row.replied ? readRecord(row.record).plan : null))
+  const records = rows.map((row) => readRecord(row.record))
+  const plans = records.map(({ plan }, at) => (rows[at]?.replied || noticeIn(plan) ? plan : null))
   const keys = plans.flatMap((plan) => (plan ? [`reply:${plan.plan_id}`, `delivery:${plan.plan_id}`] : []))
   const receipts = await readReceipts(db, key, keys)
   const items: TranscriptItem[] = []
@@ -30,7 +34,16 @@ export async function readTranscript(
     const [receipt, failure] = ['reply', 'delivery'].map((kind) =>
       JSON.parse(receipts.get(`${kind}:${plan?.plan_id}`) ?? 'null'),
     )
-    const all = itemsOf(row, { plan, receipt, failure, silencedSeq })
+    const record = records[at] as EntryRecord
+    const all = itemsOf(row, {
+      plan,
+      receipt,
+      failure,
+      isEdit: record.edit_of !== undefined,
+      wasReplaced: state.memory.superseded.includes(row.seq),
+      maySend:
+        plan !== null && row.author !== null && maySend(storedPlan(row.seq, record, row.author), state, settings),
+    })
     if (newestFirst) all.reverse()
     for (let taken = row.seq === from?.[0] ? from[1] : 0; taken < all.length; taken++) {
       if (items.length === limit) return { items, next: [row.seq, taken] }

@@ -1,4 +1,4 @@
-import type { Counts } from '../../machines/dialog/context.js'
+import type { Counts } from '../../machines/dialog/memory.js'
 import type { Goal } from '../../machines/vocabulary.js'
 import type { Settings } from '../contract/settings.js'
 import type { Signals } from '../contract/signals.js'

@@ -1,4 +1,4 @@
-import type { Counts } from '../../machines/dialog/context.js'
+import type { Counts } from '../../machines/dialog/memory.js'
 import { because } from '../../machines/reasons.js'
 import { type Action, type Goal, makeGoal, type Proposal } from '../../machines/vocabulary.js'
 import type { Settings } from '../contract/settings.js'

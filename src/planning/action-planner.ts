@@ -1,11 +1,11 @@
 import { fingerprint, makeAction, tidyActions } from '../../machines/action-list.js'
 import { isForbidden } from '../../machines/dialog/policy.js'
 import type { Action, Goal } from '../../machines/vocabulary.js'
+import { byCode } from '../../machines/vocabulary.js'
 import { readAction, type WrittenAction } from '../contract/action.js'
 import { isRecord } from '../contract/json.js'
 import type { Entity, Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
-import { byCode } from './lookup.js'
 
 export interface ActionPlanning {
   actions: Action[]

@@ -1,11 +1,10 @@
 import { kindOf } from '../../machines/action-kinds.js'
 import { tidyActions } from '../../machines/action-list.js'
 import { because } from '../../machines/reasons.js'
-import { type Action, type ExternalWait, makeGoal, type Proposal } from '../../machines/vocabulary.js'
+import { type Action, byCode, type ExternalWait, makeGoal, type Proposal } from '../../machines/vocabulary.js'
 import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
 import { planActions, withoutPricing } from './action-planner.js'
-import { byCode } from './lookup.js'
 import { planResponse, withPrompt } from './response-planner.js'
 
 export interface Planned {

@@ -1,10 +1,9 @@
 import { promptFor } from '../../machines/dialog/policy.js'
 import { because, type Reason } from '../../machines/reasons.js'
-import { enumForm, type Goal, type GoalType, makeGoal } from '../../machines/vocabulary.js'
+import { byCode, enumForm, type Goal, type GoalType, makeGoal } from '../../machines/vocabulary.js'
 import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
 import { isKnown } from './known-fields.js'
-import { byCode } from './lookup.js'
 
 export interface ResponsePlan {
   reply: boolean

@@ -9,6 +9,7 @@ import {
   integer,
   pgSchema,
   primaryKey,
+  smallint,
   text,
   timestamp,
   uniqueIndex,
@@ -110,6 +111,7 @@ export const events = planner.table(
     draftGoal: text('draft_goal'),
     draftOutcome: text('draft_outcome'),
     wasSpotCheck: boolean('was_spot_check'),
+    answeredEarlier: smallint('answered_earlier'),
     escalationCause: text('escalation_cause'),
     waitedMs: doublePrecision('waited_ms'),
     /** What search reads. It has no index, so that it costs a message next to nothing. */

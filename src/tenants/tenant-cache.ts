@@ -8,7 +8,7 @@ import type { Settings } from '../contract/settings.js'
 import type { DialogState } from '../dialogs/state.js'
 import type { Db } from '../store/store.js'
 import { readApprovedDocument } from '../store/tenants/action-plans.js'
-import { NEW_TENANT, readTenant, type Tenant } from '../store/tenants/read-tenant.js'
+import { NEW_TENANT, readRevision, readTenant, type Tenant } from '../store/tenants/read-tenant.js'
 
 const MAX_TENANTS = 2000
 const MAX_TEAMS = 200
@@ -43,6 +43,11 @@ export class TenantCache {
     const cached = this.#tenants.get(tenantId)
     if (cached?.revision === revision) return cached.loading
     return remember(this.#tenants, MAX_TENANTS, tenantId, { revision, loading: readTenant(this.db, tenantId) }).loading
+  }
+
+  /** For a caller that has read no revision beside its own data. */
+  async current(tenantId: string): Promise<Tenant> {
+    return this.tenant(tenantId, await readRevision(this.db, tenantId))
   }
 
   team(tenantId: string, name: string, version: number): Promise<Team> {

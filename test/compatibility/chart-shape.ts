@@ -1,6 +1,6 @@
 import { authoringMachine } from '../../machines/authoring.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
-import { EMPTY_MEMORY } from '../../machines/dialog/context.js'
+import { EMPTY_MEMORY } from '../../machines/dialog/memory.js'
 import { nodesUnder } from '../../machines/durable.js'
 
 function shapeOf(machine, stored) {

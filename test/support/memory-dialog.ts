@@ -6,7 +6,7 @@ import { messageSchema } from '../../src/contract/message.js'
 import { validate } from '../../src/contract/problem.js'
 import { settingsSchema } from '../../src/contract/settings.js'
 import { DialogDriver } from '../../src/dialogs/driver.js'
-import { maySend } from '../../src/dialogs/may-send.js'
+import { maySend, planAsOfNow } from '../../src/dialogs/may-send.js'
 import { NEW_DIALOG, readDialogState } from '../../src/dialogs/state.js'
 import { dialogView } from '../../src/dialogs/view.js'
 
@@ -50,8 +50,14 @@ export class MemoryDialog {
   }
 
   say(fields = {}) {
+    return this.edit(undefined, fields)
+  }
+
+  /** A new version of the message that was first said at this seq. */
+  edit(editOf, fields) {
     const body = { text: 'Hello', ...fields }
-    return this.apply({ kind: 'message', message: validate(messageSchema, body), json: stringifyJson(body) }).plan
+    return this.apply({ kind: 'message', message: validate(messageSchema, body), json: stringifyJson(body), editOf })
+      .plan
   }
 
   /** Answers `{status, plan}`, or `{status: 'refused', code, allowed}`. */
@@ -85,6 +91,11 @@ export class MemoryDialog {
     return maySend(this.stored(plan.plan_id), this.state, this.settings)
   }
 
+  /** The plan as the outbox would deliver it now. */
+  asSent(plan) {
+    return planAsOfNow(this.stored(plan.plan_id), this.state, this.settings)
+  }
+
   stored(planId) {
     return this.history.find(({ plan }) => plan && plan.plan_id === planId) ?? null
   }
@@ -96,6 +107,7 @@ export class MemoryDialog {
       return { status: result.status, plan: null, clearance: result.clearance, ...result.refusal }
     driver.keep(result)
     this.store(result)
+    driver.fireDueTimers(this.nowMs, (fired) => this.store(fired))
     return { status: 'applied', plan: result.entry.record.plan, clearance: result.clearance }
   }
 

@@ -2,18 +2,13 @@
 import { because } from '../../reasons.js'
 import type { Turn } from '../../team.js'
 import { makeGoal } from '../../vocabulary.js'
-import {
-  agentInTurn,
-  agentReplyLimit,
-  type DialogContext,
-  routingOf,
-  startingTeam,
-  type TeamPosition,
-} from '../context.js'
+import { agentInTurn, agentReplyLimit, type DialogContext, routingOf, startingTeam } from '../context.js'
 import { effect, type GuardArgs, limitReached, type Outcome, proposing } from '../effects.js'
 import { fieldOf } from '../events.js'
+import type { TeamPosition } from '../memory.js'
 import { escalationProposal } from '../operator/routing-effects.js'
 import { promptFor } from '../policy.js'
+import { isUnprompted } from '../unsaid.js'
 
 const MAX_HANDOFFS = 50
 
@@ -32,6 +27,11 @@ function startTurn({ memory, facts }: DialogContext, changes: Partial<TeamPositi
   return { remember: { team: memory.team && { ...memory.team, sinceSeq: facts.seq, ...changes } } }
 }
 
+function isAgentsReply(context: DialogContext): boolean {
+  const { proposal, source } = routingOf(context)
+  return proposal.reply && !isUnprompted(source)
+}
+
 export const agentGuards = {
   hasTeamToStart: ({ context: { memory, facts } }: GuardArgs): boolean => memory.team === null && facts.team !== null,
   hasNoActionPlan: ({ context }: GuardArgs): boolean => context.memory.team === null,
@@ -40,9 +40,14 @@ export const agentGuards = {
   handoffLeadsTo: (args: GuardArgs, { end }: { end: 'operator' | 'refused' }): boolean => handoffTarget(args) === end,
   exceedsHandoffLimit: ({ context }: GuardArgs): boolean => (context.memory.team?.handoffs ?? 0) >= MAX_HANDOFFS,
   exceedsAgentReplyLimit: ({ context }: GuardArgs): boolean =>
-    routingOf(context).proposal.reply && (context.memory.team?.replies ?? 0) >= (agentReplyLimit(context) ?? Infinity),
+    isAgentsReply(context) &&
+    routingOf(context).caughtText === undefined &&
+    (context.memory.team?.replies ?? 0) >= (agentReplyLimit(context) ?? Infinity),
   endsAgentsTurn: ({ context }: GuardArgs): boolean =>
-    routingOf(context).proposal.reply && turnAfter(context, 'afterReply') !== (context.memory.team?.turn ?? null),
+    isAgentsReply(context) &&
+    // A reply that a rule turned into a draft has ended its turn already.
+    routingOf(context).source.seq >= (context.memory.team?.sinceSeq ?? 0) &&
+    turnAfter(context, 'afterReply') !== (context.memory.team?.turn ?? null),
   hasNextModule: ({ context }: GuardArgs): boolean => turnAfter(context, 'finishModule') !== null,
 }
 

@@ -3,7 +3,7 @@ import { dialogSetup } from '../setup.js'
 const LEFT_IN_MANUAL = { description: 'Manual mode left the client to a person.', target: 'unanswered' } as const
 
 const UNTIL_ANSWERED = {
-  'plan.released': { guard: 'hasReply', description: 'A reply of the bot goes out.', target: 'idle' },
+  'plan.released': { guard: 'answersClient', description: 'A reply of the bot goes out.', target: 'idle' },
   'client.answered': {
     description: 'An operator has replied, or says that no reply is needed.',
     meta: { label: 'a reply' },

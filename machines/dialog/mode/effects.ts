@@ -1,5 +1,6 @@
 import { assign } from 'xstate'
 import type { Mode } from '../../vocabulary.js'
+import { openFrom } from '../calendar.js'
 import type { DialogContext } from '../context.js'
 import { effect, type GuardArgs } from '../effects.js'
 import { type DialogEvent, fieldOf } from '../events.js'
@@ -28,18 +29,26 @@ export const modeGuards = {
   },
 }
 
-function withChanges(policy: Policy, event: DialogEvent): Policy {
-  const changes = Object.entries(fieldOf(event, 'settings') ?? {}).map(([key, value]) => [
-    key,
-    typeof value === 'object' ? { ...(policy[key as keyof Policy] as object), ...value } : value,
-  ])
-  return { ...policy, ...Object.fromEntries(changes) }
+function withChanges(present: unknown, changes: unknown): unknown {
+  if (typeof changes !== 'object' || changes === null || Array.isArray(changes)) return changes
+  const known = (present ?? {}) as Record<string, unknown>
+  const changed = Object.entries(changes).map(([key, value]) => [key, withChanges(known[key], value)])
+  return { ...known, ...Object.fromEntries(changed) }
+}
+
+function factsAfter({ facts }: DialogContext, event: DialogEvent): DialogContext['facts'] {
+  const opensIn = fieldOf(event, 'opens_in_seconds')
+  return {
+    ...facts,
+    policy: withChanges(facts.policy, fieldOf(event, 'settings') ?? {}) as Policy,
+    calendar: opensIn === undefined ? facts.calendar : openFrom(facts.nowMs + opensIn * 1000),
+  }
 }
 
 export const modeEffects = {
   setOverride: effect((_context, event) => ({ remember: { modeOverride: fieldOf(event, 'mode') ?? null } })),
   setVip: effect((_context, event) => ({ remember: { isVip: fieldOf(event, 'is_vip') ?? true } })),
-  takeSettings: assign<DialogContext, DialogEvent, undefined, DialogEvent, never>(({ context: { facts }, event }) => ({
-    facts: { ...facts, policy: withChanges(facts.policy, event) },
+  takeSettings: assign<DialogContext, DialogEvent, undefined, DialogEvent, never>(({ context, event }) => ({
+    facts: factsAfter(context, event),
   })),
 }

@@ -1,7 +1,8 @@
 // The mode is that of the first rule that holds. The chart's region and `may_send` both read this one list.
 import type { Agent } from '../../team.js'
 import { isStricter, type Mode } from '../../vocabulary.js'
-import { agentInTurn, type DialogContext, type Memory } from '../context.js'
+import { agentInTurn, type DialogContext } from '../context.js'
+import type { Memory } from '../memory.js'
 import { accountIn, type Policy } from '../policy.js'
 
 interface ModeFacts {

@@ -1,13 +1,48 @@
 import { dialogSetup } from '../setup.js'
-import { IF_UNSEEN, noteRule, oweAnswer, raise, refuse, use } from '../transitions.js'
+import {
+  HANDED_OVER,
+  IF_UNSEEN,
+  noteRule,
+  oweAnswer,
+  ROUTE,
+  raise,
+  refuse,
+  SKIP_UNPROMPTED,
+  STEPPED_IN,
+  use,
+} from '../transitions.js'
 
 const IF_STALE = { guard: 'isNotPendingPlan', ...refuse('stale_plan') } as const
+
+const DROP_UNPROMPTED = [noteRule('approval.unprompted_dropped'), 'dropDraft'] as const
 
 export const approval = dialogSetup.createStateConfig({
   id: 'operator_approval',
   description: 'A draft waits for an operator. Its client-facing actions are held with it.',
   tags: 'operator_approval',
   on: {
+    proposal: [
+      SKIP_UNPROMPTED,
+      {
+        guard: 'draftIsUnprompted',
+        description: 'The draft of a follow-up or a reminder gives way to any other proposal.',
+        target: 'idle',
+        actions: [...DROP_UNPROMPTED, ROUTE],
+      },
+    ],
+    'payment.settled': [
+      {
+        guard: 'draftOnlyAsksToPay',
+        description: 'The draft does nothing but ask for what is no longer owed, or follow it up.',
+        target: 'idle',
+        actions: [noteRule('payment.asks_dropped'), 'dropDraft'],
+      },
+      {
+        guard: 'draftAlsoAsksToPay',
+        description: 'The draft says "try again" and answers the client too, so one that only answers takes its place.',
+        actions: ['proposeAnswerAlone', ROUTE],
+      },
+    ],
     'draft.ready': [
       IF_STALE,
       { guard: 'draftHasNoReply', ...refuse('needless_text') },
@@ -47,13 +82,13 @@ export const approval = dialogSetup.createStateConfig({
         guard: use('rejectsAndThen', { then: 'takeover' }),
         description: 'The operator drops the draft and takes the dialog.',
         target: '#reply_due',
-        actions: 'assignOperator',
+        actions: ['assignOperator', STEPPED_IN],
       },
       {
         guard: 'isOutOfRedrafts',
         description: 'One redraft too many escalates.',
         target: '#unclaimed',
-        actions: ['logRedraftLimit', use('callOperator', { reason: 'redrafts_used_up' })],
+        actions: ['logRedraftLimit', use('callOperator', { reason: 'redrafts_used_up' }), STEPPED_IN],
       },
       { guard: 'draftKeepsDeadline', description: 'The bot drafts again, and the timer runs on.', actions: 'redraft' },
       {
@@ -63,22 +98,36 @@ export const approval = dialogSetup.createStateConfig({
         actions: 'redraft',
       },
     ],
-    'mode.set': {
-      guard: 'makesModeManual',
-      description: 'Manual mode drops the draft, and leaves the client to a person.',
-      target: 'idle',
-      actions: [
-        noteRule('mode.drops_draft'),
-        'leaveDraftUnanswered',
-        oweAnswer('manual'),
-        use('notifyOfDraft', { reason: 'manual' }),
-        'dropDraft',
-        raise('client.left_waiting'),
-      ],
-    },
+    'mode.set': [
+      {
+        guard: 'manualDropsUnprompted',
+        description: 'Manual mode drops the draft of a follow-up or a reminder. No client is waiting.',
+        target: 'idle',
+        actions: DROP_UNPROMPTED,
+      },
+      {
+        guard: 'makesModeManual',
+        description: 'Manual mode drops the draft, and leaves the client to a person.',
+        target: 'idle',
+        actions: [
+          noteRule('mode.drops_draft'),
+          'leaveDraftUnanswered',
+          oweAnswer('manual'),
+          use('notifyOfDraft', { reason: 'manual' }),
+          'dropDraft',
+          raise('client.left_waiting'),
+        ],
+      },
+    ],
   },
   after: {
     approval: [
+      {
+        guard: 'draftIsUnprompted',
+        description: 'The draft of a follow-up or a reminder is dropped with no alarm, since no client is waiting.',
+        target: 'idle',
+        actions: DROP_UNPROMPTED,
+      },
       {
         guard: 'timeoutMayApprove',
         description: 'Only if the settings say `on_timeout: approve`: the draft goes out unread.',
@@ -101,7 +150,7 @@ export const approval = dialogSetup.createStateConfig({
         description: 'By default, a draft with no decision in time is dropped, and the dialog escalates.',
         meta: { label: 'no decision in {delay} → escalate' },
         target: '#unclaimed',
-        actions: [noteRule('approval.timeout.escalate'), use('callOperator', { reason: 'draft_overdue' })],
+        actions: [noteRule('approval.timeout.escalate'), use('callOperator', { reason: 'draft_overdue' }), HANDED_OVER],
       },
     ],
   },

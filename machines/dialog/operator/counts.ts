@@ -1,6 +1,7 @@
 // What a reply that goes out does to the counts that governance and agents are limited by.
 import type { Goal } from '../../vocabulary.js'
-import type { DialogContext, Memory } from '../context.js'
+import type { DialogContext } from '../context.js'
+import type { Memory } from '../memory.js'
 
 export function countsAfterPerson({ team }: Memory): Pick<Memory, 'autoReplies' | 'team'> {
   return { autoReplies: 0, team: team && { ...team, replies: 0, handoffs: 0 } }

@@ -3,16 +3,19 @@ import { clientFacing, closes, internal } from '../../action-kinds.js'
 import { makeAction, tidyActions } from '../../action-list.js'
 import { because, type Reason } from '../../reasons.js'
 import type { Action } from '../../vocabulary.js'
-import { agentInTurn, agentReplyLimit, type DialogContext, type Draft, routingOf } from '../context.js'
+import { agentInTurn, agentReplyLimit, type DialogContext, routingOf } from '../context.js'
 import { effect, limitReached, notice, plan, proposing, rule, withheld } from '../effects.js'
 import { fieldOf, operatorOf } from '../events.js'
+import type { Draft } from '../memory.js'
 import { effectiveMode } from '../mode/rules.js'
 import type { DialogOutput } from '../outputs.js'
+import { untilOpening } from '../schedule/notice-effects.js'
+import { FOLLOW_UP, inherited, isUnprompted, stillOpen } from '../unsaid.js'
+import { isWaivable, requiredBy, ruleForText } from './approval-rules.js'
 import { countsAfterPerson, countsAfterReply, operatorReplied } from './counts.js'
 import { callOperator, escalationProposal } from './routing-effects.js'
 
 const MAX_ALSO_ANSWERS = 10
-const MAX_INHERITED_ACTIONS = 50
 
 function pendingDraft({ memory }: DialogContext): Draft {
   if (!memory.draft) throw new Error('The dialog is in operator_approval with no draft')
@@ -25,13 +28,23 @@ export function maxRedrafts(context: DialogContext): number {
 }
 
 /** The client has waited since the first draft, so a later one keeps its deadline, unless nobody may get to read it. */
-function nextDeadlineMs({ memory: { draft }, facts }: DialogContext): number | null {
+function nextDeadlineMs({ memory, facts, routing }: DialogContext): number | null {
+  const draft = memory.draft ?? routing?.withdrawn
   const { timeout_seconds: seconds, on_timeout: onTimeout } = facts.policy.approval
   if (seconds === null) return draft?.deadlineMs ?? null
-  const timeoutMs = Math.ceil(seconds * 1000)
-  if (!draft || draft.deadlineMs === null) return facts.nowMs + timeoutMs
+  const after = (fromMs: number, times: number): number =>
+    facts.calendar.afterOpenMs(fromMs, times * Math.ceil(seconds * 1000))
+  if (!draft || draft.deadlineMs === null) return after(facts.nowMs, 1)
   if (onTimeout !== 'approve') return draft.deadlineMs
-  return Math.max(draft.deadlineMs, Math.min(facts.nowMs + timeoutMs, draft.sinceMs + 2 * timeoutMs))
+  return Math.max(draft.deadlineMs, Math.min(after(facts.nowMs, 1), after(draft.sinceMs, 2)))
+}
+
+/** Why it waits, if that is more than the mode or an earlier draft. */
+export function whyDrafted({ required, isSpotCheck, source }: Draft): Reason | undefined {
+  if (required) return required
+  if (isSpotCheck) return because('spot_check')
+  if (!isUnprompted(source)) return undefined
+  return because(source.type === FOLLOW_UP ? 'follow_up_waits' : 'payment_reminder')
 }
 
 function draftPlan(
@@ -50,69 +63,96 @@ function draftPlan(
     actions: tidyActions([...actions, makeAction('notify_operator_with_draft')]),
     alsoAnswers: draft.alsoAnswers,
     feedback: feedback ?? null,
-    why: effectiveMode(context) === 'semi_auto' ? because('semi_auto') : why,
+    why,
   })
+}
+
+function inSemiAutoOr(context: DialogContext, why: Reason): Reason {
+  return effectiveMode(context) === 'semi_auto' ? because('semi_auto') : why
 }
 
 export const draftEffects = {
   holdDraft: effect((context) => {
     const { memory, facts } = context
-    const { proposal, source } = routingOf(context)
+    const routing = routingOf(context)
+    const { proposal, source, alsoAnswers = [], withdrawn, caughtText } = routing
     const replaced = memory.draft
     const held = replaced?.heldActions ?? []
-    const inherited = proposal.replacedBy
-      ? []
-      : held.filter((item) => !closes(facts.policy, item)).slice(-MAX_INHERITED_ACTIONS)
+    const kept = replaced ? inherited(context, held, replaced.source, routing) : []
     const keepsGoal = replaced !== null && proposal.goal === null
+    const inputs = stillOpen(context, [...(replaced ? [...replaced.alsoAnswers, replaced.source] : []), ...alsoAnswers])
+    const required = requiredBy(context) ?? replaced?.required
+    const isFallback = proposal.replacedBy === 'fallback'
     const draft: Draft = {
       planId: facts.planId,
-      reply: keepsGoal ? replaced.reply : proposal.reply,
+      reply: keepsGoal ? replaced.reply || proposal.reply : proposal.reply,
       goal: keepsGoal ? replaced.goal : proposal.goal,
-      heldActions: tidyActions([...inherited, ...clientFacing(facts.policy, proposal.actions)]),
-      text: null,
+      heldActions: tidyActions([...kept, ...clientFacing(facts.policy, proposal.actions)]),
+      text: replaced ? null : (caughtText ?? null),
       source,
-      alsoAnswers: replaced ? [...replaced.alsoAnswers, replaced.source].slice(-MAX_ALSO_ANSWERS) : [],
-      needsPerson: proposal.replacedBy === 'fallback' || (keepsGoal && replaced.needsPerson),
+      alsoAnswers: inputs.slice(-Math.max(MAX_ALSO_ANSWERS, alsoAnswers.length, replaced?.alsoAnswers.length ?? 0)),
+      needsPerson:
+        isFallback || required !== undefined || (keepsGoal && replaced.needsPerson) || withdrawn?.needsPerson === true,
+      required,
+      isSpotCheck: isWaivable(context) || undefined,
       loopId: facts.traceId,
       rejectedPlanIds: [],
-      sinceMs: replaced?.sinceMs ?? facts.nowMs,
+      sinceMs: (replaced ?? withdrawn)?.sinceMs ?? facts.nowMs,
       deadlineMs: nextDeadlineMs(context),
     }
-    const why = proposal.replacedBy === 'fallback' ? proposal.why : because('draft_pending')
+    const why = whyDrafted(draft) ?? inSemiAutoOr(context, isFallback ? proposal.why : because('draft_pending'))
     return {
       remember: { draft },
       output: [
+        ...(required ? [rule('approval.required')] : draft.isSpotCheck ? [rule('approval.spot_check')] : []),
         rule('route.draft'),
         draftPlan(context, draft, internal(facts.policy, proposal.actions), why),
-        ...withheld(held.filter((item) => !inherited.includes(item))),
+        ...withheld(held.filter((item) => !kept.includes(item))),
       ],
     }
   }),
 
-  keepDraftText: effect((context, event) => ({
-    remember: { draft: { ...pendingDraft(context), text: fieldOf(event, 'text') ?? '' } },
-  })),
+  keepDraftText: effect((context, event) => {
+    const { memory, facts } = context
+    const text = fieldOf(event, 'text') ?? ''
+    const draft = { ...pendingDraft(context), text }
+    const required = draft.required ?? ruleForText(facts.policy, text)
+    return {
+      remember: {
+        draft: required ? { ...draft, required, needsPerson: true } : draft,
+        reportsReplies: memory.reportsReplies || event.type === 'reply.ready',
+      },
+    }
+  }),
 
   releaseDraft: effect<{ by: 'person' | 'bot' }>((context, event, { by }) => {
     const { memory } = context
-    const { goal, heldActions: actions, alsoAnswers, source, ...draft } = pendingDraft(context)
+    const { goal, heldActions, alsoAnswers, source, ...draft } = pendingDraft(context)
+    // A client who is writing again keeps the dialog open.
+    const closing = memory.burst ? heldActions.filter((action) => closes(context.facts.policy, action)) : []
+    const actions = heldActions.filter((action) => !closing.includes(action))
     const text = fieldOf(event, 'text')
     const reply = draft.reply || text !== undefined
     const approvedText = text ?? draft.text
-    const counts = reply ? countsAfterReply(context, goal, by) : by === 'person' && countsAfterPerson(memory)
+    const counts =
+      reply && !isUnprompted(source)
+        ? countsAfterReply(context, goal, by)
+        : by === 'person' && countsAfterPerson(memory)
     // An approval with no text leaves the words to the bot, so a person stepping in must still silence it.
     const author = by === 'person' && approvedText !== null ? 'person' : 'bot'
     const proposal = { reply, goal, actions, why: because(by === 'person' ? 'approved' : 'draft_overdue_sent') }
     return {
       remember: {
         ...counts,
-        ...(by === 'person' && reply && { operatorReplied: operatorReplied(context, operatorOf(event)) }),
+        ...(by === 'person' &&
+          reply && { operatorReplied: operatorReplied(context, operatorOf(event)), ...untilOpening(context) }),
         draft: null,
       },
       route: { proposal, source, unchecked: null },
       output: [
         rule(by === 'person' ? 'approval.approved' : 'approval.timeout.approve'),
-        plan(context, { ...proposal, author, approvedText, alsoAnswers }),
+        plan(context, { ...proposal, author, approvedText, source, alsoAnswers }),
+        ...withheld(closing),
       ],
     }
   }),
@@ -129,7 +169,10 @@ export const draftEffects = {
     }
     return {
       remember: { draft },
-      output: [rule('approval.redraft'), draftPlan(context, draft, [], because('redraft'), fieldOf(event, 'reason'))],
+      output: [
+        rule('approval.redraft'),
+        draftPlan(context, draft, [], inSemiAutoOr(context, because('redraft')), fieldOf(event, 'reason')),
+      ],
     }
   }),
 

@@ -2,19 +2,28 @@
 import { makeAction, tidyActions } from '../../action-list.js'
 import { because, type Reason } from '../../reasons.js'
 import { makeGoal } from '../../vocabulary.js'
-import type { DialogContext, Memory } from '../context.js'
+import type { DialogContext } from '../context.js'
 import { effect, plan, rule, withheld } from '../effects.js'
 import { fieldOf, isReport, operatorOf } from '../events.js'
+import type { Memory } from '../memory.js'
 import type { DialogOutput } from '../outputs.js'
 import { promptFor } from '../policy.js'
+import { untilOpening } from '../schedule/notice-effects.js'
+import { waitingSinceMs } from '../unsaid.js'
 import { countsAfterPerson, operatorReplied } from './counts.js'
 import { escalationProposal } from './routing-effects.js'
 
 /** Collectors keep this flag, and would escalate the very next message again. */
 const CLEAR_FLAG = makeAction('update_context', { fields: { requires_escalation: false } })
 
-function afterRelease(memory: Memory): Partial<Memory> {
-  return { ...countsAfterPerson(memory), asked: null, fallbacks: 0, unansweredSinceMs: null }
+function afterRelease({ memory, facts }: DialogContext): Partial<Memory> {
+  return {
+    ...countsAfterPerson(memory),
+    asked: null,
+    fallbacks: 0,
+    unansweredSinceMs: null,
+    noticesEndedSeq: facts.seq,
+  }
 }
 
 function callAgain(context: DialogContext, why: Reason, config: Record<string, unknown>): DialogOutput {
@@ -23,14 +32,14 @@ function callAgain(context: DialogContext, why: Reason, config: Record<string, u
 }
 
 export const escalationEffects = {
-  silenceBot: effect(({ memory: { draft, unansweredSinceMs }, facts }) => ({
-    remember: {
-      silencedSeq: facts.seq,
-      draft: null,
-      escalatedSinceMs: unansweredSinceMs ?? draft?.sinceMs ?? facts.nowMs,
-    },
-    output: withheld(draft?.heldActions ?? []),
-  })),
+  silenceBot: effect((context) => {
+    const { draft, unansweredSinceMs } = context.memory
+    const escalatedSinceMs = unansweredSinceMs ?? waitingSinceMs(context)
+    return {
+      remember: { silencedSeq: context.facts.seq, draft: null, unsent: null, escalatedSinceMs },
+      output: withheld(draft?.heldActions ?? []),
+    }
+  }),
 
   endEscalation: effect(() => ({ remember: { escalatedSinceMs: null, assignee: null, reminders: 0 } })),
 
@@ -53,6 +62,7 @@ export const escalationEffects = {
         unansweredSinceMs: null,
         silencedSeq: facts.seq,
         notice: null,
+        ...untilOpening(context),
         operatorReplied: operatorReplied(context, operatorOf(event)),
       },
       output: isReport(event) ? [rule('operator.replied_elsewhere')] : [rule('operator.replied'), reply],
@@ -76,17 +86,19 @@ export const escalationEffects = {
     (context, _event, { reason }) => {
       const actions = tidyActions([CLEAR_FLAG], reason === 'released_unclaimed' ? 'action_required' : undefined)
       return {
-        remember: afterRelease(context.memory),
+        remember: afterRelease(context),
         output: [rule(`escalation.${reason}`), plan(context, { actions, hasOwnActions: true, why: because(reason) })],
       }
     },
   ),
 
-  proposeOwedAnswer: effect(({ memory, facts: { seq, policy } }, { type }) => {
+  proposeOwedAnswer: effect((context, { type }) => {
+    const { memory } = context
+    const { seq, policy } = context.facts
     const goal = makeGoal('inform', policy.tone, { prompt_override: promptFor(policy, 'inform') })
     const proposal = { reply: true, goal, actions: [CLEAR_FLAG], why: because('answer_owed') }
     return {
-      remember: afterRelease(memory),
+      remember: afterRelease(context),
       route: { proposal, source: { seq, type, text: memory.message?.text ?? null }, unchecked: null },
       output: [rule('escalation.released')],
     }
@@ -96,7 +108,7 @@ export const escalationEffects = {
     const reason = fieldOf(event, 'reason')
     const actions = [makeAction('close_dialog', reason === undefined ? {} : { reason })]
     return {
-      remember: { silencedSeq: context.facts.seq, notice: null },
+      remember: { silencedSeq: context.facts.seq, noticesEndedSeq: context.facts.seq, notice: null },
       output: [
         rule('operator.closed'),
         plan(context, { author: 'person', actions, hasOwnActions: true, why: because('operator_closed') }),

@@ -1,10 +1,25 @@
 import { dialogSetup } from '../setup.js'
-import { IF_ASSIGNED, IF_UNSEEN, oweAnswer, REPLY_CHECKS, ROUTE, raise, use } from '../transitions.js'
+import {
+  IF_ASSIGNED,
+  IF_UNSEEN,
+  oweAnswer,
+  REPLY_CHECKS,
+  ROUTE,
+  raise,
+  SKIP_UNPROMPTED,
+  STEPPED_IN,
+  use,
+} from '../transitions.js'
 
-export const CLAIM_AND_REPLY = ['assignOperator', 'sendOperatorReply', raise('client.answered')] as const
-export const ESCALATE_FAILURE = ['proposeEscalation', 'putOnRecord', ROUTE] as const
+export const CLAIM_AND_REPLY = ['assignOperator', 'sendOperatorReply', STEPPED_IN, raise('client.answered')] as const
+export const ESCALATE_FAILURE = ['proposeEscalation', use('putOnRecord', { status: 'complete' }), ROUTE] as const
 
-const CLIENT_WAITS = ['leaveToEscalation', oweAnswer('client_wrote'), raise('person.called')] as const
+const CLIENT_WAITS = [
+  'leaveToEscalation',
+  oweAnswer('client_wrote'),
+  raise('person.called'),
+  raise('client.kept_waiting'),
+] as const
 
 const STAYS_ACTIVE = {
   description: 'The operator is still at work, so the timer starts again.',
@@ -70,6 +85,7 @@ export const escalation = dialogSetup.createStateConfig({
   initial: 'unclaimed',
   on: {
     proposal: [
+      SKIP_UNPROMPTED,
       {
         guard: 'isFromClient',
         description: 'The bot stays silent, and the client waits for a person.',

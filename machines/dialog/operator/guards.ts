@@ -5,7 +5,12 @@ import type { FieldKinds } from '../event-table.js'
 import { fieldOf, isReport, operatorOf } from '../events.js'
 import { effectiveMode, ownMode } from '../mode/rules.js'
 import { isForbidden } from '../policy.js'
+import { draftStandsAside, isGathering } from '../schedule/burst-effects.js'
+import { watchesSilence } from '../schedule/quiet-effects.js'
+import { asksForSettled, isUnprompted } from '../unsaid.js'
+import { isPickedForCheck, isWaivable, requiredBy } from './approval-rules.js'
 import { maxRedrafts } from './draft-effects.js'
+import { phraseIn } from './routing-effects.js'
 
 function closesDialog({ context }: GuardArgs): boolean {
   const { policy } = context.facts
@@ -13,24 +18,51 @@ function closesDialog({ context }: GuardArgs): boolean {
 }
 
 export function isPlainReply(args: GuardArgs): boolean {
-  return args.context.memory.team === null && !closesDialog(args)
+  return args.context.memory.team === null && !closesDialog(args) && !watchesSilence(args.context)
 }
 
 export const routingGuards = {
   isFromClient: ({ context }: GuardArgs): boolean => routingOf(context).source.type === 'message',
   goalIsEscalate: ({ context }: GuardArgs): boolean => routingOf(context).proposal.goal?.type === 'escalate',
-  hasReply: ({ context }: GuardArgs): boolean => routingOf(context).proposal.reply,
+  answersClient: ({ context }: GuardArgs): boolean =>
+    routingOf(context).proposal.reply && !isUnprompted(routingOf(context).source),
+  isUnprompted: ({ context }: GuardArgs): boolean => isUnprompted(routingOf(context).source),
+  isUnpromptedInManual: ({ context }: GuardArgs): boolean =>
+    isUnprompted(routingOf(context).source) && effectiveMode(context) === 'manual',
+  asksForPerson: ({ context }: GuardArgs): boolean => phraseIn(context) !== undefined,
   hasNothingForClient: ({ context }: GuardArgs): boolean => {
     const { reply, actions } = routingOf(context).proposal
-    return !reply && clientFacing(context.facts.policy, actions).length === 0
+    const prolongsBurst = context.memory.burst !== null && isGathering(context)
+    return !reply && !prolongsBurst && clientFacing(context.facts.policy, actions).length === 0
   },
   needsChecking: ({ context }: GuardArgs): boolean =>
     routingOf(context).unchecked !== null && routingOf(context).proposal.reply,
   isFallback: ({ context }: GuardArgs): boolean => routingOf(context).proposal.replacedBy === 'fallback',
+  needsApprovalByRule: ({ context }: GuardArgs): boolean => requiredBy(context) !== undefined,
+  passesDraft: ({ context }: GuardArgs): boolean => {
+    const { memory } = context
+    const isOutdated = memory.draft !== null && asksForSettled(memory, memory.draft.source)
+    return draftStandsAside(context) && !isOutdated && !requiredBy(context) && !routingOf(context).withdrawn
+  },
+  isWaived: ({ context }: GuardArgs): boolean =>
+    isWaivable(context) && effectiveMode(context) === 'semi_auto' && !isPickedForCheck(context),
+  replacesDraft: ({ context }: GuardArgs): boolean =>
+    context.memory.draft !== null || routingOf(context).withdrawn !== undefined,
   closesDialog,
 }
 
+function makesModeManual({ context: { memory, facts }, event }: GuardArgs): boolean {
+  return ownMode({ ...memory, modeOverride: fieldOf(event, 'mode') ?? null }, facts.policy) === 'manual'
+}
+
+function draftIsUnprompted({ context }: GuardArgs): boolean {
+  return isUnprompted(context.memory.draft?.source)
+}
+
 export const draftGuards = {
+  draftIsUnprompted,
+  makesModeManual,
+  manualDropsUnprompted: (args: GuardArgs): boolean => draftIsUnprompted(args) && makesModeManual(args),
   isNotPendingPlan: ({ context: { memory }, event }: GuardArgs): boolean =>
     (fieldOf(event, 'plan_id') ?? memory.draft?.planId) !== memory.draft?.planId,
   wordsPendingDraft: ({
@@ -53,8 +85,6 @@ export const draftGuards = {
     (context.memory.draft?.rejectedPlanIds.length ?? 0) >= maxRedrafts(context),
   draftKeepsDeadline: ({ context: { memory, facts } }: GuardArgs): boolean =>
     memory.draft?.deadlineMs != null && facts.policy.approval.on_timeout !== 'approve',
-  makesModeManual: ({ context: { memory, facts }, event }: GuardArgs): boolean =>
-    ownMode({ ...memory, modeOverride: fieldOf(event, 'mode') ?? null }, facts.policy) === 'manual',
   timeoutDrops: ({ context }: GuardArgs): boolean => context.facts.policy.approval.on_timeout === 'drop',
   timeoutMayApprove: ({ context }: GuardArgs): boolean =>
     context.facts.policy.approval.on_timeout === 'approve' &&

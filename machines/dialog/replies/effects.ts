@@ -1,14 +1,17 @@
 // A reply on its way out: the executor asks before it sends, and reports after.
-import type { ReasonCode } from '../../reasons.js'
-import { cut } from '../../vocabulary.js'
+
+import type { Reason, ReasonCode } from '../../reasons.js'
+import { cut, MAX_PROSE_LENGTH } from '../../vocabulary.js'
 import type { DialogContext, Receipt } from '../context.js'
 import { effect, type GuardArgs } from '../effects.js'
 import { type DialogEvent, fieldOf, isReport } from '../events.js'
+import type { Memory } from '../memory.js'
+import { ruleForText } from '../operator/approval-rules.js'
 import type { DialogOutput } from '../outputs.js'
+import { superseding } from './superseded.js'
 
 const ECHO_WINDOW_MS = 120_000
 const GIST_LENGTH = 200
-const MAX_JOINED_LENGTH = 20_000
 const FAILURES: (ReasonCode | undefined)[] = ['plan_dead', 'not_delivered', 'not_delivered_because']
 
 /** Enough to know a text again, in bounded room. Messengers trim and rewrap what they echo. */
@@ -36,7 +39,23 @@ function wasMuted({ event }: GuardArgs): boolean {
   return fieldOf(event, 'muted') === true
 }
 
+function ruleForWords(context: DialogContext, event: DialogEvent): Reason | undefined {
+  const { namedPlan, policy } = context.facts
+  const text = namedPlan?.approvedText === null ? wordsOf(context, event) : null
+  return text === null ? undefined : ruleForText(policy, text)
+}
+
+/** The plan is past being taken back, and its executor may have shown that it asks first. */
+function heardOf({ memory, facts }: DialogContext, event: DialogEvent): Partial<Memory> {
+  return {
+    unsent: memory.unsent?.seq === facts.namedPlan?.seq ? null : memory.unsent,
+    reportsReplies: memory.reportsReplies || (event.type === 'reply.ready' && !event.muted),
+  }
+}
+
 export const replyGuards = {
+  isSuperseded: ({ context }: GuardArgs): boolean => context.facts.namedPlan?.isSuperseded === true,
+  textNeedsApproval: ({ context, event }: GuardArgs): boolean => ruleForWords(context, event) !== undefined,
   isNotForClient: ({ context }: GuardArgs): boolean => !context.facts.namedPlan?.reachesClient,
   isRecordedAs: ({ context }: GuardArgs, { status }: { status: Receipt['status'] }): boolean =>
     context.facts.receipt?.status === status,
@@ -69,13 +88,49 @@ export const replyGuards = {
 export const replyEffects = {
   clearReply: effect((context, event) => {
     const text = wordsOf(context, event)
+    const { namedPlan, nowMs } = context.facts
+    const heard = text ?? namedPlan?.noticeText
     return {
-      remember: text === null ? undefined : { cleared: { gist: gistOf(text), atMs: context.facts.nowMs } },
-      output: [onRecord('cleared', text), { type: 'clearance', text }],
+      remember: { ...heardOf(context, event), ...(heard && { cleared: { gist: gistOf(heard), atMs: nowMs } }) },
+      output: [onRecord('cleared', text), { type: 'clearance', text, actions: namedPlan?.actions ?? [] }],
+    }
+  }),
+
+  catchReply: effect((context, event) => {
+    const { memory, facts } = context
+    if (!facts.namedPlan) return {}
+    const { seq, goal, actions, alsoAnswers } = facts.namedPlan
+    const source = facts.namedPlan.source ?? {
+      seq,
+      type: 'message',
+      text: memory.message?.seq === seq ? memory.message.text : null,
+    }
+    const required = ruleForWords(context, event) as Reason
+    // A plan is delivered with the latest message, so an earlier one must be named.
+    const isEarlier = source.type === 'message' && source.seq !== (memory.message?.seq ?? source.seq)
+    return {
+      remember: {
+        ...superseding(memory, seq),
+        ...(memory.unsent?.seq === seq && { asked: memory.unsent.counts.asked }),
+      },
+      route: {
+        proposal: {
+          reply: true,
+          goal,
+          actions: actions.map(({ client_facing: _, ...action }) => action),
+          why: required,
+        },
+        source,
+        alsoAnswers: isEarlier ? [...alsoAnswers, source] : alsoAnswers,
+        required,
+        caughtText: wordsOf(context, event) ?? '',
+        unchecked: null,
+      },
     }
   }),
 
   recordNotSent: effect((context, event) => ({
+    remember: heardOf(context, event),
     output: [{ type: 'rule', id: 'reply.not_sent' }, onRecord('not_sent', wordsOf(context, event))],
   })),
 
@@ -84,14 +139,11 @@ export const replyEffects = {
     const [earlier, part] = [receipt?.status === 'sent' ? receipt.text : null, fieldOf(event, 'text')]
     // Each part of a reply that the messenger split may bring its own words, or all of them again.
     const joined =
-      earlier && part && !earlier.endsWith(part)
-        ? cut(
-            `${earlier}
-${part}`,
-            MAX_JOINED_LENGTH,
-          )
-        : earlier
+      earlier && part && !earlier.endsWith(part) ? cut([earlier, part].join('\n'), MAX_PROSE_LENGTH) : earlier
     const text = joined ?? part ?? wordsOf(context, event)
-    return { output: [{ type: 'receipt', receipt: { status: 'sent', text, seq, amount: null, currency: null } }] }
+    return {
+      remember: heardOf(context, event),
+      output: [{ type: 'receipt', receipt: { status: 'sent', text, seq, amount: null, currency: null } }],
+    }
   }),
 }

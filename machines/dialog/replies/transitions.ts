@@ -22,6 +22,11 @@ export const { on: replyTransitions } = dialogSetup.createStateConfig({
         actions: 'markDuplicate',
       },
       {
+        guard: 'isSuperseded',
+        description: 'Do not send: it is superseded, and nobody need be told.',
+        actions: 'recordNotSent',
+      },
+      {
         guard: 'isMutedForAnother',
         description: 'The outbox muted it, and no client waits on that account.',
         actions: 'markDuplicate',
@@ -46,6 +51,11 @@ export const { on: replyTransitions } = dialogSetup.createStateConfig({
         guard: use('isRecordedAs', { status: 'cleared' }),
         description: 'Send, with the words that were recorded first.',
         actions: ['clearReply', 'markDuplicate'],
+      },
+      {
+        guard: 'textNeedsApproval',
+        description: "Do not send: an approval rule catches the bot's words, so they become a draft.",
+        actions: ['catchReply', 'recordNotSent', raise('reply.caught')],
       },
       { description: 'Send. The words are recorded.', actions: 'clearReply' },
     ],

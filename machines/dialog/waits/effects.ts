@@ -1,9 +1,10 @@
 // Payments and callbacks. Each id completes once, whichever of its request and its confirmation comes first.
 import { because, type Reason } from '../../reasons.js'
 import { type ExternalWait, type Goal, type GoalType, makeGoal } from '../../vocabulary.js'
-import type { DialogContext, Money, Routing } from '../context.js'
+import type { DialogContext, Routing } from '../context.js'
 import { alerting, effect, type GuardArgs, proposing, rule } from '../effects.js'
 import { type DialogEvent, fieldOf } from '../events.js'
+import type { Money } from '../memory.js'
 import type { DialogOutput } from '../outputs.js'
 import { promptFor } from '../policy.js'
 
@@ -90,10 +91,12 @@ export const waitGuards = {
 }
 
 export const waitEffects = {
-  startWait: effect<Of>(({ facts }, event, { of }) => ({
-    remember: { [of]: { id: waitIdOf(event), ...moneyOf(event), sinceMs: facts.nowMs } },
-    output: [rule(`${of}.awaited`)],
-  })),
+  startWait: effect<Of>(({ memory, facts }, event, { of }) => {
+    const wait = { id: waitIdOf(event), ...moneyOf(event), sinceMs: facts.nowMs }
+    // A request names the payment that a stage has asked for already.
+    const { fromSeq, asks } = memory.payment ?? { fromSeq: facts.seq }
+    return { remember: { [of]: of === 'payment' ? { ...wait, fromSeq, asks } : wait }, output: [rule(`${of}.awaited`)] }
+  }),
 
   endWait: effect<Of>((_context, _event, { of }) => ({ remember: { [of]: null } })),
 
@@ -154,6 +157,14 @@ export const waitEffects = {
     const recorded = describe(context.facts.receipt ?? NO_MONEY)
     const why = because('payment_conflict', { id: waitIdOf(event) ?? '', recorded, repeated: describe(moneyOf(event)) })
     return alerting(context, why, rule('payment.conflict'))
+  }),
+
+  notifyOfRefund: effect((context, event) => {
+    const [id, money] = [waitIdOf(event) ?? '', moneyOf(event)]
+    const why = money.amount
+      ? because('payment_refunded_amount', { id, amount: describe(money) })
+      : because('payment_refunded', { id })
+    return alerting(context, why, receipt('complete', money), rule('payment.refunded'))
   }),
 
   proposeCallbackResult: effect((context) => {

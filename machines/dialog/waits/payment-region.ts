@@ -1,15 +1,16 @@
 import { dialogSetup } from '../setup.js'
-import { IF_ASSIGNED, IF_REPEATED, noteRule, notifyOperator, ROUTE, use } from '../transitions.js'
+import { IF_ASSIGNED, IF_REPEATED, noteRule, notifyOperator, ROUTE, raise, use } from '../transitions.js'
 
 const PAYMENT = { of: 'payment' } as const
 const IS_AWAITED = use('isAwaited', PAYMENT)
 const START = use('startWait', PAYMENT)
-const END = use('endWait', PAYMENT)
-const THANK = ['proposeThanks', END, ROUTE] as const
+const STAGE_WAITS = use('startsWait', { wait: 'payment_confirmation' })
+const SETTLE = ['stopAsking', raise('payment.settled')] as const
+const THANK = ['proposeThanks', ...SETTLE, ROUTE] as const
 const MISMATCH = {
   guard: 'settlesWithOtherMoney',
   description: 'The client paid another amount or currency, so a person is called.',
-  actions: ['proposeEscalationOfMismatch', END, ROUTE],
+  actions: ['proposeEscalationOfMismatch', ...SETTLE, ROUTE],
 } as const
 
 export const IF_CONFLICTING = {
@@ -45,10 +46,10 @@ export const paymentRegion = dialogSetup.createStateConfig({
       description: 'No payment is awaited.',
       on: {
         message: {
-          guard: use('startsWait', { wait: 'payment_confirmation' }),
+          guard: STAGE_WAITS,
           description: "The message's stage or CTA waits for a payment.",
           target: 'payment_confirmation',
-          actions: START,
+          actions: [START, 'noteAsks'],
         },
       },
     },
@@ -56,6 +57,11 @@ export const paymentRegion = dialogSetup.createStateConfig({
       description: 'A payment is awaited: the requested id, or any id if a stage or CTA started the wait.',
       tags: 'payment_confirmation',
       on: {
+        message: {
+          guard: STAGE_WAITS,
+          description: "The message's stage or CTA asks for the payment that is awaited.",
+          actions: 'noteAsks',
+        },
         'payment.confirmed': [
           { ...MISMATCH, target: 'idle' },
           {
@@ -71,7 +77,7 @@ export const paymentRegion = dialogSetup.createStateConfig({
           {
             description: 'An operator says that the client has paid, who is thanked.',
             target: 'idle',
-            actions: ['markPaid', END, ROUTE],
+            actions: ['markPaid', ...SETTLE, ROUTE],
           },
         ],
         'operator.cancel_wait': [
@@ -80,7 +86,7 @@ export const paymentRegion = dialogSetup.createStateConfig({
             guard: use('namesWait', { wait: 'payment_confirmation' }),
             description: 'An operator ends the wait.',
             target: 'idle',
-            actions: END,
+            actions: SETTLE,
           },
         ],
         'payment.failed': {
@@ -92,7 +98,7 @@ export const paymentRegion = dialogSetup.createStateConfig({
           guard: IS_AWAITED,
           description: 'The payment is called off.',
           target: 'idle',
-          actions: END,
+          actions: SETTLE,
         },
       },
       after: {
@@ -100,7 +106,11 @@ export const paymentRegion = dialogSetup.createStateConfig({
           description: 'It has not arrived in time, so an operator is told.',
           meta: { label: 'not paid in {delay} → tell an operator' },
           target: 'idle',
-          actions: [noteRule('payment.timeout'), notifyOperator('payment_overdue'), END],
+          actions: [noteRule('payment.timeout'), notifyOperator('payment_overdue'), use('endWait', PAYMENT)],
+        },
+        payment_reminder: {
+          description: 'Only if the settings ask for it: the client is reminded, once.',
+          actions: ['proposeReminder', ROUTE],
         },
       },
     },

@@ -37,6 +37,7 @@ export const REASONS_IN_RUSSIAN: Record<ReasonCode, string> = {
   handover_notice: 'Клиенту сообщают, что ответит человек',
   away_notice: 'Клиенту сообщают, что сейчас нерабочее время',
   follow_up: 'Клиент молчит, пора напомнить о себе (напоминание {number})',
+  follow_up_waits: 'Клиент молчит, пора напомнить о себе',
   closed_by_silence: 'Клиент молчит, поэтому диалог закрыт',
   superseded: 'Этот ответ больше не нужен',
   payment_reminder: 'Оплаты пока нет, поэтому клиенту напоминают',

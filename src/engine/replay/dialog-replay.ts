@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { fingerprint } from '../../../machines/action-list.js'
+import { FOLLOW_UP } from '../../../machines/dialog/unsaid.js'
 import type { Team } from '../../../machines/team.js'
 import type { Plan } from '../../../machines/vocabulary.js'
 import type { ReplayReport } from '../../contract/answers.js'
@@ -11,7 +12,7 @@ import type { Settings } from '../../contract/settings.js'
 import { DialogDriver } from '../../dialogs/driver.js'
 import type { Entry, EntryRecord } from '../../dialogs/entry.js'
 import { type Input, OUTBOX_ACTOR } from '../../dialogs/input.js'
-import type { StoredPlan } from '../../dialogs/may-send.js'
+import { type StoredPlan, storedPlan } from '../../dialogs/may-send.js'
 import { accountOf } from '../../dialogs/prepare-message.js'
 import { readRecord } from '../../dialogs/record.js'
 import { NEW_DIALOG } from '../../dialogs/state.js'
@@ -52,6 +53,7 @@ function isSamePlan(recorded: Plan | null, replayed: Plan | null): boolean {
 export class DialogReplay {
   readonly #driver: DialogDriver
   #lastSeq = 0
+  #latestMessageSeq = 0
   #isWhole = true
   /** Those since the last input. At the next one, each is paired with the replay's own timer of its type. */
   #recordedTimers: HistoryRow[] = []
@@ -80,11 +82,19 @@ export class DialogReplay {
     const recorded = this.#recordedTimers
     this.#recordedTimers = []
     if (!this.#isWhole) return
-    this.#driver.fireDueTimers(untilMs, ({ entry }) => {
-      const at = recorded.findIndex(({ type }) => type === entry.type)
-      const [row] = at < 0 ? [] : recorded.splice(at, 1)
-      this.#compare(row?.seq ?? this.#lastSeq, entry.type, row ? planOf(row) : null, entry)
-    })
+    const noticedMs = (dueMs: number): number => {
+      const row = recorded.find(({ type, atMs }) => type === FOLLOW_UP && atMs === dueMs)
+      return dueMs + ((row && readRecord(row.record).late_ms) ?? 0)
+    }
+    this.#driver.fireDueTimers(
+      untilMs,
+      ({ entry }) => {
+        const at = recorded.findIndex(({ type }) => type === entry.type)
+        const [row] = at < 0 ? [] : recorded.splice(at, 1)
+        this.#compare(row?.seq ?? this.#lastSeq, entry.type, row ? planOf(row) : null, entry)
+      },
+      noticedMs,
+    )
     for (const row of recorded) this.#compare(row.seq, row.type, planOf(row), null)
   }
 
@@ -97,7 +107,7 @@ export class DialogReplay {
       let input: Input
       let namedPlan: StoredPlan | undefined
       if (row.type === 'message') {
-        input = { kind: 'message', message: parseMessage(value), json }
+        input = { kind: 'message', message: parseMessage(value), json, editOf: this.#editOf(row, record) }
       } else {
         const event = readEvent(value)
         if ('plan_id' in event) {
@@ -131,6 +141,13 @@ export class DialogReplay {
     }
   }
 
+  /** The replay's entries may be numbered otherwise. All that matters is whether it edits the latest message. */
+  #editOf(row: HistoryRow, { edit_of: firstSeq }: EntryRecord): number | undefined {
+    if (firstSeq === undefined) this.#latestMessageSeq = row.seq
+    const { message } = this.#driver.state.memory
+    return firstSeq === this.#latestMessageSeq ? (message?.firstSeq ?? message?.seq) : firstSeq && 0
+  }
+
   #pair(recorded: Plan, counterpart: StoredPlan): void {
     this.#counterparts.set(recorded.plan_id, counterpart)
     if (this.#counterparts.size > MAX_REMEMBERED_PLANS)
@@ -140,7 +157,7 @@ export class DialogReplay {
   #compare(seq: number, type: string, before: Plan | null, replayed: Entry | null): void {
     const after = replayed?.record.plan ?? null
     if (before && after && replayed?.author)
-      this.#pair(before, { seq: replayed.seq, plan: after, author: replayed.author })
+      this.#pair(before, storedPlan(replayed.seq, replayed.record, replayed.author))
     if (isSamePlan(before, after)) return
     const { report } = this.scope
     if (++report.changed <= MAX_LISTED_CHANGES)

@@ -53,7 +53,7 @@ async function work(group: Group, found: LookupResult[], options: BatchOptions, 
     failingSinceMs: overGrace(failingSinceMs, nowMs),
     isListed: contact !== null,
   }
-  const copy = new WorkingCopy(key, dialog, { tenant, cache, nowMs, time, queuesPlans })
+  const copy = new WorkingCopy(key, dialog, { db: options.db, tenant, cache, nowMs, time, queuesPlans })
   const answers: Worked['answers'] = []
   for (const [index, job] of group.entries()) {
     try {

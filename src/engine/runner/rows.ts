@@ -51,6 +51,7 @@ export function eventRow({ entry, escalation }: Applied, job: Job | null, queues
     draft_goal: draft?.goal ?? undefined,
     draft_outcome: draft?.outcome,
     was_spot_check: draft?.isSpotCheck || undefined,
+    answered_earlier: entry.measures.answeredEarlier || undefined,
     escalation_cause: escalationCause ?? undefined,
     waited_ms: waitedMs ?? undefined,
     words: job ? wordsOf(job.input) : undefined,

@@ -6,7 +6,7 @@ import { invalidInput, notFound, Problem } from '../../contract/problem.js'
 import { type Contact, contactAfter } from '../../contract/shown.js'
 import { type Archive, DialogDriver } from '../../dialogs/driver.js'
 import type { Entry, EntryRecord } from '../../dialogs/entry.js'
-import type { StoredPlan } from '../../dialogs/may-send.js'
+import { type StoredPlan, storedPlan } from '../../dialogs/may-send.js'
 import { changedMarks, type Marks, marksOf } from '../../dialogs/needs.js'
 import { accountOf } from '../../dialogs/prepare-message.js'
 import { readRecord } from '../../dialogs/record.js'
@@ -17,12 +17,16 @@ import { type Beside, dialogView } from '../../dialogs/view.js'
 import type { Stopwatch } from '../../planning/propose.js'
 import type { DialogWrite, EventRow } from '../../store/dialogs/commit-batch.js'
 import type { LookupResult } from '../../store/dialogs/read-batch.js'
+import { readVersion } from '../../store/dialogs/read-version.js'
+import type { Db } from '../../store/store.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
 import type { TenantCache } from '../../tenants/tenant-cache.js'
 import type { Job, Outcome } from './job.js'
 import { dialogRow, eventRow } from './rows.js'
+import { compareVersions, type Sameness } from './versions.js'
 
 export interface BatchContext {
+  db: Db
   tenant: Tenant
   cache: TenantCache
   nowMs: number
@@ -63,14 +67,19 @@ export class WorkingCopy {
 
   /** Throws the problem to answer with, leaving the copy as it was. */
   async run(job: Job, found: LookupResult): Promise<Outcome> {
-    let { input } = job
+    let { input, lookup } = job
     const driver = this.#driver
     if (input.kind === 'timer') return this.#duplicate()
     const earlier = this.#earlierRecord(job, found)
     // An echo may have brought this id first. The plan must be marked as sent all the same, and the chart knows a repeat.
     if (earlier && input.kind === 'event' && input.event.type === 'reply.sent')
       input = { ...input, event: { ...input.event, external_id: undefined } }
-    else if (earlier) return this.#duplicate(readRecord(earlier))
+    else if (earlier) {
+      const sameness = await this.#sameness(job, found, earlier)
+      if (sameness && 'repeats' in sameness) return this.#duplicate(readRecord(sameness.repeats))
+      if (sameness && input.kind === 'message') input = { ...input, editOf: sameness.editOf }
+      lookup = { ...lookup, message_key: sameness?.messageKey ?? lookup.message_key }
+    }
     if (driver.state.version === 0 && input.kind === 'event' && !createsDialog(input.event)) throw notFound('dialog')
 
     const { cache, tenant, nowMs } = this.batch
@@ -90,10 +99,12 @@ export class WorkingCopy {
     if (!job.isDryRun) {
       this.#contact = contact
       driver.keep(result)
-      this.#addEntry(result, job)
+      this.#addEntry(result, lookup === job.lookup ? job : { ...job, lookup })
+      driver.fireDueTimers(nowMs, (fired) => this.#addEntry(fired, null))
     }
     const { plan, rules } = result.entry.record
-    return { status: 'applied', plan, rules, dialog: this.#view(result.state, contact), clearance: result.clearance }
+    const dialog = this.#view(job.isDryRun ? result.state : driver.state, contact)
+    return { status: 'applied', plan, rules, dialog, clearance: result.clearance }
   }
 
   /** Null when nothing changed. */
@@ -135,6 +146,19 @@ export class WorkingCopy {
     return { status: 'duplicate', plan: record?.plan ?? null, rules: record?.rules ?? [], dialog, clearance }
   }
 
+  /** Only a message with an id of its own can be an edit, and not when its `Idempotency-Key` is the repeat. */
+  async #sameness({ input, lookup }: Job, found: LookupResult, earlier: string): Promise<Sameness | null> {
+    const mayBeEdit =
+      input.kind === 'message' && input.message.message_id !== undefined && earlier !== found.request_record
+    if (!mayBeEdit || !lookup.message_key) return { repeats: earlier }
+    return compareVersions(input.message, lookup.message_key, async (key) => {
+      const local = this.#rows.find((row) => row.columns.message_key === key)
+      return local
+        ? { seq: local.columns.seq, input: local.input as string, record: local.record }
+        : readVersion(this.batch.db, key)
+    })
+  }
+
   #earlierRecord({ lookup, requestHash }: Job, found: LookupResult): string | null | undefined {
     if (lookup.request_key) {
       const local = this.#rows.find((row) => row.columns.request_key === lookup.request_key)
@@ -164,14 +188,9 @@ function archiveOf({ lookup: { plan_seq: seq } }: Job, found: LookupResult): Arc
     receipt: () => (found.receipt ? JSON.parse(found.receipt) : null),
     plan(planId) {
       // A plan's id is known outside only after its commit, so it cannot be in this batch.
-      const plan = found.plan_record ? readRecord(found.plan_record).plan : null
-      if (!seq || plan?.plan_id !== planId) return null
-      return {
-        seq,
-        plan,
-        author: found.plan_author as StoredPlan['author'],
-        isOvertaken: found.plan_is_overtaken === true,
-      }
+      const record = found.plan_record ? readRecord(found.plan_record) : null
+      if (!seq || record?.plan?.plan_id !== planId) return null
+      return storedPlan(seq, record, found.plan_author as StoredPlan['author'], found.plan_is_overtaken === true)
     },
   }
 }

@@ -3,7 +3,7 @@ import { dialogViewSchema, historyEntrySchema, pageSchema, planStatusSchema } fr
 import { transcriptItemSchema } from '../../contract/conversation.js'
 import { RawJson } from '../../contract/json.js'
 import { notFound } from '../../contract/problem.js'
-import { maySend } from '../../dialogs/may-send.js'
+import { maySend, storedPlan } from '../../dialogs/may-send.js'
 import { seqOfPlan } from '../../dialogs/plan-id.js'
 import { readRecord } from '../../dialogs/record.js'
 import { type DialogKey, readDialogState } from '../../dialogs/state.js'
@@ -88,11 +88,18 @@ export const dialogRoutes: Route[] = [
     async handle(call) {
       const { cursor: from, limit, order: direction } = call.query
       const state = readDialogState((await readExisting(call)).state)
-      const { items, next } = await readTranscript(call.runtime.store.db, dialogKey(call), state, {
-        from,
-        limit,
-        newestFirst: direction === 'newest',
-      })
+      const { db } = call.runtime.store
+      const { settings } = await call.runtime.cache.current(call.tenantId)
+      const { items, next } = await readTranscript(
+        db,
+        dialogKey(call),
+        { state, settings },
+        {
+          from,
+          limit,
+          newestFirst: direction === 'newest',
+        },
+      )
       return json(pageOf(items, next !== null, () => next))
     },
   }),
@@ -108,11 +115,11 @@ export const dialogRoutes: Route[] = [
       const planId = call.param('plan_id')
       const seq = seqOfPlan(planId) ?? 0
       const [row] = await readPlan(store.db, { ...key, seq })
-      const plan = row && readRecord(row.record).plan
-      if (!row || plan?.plan_id !== planId) throw notFound('plan')
+      const record = row && readRecord(row.record)
+      if (!row || record?.plan?.plan_id !== planId) throw notFound('plan')
       const { settings } = await cache.tenant(key.tenantId, row.revision)
-      const stored = { seq, plan, author: row.author, isOvertaken: row.is_overtaken }
-      return json({ plan, may_send: maySend(stored, readDialogState(row.state), settings) })
+      const stored = storedPlan(seq, record, row.author, row.is_overtaken)
+      return json({ plan: stored.plan, may_send: maySend(stored, readDialogState(row.state), settings) })
     },
   }),
 ]

@@ -45,7 +45,12 @@ export const eventRoutes: Route[] = [
         // Whether to send is decided afresh each time, and a repeat is safe with no key.
         idempotency: asksToSend ? undefined : idempotencyOf(call, body),
       })
-      return json({ status, plan, dialog, ...(asksToSend && { send: !!clearance, text: clearance?.text ?? null }) })
+      return json({
+        status,
+        plan,
+        dialog,
+        ...(asksToSend && { send: !!clearance, text: clearance?.text ?? null, actions: clearance?.actions ?? [] }),
+      })
     },
   }),
 ]

@@ -44,6 +44,7 @@ interface EventColumns {
   draft_goal: string | undefined
   draft_outcome: string | undefined
   was_spot_check: true | undefined
+  answered_earlier: number | undefined
   escalation_cause: string | undefined
   waited_ms: number | undefined
   words: string | undefined
@@ -127,17 +128,17 @@ const commit = statement<Record<Batch, string> & { nowMs: number }, { n: number 
       select i.* from won, rows from (${documents('inputs')}, ${documents('records')}, json_to_recordset(${jsonParam('events')}) as (
         n int, tenant_id text, dialog_id text, seq int, type text, at_ms float8, actor text, trace_id text, author text,
         replied boolean, message_key uuid, request_key uuid, request_hash uuid, draft_goal text, draft_outcome text,
-        was_spot_check boolean, escalation_cause text, waited_ms float8, words text, plan_id uuid, message_seq int,
-        duration_ms int, loop_id text, escalation text
+        was_spot_check boolean, answered_earlier smallint, escalation_cause text, waited_ms float8, words text,
+        plan_id uuid, message_seq int, duration_ms int, loop_id text, escalation text
       )) as i(input, record)
       where n = any(ns)
     ), history as (
       insert into ${events} (tenant_id, dialog_id, seq, type, at, actor, trace_id, author, replied, message_key,
         request_key, request_hash, draft_goal, draft_outcome, was_spot_check, escalation_cause, waited_ms, words,
-        input, record)
+        answered_earlier, input, record)
       select tenant_id, dialog_id, seq, type, ${at}, actor, trace_id, author, replied, message_key,
         request_key, request_hash, draft_goal, draft_outcome, was_spot_check, escalation_cause, waited_ms, words,
-        input, record
+        answered_earlier, input, record
       from entries i
     ), logged as (
       insert into ${escalations} (tenant_id, loop_id, dialog_id, entry)

@@ -23,7 +23,7 @@ export function listSpoken(
     from ${events} left join lateral (
       select attempts, is_dead from ${outbox} where ${ofDialog(outbox, key)} and ${outbox.seq} = ${events.seq} limit 1
     ) o on true
-    where ${ofDialog(events, key)} ${from} and (replied or type in ('message', 'operator.note'))
+    where ${ofDialog(events, key)} ${from} and (replied or type in ('message', 'operator.note', 'timer.handover_notice', 'timer.away_notice'))
     order by ${order} limit ${limit}`
   return query(db, withinOneRead(found, order))
 }

@@ -25,7 +25,7 @@ export async function readStats(db: Db, tenantId: string, sinceMs: number): Prom
     db,
     sql`
       with recent as materialized (
-        select type = 'message' as is_message, replied, draft_goal, draft_outcome, escalation_cause, waited_ms,
+        select type = 'message' as is_message, replied, answered_earlier, draft_goal, draft_outcome, escalation_cause, waited_ms,
           case when was_spot_check then at end as checked_at, seq
         from ${events} where tenant_id = ${tenantId} and seq > 0 and at >= ${fromMs(sinceMs)}
       )
@@ -47,7 +47,8 @@ export async function readStats(db: Db, tenantId: string, sinceMs: number): Prom
         (select json_agg(e order by count desc, cause)::text from (
           select escalation_cause as cause, count(*) from recent where escalation_cause is not null group by 1) e) as escalations,
         count(*) filter (where is_message)::int as total,
-        count(*) filter (where is_message and replied)::int as alone,
+        least(count(*) filter (where is_message),
+          greatest(0, count(*) filter (where is_message and replied) + coalesce(sum(answered_earlier), 0)))::int as alone,
         count(waited_ms)::int as waits,
         percentile_cont(0.5) within group (order by waited_ms) as median_ms,
         percentile_cont(0.9) within group (order by waited_ms) as p90_ms

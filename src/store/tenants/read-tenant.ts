@@ -53,3 +53,11 @@ export async function readTenant(db: Db, tenantId: string): Promise<Tenant> {
   })
   return { revision: row.revision, settings, approved: new Map(pairs<number>(row.approved)) }
 }
+
+export async function readRevision(db: Db, tenantId: string): Promise<string | null> {
+  const [row] = await query<{ revision: string }>(
+    db,
+    sql`select revision::text from ${tenants} where tenant_id = ${tenantId}`,
+  )
+  return row?.revision ?? null
+}

@@ -1,0 +1,84 @@
+// How a later proposal takes over from an earlier one that the client never got.
+import { closes } from '../action-kinds.js'
+import { isSend, tidyActions } from '../action-list.js'
+import type { Action, Goal, Unanswered } from '../vocabulary.js'
+import { type DialogContext, routingOf } from './context.js'
+import type { Draft, Memory, Unsaid } from './memory.js'
+import { type Policy, promptFor } from './policy.js'
+
+const MAX_INHERITED_ACTIONS = 50
+const MAX_GATHERED_INPUTS = 30
+
+export const FOLLOW_UP = 'timer.follow_up'
+export const PAYMENT_REMINDER = 'timer.payment_reminder'
+
+/** Nobody asked for it, so nobody waits for it. */
+export function isUnprompted(source: Unanswered | null | undefined): boolean {
+  return source?.type === FOLLOW_UP || source?.type === PAYMENT_REMINDER
+}
+
+/** "Try again" or a reminder, for a payment that has since been made or called off. */
+export function asksForSettled({ paymentEndedSeq }: Memory, { type, seq }: Unanswered): boolean {
+  return (type === 'payment.failed' || type === PAYMENT_REMINDER) && seq < paymentEndedSeq
+}
+
+/** The message being routed is a new version of this one. */
+export function isEdited(context: DialogContext, { type, seq }: Unanswered): boolean {
+  return type === 'message' && seq === routingOf(context).arrived?.editedSeq
+}
+
+/** Those that still want an answer, each once and in order. */
+export function stillOpen(context: DialogContext, inputs: Unanswered[]): Unanswered[] {
+  const open = inputs.filter((input) => !isEdited(context, input) && !asksForSettled(context.memory, input))
+  return [...new Map(open.map((input) => [input.seq, input])).values()].sort((a, b) => a.seq - b.seq)
+}
+
+/** Only the latest proposal may close the dialog, and one that governance chose takes nothing over. */
+export function inherited(context: DialogContext, held: Action[], heldFor: Unanswered, later: Unsaid): Action[] {
+  const { actions, replacedBy } = later.proposal
+  if (replacedBy) return []
+  // "Book Friday" takes the place of "book Monday".
+  const corrected = isEdited(context, heldFor) ? actions.filter((item) => !isSend(item)) : []
+  return held
+    .filter((item) => !closes(context.facts.policy, item))
+    .filter((item) => !corrected.some(({ action_type: type }) => type === item.action_type))
+    .slice(-MAX_INHERITED_ACTIONS)
+}
+
+function withGreeting(policy: Policy, earlier: Goal | null, later: Goal): Goal {
+  if (earlier?.type !== 'greeting' || later.type === 'closing') return later
+  const prompt = promptFor(policy, later.template_id, later.field_to_ask, 'greeting')
+  return { ...later, type: 'greeting', prompt_override: prompt }
+}
+
+/** One proposal that answers both. `dropped` are the earlier one's actions that it leaves out. */
+export function merged(context: DialogContext, earlier: Unsaid, later: Unsaid): { unsaid: Unsaid; dropped: Action[] } {
+  const { goal, actions: held } = earlier.proposal
+  const kept = inherited(context, held, earlier.source, later)
+  const latest = later.proposal.goal
+    ? { ...later.proposal, goal: withGreeting(context.facts.policy, goal, later.proposal.goal) }
+    : earlier.proposal
+  const inputs = [...(earlier.alsoAnswers ?? []), earlier.source, ...(later.alsoAnswers ?? [])]
+  return {
+    unsaid: {
+      proposal: { ...latest, actions: tidyActions([...kept, ...later.proposal.actions]) },
+      source: later.source,
+      alsoAnswers: stillOpen(context, inputs).slice(-MAX_GATHERED_INPUTS),
+      required: later.required ?? earlier.required,
+      withdrawn: earlier.withdrawn ?? later.withdrawn,
+    },
+    dropped: held.filter((item) => !kept.includes(item)),
+  }
+}
+
+export function unsaidOf(draft: Draft, why: Unsaid['proposal']['why']): Unsaid {
+  const { reply, goal, heldActions: actions, source, alsoAnswers, required, sinceMs, deadlineMs, needsPerson } = draft
+  const withdrawn = { sinceMs, deadlineMs, needsPerson }
+  return { proposal: { reply, goal, actions, why }, source, alsoAnswers, required, withdrawn }
+}
+
+/** Since when the client has had no answer, for a person who takes over now. */
+export function waitingSinceMs({ memory: { draft, burst }, facts }: DialogContext): number {
+  if (draft && !isUnprompted(draft.source)) return draft.sinceMs
+  return burst?.withdrawn?.sinceMs ?? burst?.sinceMs ?? facts.nowMs
+}
