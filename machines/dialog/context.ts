@@ -47,7 +47,8 @@ export interface InputFacts {
   planId: string
   traceId: string
   policy: Policy
-  calendar: Calendar
+  /** Null in the chart's own first context, which must stay JSON. */
+  calendar: Calendar | null
   team: Team | null
   /** For the id that the event names. */
   receipt: Receipt | null
@@ -88,7 +89,7 @@ export const INITIAL_CONTEXT: DialogContext = {
     planId: 'draft',
     traceId: '',
     policy: DEFAULT_POLICY,
-    calendar: ALWAYS_OPEN,
+    calendar: null,
     team: null,
     receipt: null,
     // So a `delivery.failed` is about the latest reply, which the client is still owed.
@@ -129,6 +130,10 @@ export function routingOf(context: DialogContext): Routing {
       unchecked: null,
     }
   )
+}
+
+export function hoursOf({ facts }: DialogContext): Calendar {
+  return facts.calendar ?? ALWAYS_OPEN
 }
 
 export function agentInTurn({ memory, facts }: DialogContext): Agent | null {

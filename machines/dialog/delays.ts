@@ -1,4 +1,4 @@
-import type { DialogContext } from './context.js'
+import { type DialogContext, hoursOf } from './context.js'
 import { burstDelayMs } from './schedule/burst-effects.js'
 import { closeDelayMs, followUpDelayMs } from './schedule/quiet-effects.js'
 
@@ -26,8 +26,9 @@ function idleMs({ facts }: DialogContext): number {
 }
 
 /** A timer that waits for an operator counts only opening hours. */
-function inOpenTime({ facts: { calendar, nowMs } }: DialogContext, openMs: number): number {
-  return openMs === NEVER ? NEVER : calendar.afterOpenMs(nowMs, Math.ceil(openMs)) - nowMs
+function inOpenTime(context: DialogContext, openMs: number): number {
+  const { nowMs } = context.facts
+  return openMs === NEVER ? NEVER : hoursOf(context).afterOpenMs(nowMs, Math.ceil(openMs)) - nowMs
 }
 
 function timer(msOf: (context: DialogContext) => number): (args: Args) => number {

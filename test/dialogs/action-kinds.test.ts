@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { muted } from '../../src/dialogs/may-send.js'
 import { readRecord } from '../../src/dialogs/record.js'
 import { MemoryDialog } from '../support/memory-dialog.js'
 import { gist, responding, typesOf, withActions } from '../support/plans.js'
@@ -20,7 +19,8 @@ test('every action says whether the client would notice it', () => {
     call_http: false,
     constructor: false,
   })
-  expect(facing(muted(plan))).toEqual({
+  dialog.send('operator.takeover')
+  expect(facing(dialog.asSent(plan))).toEqual({
     notify_operator: false,
     send_to_crm: false,
     call_http: false,

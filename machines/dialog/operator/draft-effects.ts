@@ -3,7 +3,7 @@ import { clientFacing, closes, internal } from '../../action-kinds.js'
 import { makeAction, tidyActions } from '../../action-list.js'
 import { because, type Reason } from '../../reasons.js'
 import type { Action } from '../../vocabulary.js'
-import { agentInTurn, agentReplyLimit, type DialogContext, routingOf } from '../context.js'
+import { agentInTurn, agentReplyLimit, type DialogContext, hoursOf, routingOf } from '../context.js'
 import { effect, limitReached, notice, plan, proposing, rule, withheld } from '../effects.js'
 import { fieldOf, operatorOf } from '../events.js'
 import type { Draft } from '../memory.js'
@@ -28,12 +28,13 @@ export function maxRedrafts(context: DialogContext): number {
 }
 
 /** The client has waited since the first draft, so a later one keeps its deadline, unless nobody may get to read it. */
-function nextDeadlineMs({ memory, facts, routing }: DialogContext): number | null {
+function nextDeadlineMs(context: DialogContext): number | null {
+  const { memory, facts, routing } = context
   const draft = memory.draft ?? routing?.withdrawn
   const { timeout_seconds: seconds, on_timeout: onTimeout } = facts.policy.approval
   if (seconds === null) return draft?.deadlineMs ?? null
   const after = (fromMs: number, times: number): number =>
-    facts.calendar.afterOpenMs(fromMs, times * Math.ceil(seconds * 1000))
+    hoursOf(context).afterOpenMs(fromMs, times * Math.ceil(seconds * 1000))
   if (!draft || draft.deadlineMs === null) return after(facts.nowMs, 1)
   if (onTimeout !== 'approve') return draft.deadlineMs
   return Math.max(draft.deadlineMs, Math.min(after(facts.nowMs, 1), after(draft.sinceMs, 2)))

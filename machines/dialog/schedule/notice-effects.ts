@@ -1,7 +1,7 @@
 // The owner's fixed words to a client who is left to a person.
 import { makeAction } from '../../action-list.js'
 import { because } from '../../reasons.js'
-import type { DialogContext } from '../context.js'
+import { type DialogContext, hoursOf } from '../context.js'
 import { effect, type GuardArgs, plan, rule } from '../effects.js'
 import { effectiveMode } from '../mode/rules.js'
 import { isUnprompted } from '../unsaid.js'
@@ -12,13 +12,17 @@ function deservesNotice({ routing }: DialogContext): boolean {
   return !type.startsWith('operator.') && type !== 'delivery.failed' && !isUnprompted(routing?.source)
 }
 
-function isAway({ facts: { policy, calendar, nowMs } }: DialogContext): boolean {
-  return policy.notices.away !== null && calendar.opensAtMs(nowMs) > nowMs
+function opensAtMs(context: DialogContext): number {
+  return hoursOf(context).opensAtMs(context.facts.nowMs)
+}
+
+function isAway(context: DialogContext): boolean {
+  return context.facts.policy.notices.away !== null && opensAtMs(context) > context.facts.nowMs
 }
 
 /** The client hears no more in this closed period that nobody is there. */
-export function untilOpening({ facts: { policy, calendar, nowMs } }: DialogContext): { awayUntilMs?: number } {
-  return policy.notices.away === null ? {} : { awayUntilMs: calendar.opensAtMs(nowMs) }
+export function untilOpening(context: DialogContext): { awayUntilMs?: number } {
+  return isAway(context) ? { awayUntilMs: opensAtMs(context) } : {}
 }
 
 export const noticeGuards = {
@@ -35,10 +39,10 @@ export const noticeGuards = {
 
 export const noticeEffects = {
   sendNotice: effect<{ notice: 'handover' | 'away' }>((context, _event, { notice }) => {
-    const { policy, calendar, nowMs } = context.facts
+    const { policy, nowMs } = context.facts
     const words = policy.notices[notice]
     if (words === null) return {}
-    const opensAt = (): string => calendar.describe(calendar.opensAtMs(nowMs), nowMs)
+    const opensAt = (): string => hoursOf(context).describe(opensAtMs(context), nowMs)
     const text = notice === 'away' ? words.replace(/\{\{?\s*opens_at\s*\}\}?/gi, opensAt) : words
     const actions = [makeAction('notify_client', { text, notice })]
     return {

@@ -2,7 +2,7 @@
 import { makeAction } from '../../action-list.js'
 import { because } from '../../reasons.js'
 import type { Goal } from '../../vocabulary.js'
-import { type DialogContext, routingOf } from '../context.js'
+import { type DialogContext, hoursOf, routingOf } from '../context.js'
 import { effect, type GuardArgs, plan, proposing, rule, withheld } from '../effects.js'
 import type { Memory, Quiet } from '../memory.js'
 import { type FollowUps, followUpsIn, promptFor } from '../policy.js'
@@ -39,7 +39,7 @@ export function followUpDelayMs(context: DialogContext): number {
   const { done = 0, notBeforeMs = 0 } = memory.quiet?.series ?? {}
   const dueMs = dueTimesMs(context)[done]
   if (dueMs === undefined) return Infinity
-  return facts.calendar.opensAtMs(Math.ceil(Math.max(dueMs, notBeforeMs, facts.nowMs))) - facts.nowMs
+  return hoursOf(context).opensAtMs(Math.ceil(Math.max(dueMs, notBeforeMs, facts.nowMs))) - facts.nowMs
 }
 
 export function closeDelayMs(context: DialogContext): number {
@@ -67,9 +67,9 @@ export const quietGuards = {
     routingOf(args.context).proposal.reply &&
     (closesBySilence(args) || newSeries(args.context) !== null),
   followUpMustWait: ({ context }: GuardArgs): boolean => {
-    const { calendar, noticedMs } = context.facts
+    const { noticedMs } = context.facts
     const isLeft = dueTimesMs(context).length > (context.memory.quiet?.series?.done ?? 0)
-    return !isLeft || calendar.opensAtMs(noticedMs) > noticedMs
+    return !isLeft || hoursOf(context).opensAtMs(noticedMs) > noticedMs
   },
   hasNothingOutstanding: (args: GuardArgs): boolean => {
     const { draft, escalatedSinceMs, payment, callback, owed, notice } = args.context.memory
