@@ -4,7 +4,7 @@ import { type DefaultTimers, durationText } from './timers.js'
 
 /** The `meta` that puts a transition in the overview. */
 interface LabelMeta {
-  /** A timer's has `{delay}` where its duration goes. */
+  /** A timer's has `{delay}` where its duration goes, unless it is off by default. */
   label?: string
   /** For a compound state's transition: the state inside it that the arrow starts at, if not the initial one. */
   from?: string
@@ -93,7 +93,7 @@ function triggerOf(transition: AnyTransitionDefinition, position: number, timers
   }
   if (!isTimer) return { ...trigger, timer: null }
   const delayMs = timers.get(transition)
-  if (delayMs === undefined) return { ...trigger, label: null, timer: 'optional' }
+  if (delayMs === undefined) return { ...trigger, label: label?.includes('{delay}') ? null : label, timer: 'optional' }
   if (!label?.includes('{delay}')) throw new Error(`"${trigger.event}" needs a meta.label with {delay} in it`)
   return { ...trigger, label: label.replace('{delay}', durationText(delayMs)), timer: 'default' }
 }

@@ -11,6 +11,7 @@ import { type Line, wrap, wrapAtArrow } from './text.js'
 const CONTENT_PX = 1418
 const BAND_GAP_PX = 6
 const LABEL_TEXT_PX = 128
+const MOST_TALL_STATES = 4
 
 function firstClause(description: string): string {
   return description.split(/[.:](?: |$)/)[0] ?? ''
@@ -22,13 +23,18 @@ function labelLines({ label, timer }: Trigger, prefix = ''): Line[] {
 
 /** Where a region starts needs no gloss: nothing is going on there. */
 function briefStyle(region: OutlineState): Style {
+  // With a line for each, its states still fit the screen one above another.
+  const isCrowded = region.children.length > MOST_TALL_STATES
   return {
     direction: 'RIGHT',
     // The outcomes of a choice stand one above another, so they can be wide and low.
     leafTextPx: region.children.some(({ isChoice }) => isChoice) ? 250 : 115,
     heading(state, maxWidthPx) {
       const gloss = state.path === region.initial ? '' : firstClause(state.description)
-      if (state.children.length > 0) return [{ kind: 'title', text: state.name, aside: `· ${gloss}` }]
+      if (state.children.length > 0 || (gloss && isCrowded)) {
+        const restarts = restartsOf(state).flatMap(({ label }) => (label ? `↻ ${label}` : []))
+        return [{ kind: 'title', text: state.name, aside: ['', gloss, ...restarts].join(' · ').trim() }]
+      }
       const repeats = restartsOf(state).flatMap((trigger) => labelLines(trigger, '↻ '))
       return [{ kind: 'title', text: state.name }, ...wrap('description', gloss, maxWidthPx), ...repeats]
     },

@@ -39,6 +39,7 @@ const move = fc.constantFrom(
     sent: { type: 'message', proposal: { actions: [{ action_type: 'close_dialog' }] } },
     fields: withActions('close_dialog'),
   },
+  typed('message', { text: 'A person, please' }),
   ...['auto', 'semi_auto', 'semi_auto', 'manual', null].map((mode) => typed('mode.set', { mode })),
   bare('vip.set', { is_vip: true }),
   typed('vip.set', { is_vip: false }),
@@ -90,6 +91,10 @@ test.each([
     {},
     { operator_mode: 'semi_auto', approval: { on_timeout: 'drop' } },
     { escalation: { max_reminders: 1 } },
+    { burst: { window_seconds: 2, max_wait_seconds: 1e6 }, notices: { handover: 'One moment' } },
+    { follow_ups: { after_seconds: [100], close_after_seconds: 250 }, payment: { remind_after_seconds: 60 } },
+    { approval: { required_for: { goals: ['inform'] } }, escalation: { on_phrases: ['person'] } },
+    { operator_mode: 'semi_auto', approval: { waived_for: { goals: ['inform'], spot_check_share: 0 } } },
   )
   const seen = new Set()
   fc.assert(
@@ -103,6 +108,8 @@ test.each([
         else {
           sendToService(dialog, next)
           actor.send(next.sent)
+          for (const { path } of actor.getSnapshot()._nodes) seen.add(path.join('.'))
+          clock.increment(0)
         }
         const snapshot = actor.getSnapshot()
         expect([snapshot.status, snapshot.value]).toEqual(['active', dialog.state.value])
@@ -110,11 +117,41 @@ test.each([
       }
       for (const { type } of dialog.history) seen.add(type)
     }),
-    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 200) },
+    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) },
   )
   const resting = nodesUnder(machine.root).filter((node) => node.parent && !node.always)
   const expected = resting.flatMap((node) => [node.path.join('.'), ...node.after.map(({ delay }) => `timer.${delay}`)])
-  expect(expected.filter((name) => !seen.has(name))).toEqual([])
+  // An actor has no clock of the day, so these have a test of their own.
+  expect(expected.filter((name) => !seen.has(name) && !/away_notice|follow_up/.test(name))).toEqual([])
+})
+
+test.each([
+  [
+    'a price in the words',
+    { settings: { approval: { required_for: { prices: true } } } },
+    [{ type: 'message' }, { type: 'reply.ready', text: '€5' }],
+    ['no_stage_rule', 'price_needs_approval'],
+  ],
+  [
+    'closed hours',
+    { settings: { operator_mode: 'semi_auto', notices: { away: 'Closed' } }, opens_in_seconds: 3600 },
+    [{ type: 'message' }, 0, 3899, 1],
+    ['semi_auto', 'away_notice', 'draft_overdue'],
+  ],
+  [
+    'follow-ups',
+    { settings: { follow_ups: { after_seconds: [60] } } },
+    [{ type: 'message', proposal: { goal: { type: 'ask_field' } } }, 60, 600],
+    ['no_stage_rule', 'follow_up'],
+  ],
+])('the export runs with %s', (_name, changes, steps, reasons) => {
+  const clock = new SimulatedClock()
+  const actor = createActor(exported, { clock }).start()
+  const planned = []
+  actor.on('plan', ({ decision }) => planned.push(decision.why.reason_code))
+  actor.send({ type: 'settings.changed', ...changes })
+  for (const next of steps) typeof next === 'number' ? clock.increment(next * 1000) : actor.send(next)
+  expect(planned).toEqual(reasons)
 })
 
 test('no event, however bare or out of place, stops the actor', () => {

@@ -49,7 +49,18 @@ async function writeDialogs(service) {
   await write('early-payment', OFFER, ['payment.confirmed', { payment_id: 'p', amount: 1500 }])
   await write('callback', OFFER, ['callback.requested', { callback_id: 'c' }])
   await write('closed', OFFER, ['vip.set', { is_vip: true }], ['operator.close'])
+  const inStage = (current_stage) => ({ ...OFFER, funnel: { current_stage, response: { type: 'waiting' } } })
+  await write('quiet', inStage('quote'))
+  await write('held-open', inStage('done'), ['callback.requested', { callback_id: 'c' }])
+  service.clock.nowMs += 2000
+  await service.runtime.fireTimers()
   await write('agents', { ...OFFER, channel_account_id: 'desk' })
+}
+
+async function writeBurst(service, settings) {
+  const dialog = await service.dialog({ ...settings, burst: { window_seconds: 5 } }, { tenant: TENANT, id: 'burst' })
+  await dialog.say(OFFER)
+  await service.dialog(settings, { tenant: TENANT })
 }
 
 async function readTables(db) {
@@ -72,11 +83,16 @@ export async function recordFixture(formats) {
   const settings = {
     governance: { enabled: true },
     channel_accounts: { desk: { action_plan: 'approved' } },
-    stages: { intake: { on_enter_actions: ['create_intake'] } },
+    stages: {
+      intake: { on_enter_actions: ['create_intake'] },
+      quote: { follow_ups: { after_seconds: [600], close_after_seconds: 900 } },
+      done: { follow_ups: { close_after_seconds: 1 } },
+    },
     prompts: { inform: 'Be brief' },
   }
   const { read } = await service.dialog(settings, { tenant: TENANT })
   await writeDialogs(service)
+  await writeBurst(service, settings)
   const { key } = (await service.call('POST', '/v1/keys', { name: 'fixture', role: 'admin', tenant_id: TENANT })).body
   const fixture = {
     formats,

@@ -7,7 +7,7 @@ import { createTeam } from '../../src/action-plans/compile.js'
 import { step } from '../../src/dialogs/step.js'
 import { checked, documentOf, member } from '../action-plans/documents.js'
 import { MemoryDialog } from '../support/memory-dialog.js'
-import { ESCALATING, silentWith } from '../support/plans.js'
+import { asking, ESCALATING, responding, silentWith, withActions } from '../support/plans.js'
 
 /** Gives every transition one more action, which notes that it was taken. Each test file has its own machine. */
 function watchTransitions(onTaken) {
@@ -162,6 +162,58 @@ const AGENT_MOVES = [
   },
 ]
 
+const ASK = say(asking('phone'))
+const READY = post('reply.ready', { text: 'A' })
+const PRICED = post('reply.ready', { text: '3000' })
+const TO_MANUAL = post('mode.set', { mode: 'manual' })
+const TO_SEMI_AUTO = post('mode.set', { mode: 'semi_auto' })
+const editOf = (seq) => (dialog) => dialog.edit(seq, { text: 'Changed' })
+const paid = (what) => post(`payment.${what}`, { payment_id: 'p' })
+const wait = (seconds) => (dialog) => dialog.pass(seconds)
+const failFirst = (dialog) => post('delivery.failed', { plan_id: dialog.history[0].plan.plan_id })(dialog)
+const readyFirst = (dialog) => post('reply.ready', { plan_id: dialog.history[0].plan.plan_id })(dialog)
+const PRICES = { approval: { required_for: { prices: true } } }
+const FOLLOWING = { follow_ups: { after_seconds: [10, 20] } }
+const REMINDING = { payment: { remind_after_seconds: 10 } }
+const AWAY = { hours: { time_zone: 'UTC', weekly: { mon: ['09:00-18:00'] } }, notices: { away: 'Closed' } }
+
+/** What a setting switches on lies too deep for the search, so it is walked to. */
+const WALKS = [
+  [PRICES, say(responding('send_promo')), say(), PRICED, editOf(1), paid('refunded'), paid('refunded')],
+  [PRICES, say(withActions('close_dialog')), PRICED, failFirst, readyFirst, CLOSE, failFirst],
+  [{ ...PRICES, ...FOLLOWING }, ASK, PRICED],
+  [{}, say(), READY, say(), editOf(3)],
+  [{ operator_mode: 'semi_auto', approval: { waived_for: { goals: ['inform'], spot_check_share: 0 } } }, say()],
+  [{ burst: { window_seconds: 2 } }, say(), wait(2), READY, TO_SEMI_AUTO, say(), wait(2), say(), TO_MANUAL],
+  [{ escalation: { on_phrases: ['hello'] }, notices: { handover: 'One moment' } }, say()],
+  [AWAY, say(ESCALATING)],
+  [AWAY, say({ operator_mode: 'manual' })],
+  [AWAY, say({ operator_mode: 'semi_auto' })],
+  [FOLLOWING, ASK, TO_SEMI_AUTO, wait(10), wait(10), wait(300), say()],
+  [FOLLOWING, ASK, TO_SEMI_AUTO, wait(10), say()],
+  [FOLLOWING, ASK, TO_SEMI_AUTO, wait(10), TO_MANUAL, wait(10)],
+  [FOLLOWING, ASK, TO_SEMI_AUTO, wait(10), paid('confirmed')],
+  [FOLLOWING, ASK, set({ follow_ups: {} }), wait(10)],
+  [REMINDING, paid('requested'), post('operator.takeover'), wait(10)],
+  [{ operator_mode: 'semi_auto' }, paid('requested'), say(), paid('failed'), paid('cancelled')],
+  [
+    { follow_ups: { close_after_seconds: 10 } },
+    say(),
+    say(),
+    paid('refunded'),
+    wait(10),
+    post('operator.dismiss'),
+    wait(10),
+  ],
+  [
+    { follow_ups: { close_after_seconds: 10 } },
+    say(),
+    post('callback.requested', { callback_id: 'c' }),
+    wait(10),
+    post('operator.cancel_wait', { wait: 'external_callback' }),
+  ],
+]
+
 function teamDialog(pattern, first = { max_consecutive_auto_reply: 1 }, ...laterModules) {
   const document = documentOf({ pattern, agents: [member('First', first), 'Second'] }, ...laterModules)
   return new MemoryDialog({}, createTeam('team', 1, checked(document).action_plan))
@@ -229,6 +281,12 @@ test('every transition of the chart is reached', () => {
         if (isChanged && seen.size < seen.add(key).size) queue.push(next)
       }
     }
+  }
+  for (const [settings, ...moves] of WALKS) {
+    const dialog = new MemoryDialog(settings)
+    taken = []
+    for (const move of moves) move(dialog)
+    for (const name of taken) reached.add(name)
   }
   expect(declared.length).toBeGreaterThan(100)
   expect(declared.filter((name) => !reached.has(name))).toEqual([])

@@ -12,7 +12,7 @@ const CALLED_OFF = { target: '.idle', actions: 'clearSchedule' } as const
 const AGAIN = { target: 'quiet', reenter: true } as const
 
 const quiet = dialogSetup.createStateConfig({
-  description: 'The client has had a reply, and has said nothing since.',
+  description: 'The client’s turn: the client has had a reply, and has said nothing since.',
   initial: 'counting',
   on: {
     message: [
@@ -42,7 +42,7 @@ const quiet = dialogSetup.createStateConfig({
       },
       {
         description: 'The same goal is proposed again, within opening hours.',
-        meta: { label: 'no answer in {delay} → follow up' },
+        meta: { label: 'no answer → follow up' },
         ...AGAIN,
         actions: ['proposeFollowUp', ROUTE],
       },
@@ -50,7 +50,7 @@ const quiet = dialogSetup.createStateConfig({
   },
   states: {
     counting: {
-      description: 'The time until the dialog closes by itself is running.',
+      description: 'To the close: if the settings ask for it, silence closes the dialog.',
       after: {
         close: [
           {
@@ -61,7 +61,7 @@ const quiet = dialogSetup.createStateConfig({
           },
           {
             description: 'Something is still awaited, or a person must act.',
-            meta: { label: 'quiet for {delay}, with something outstanding' },
+            meta: { label: 'cannot close' },
             target: 'held_open',
             actions: noteRule('silence.held_open'),
           },
@@ -69,19 +69,19 @@ const quiet = dialogSetup.createStateConfig({
       },
     },
     held_open: {
-      description: 'It would have closed by now.',
+      description: 'Overdue: something holds it open.',
       always: { guard: 'hasNothingOutstanding', description: 'Nothing holds it open any more.', target: 'counting' },
     },
   },
 })
 
 export const scheduleRegion = dialogSetup.createStateConfig({
-  description: 'What the bot is to say or do later, by itself. Each part is off until a setting asks for it.',
+  description: 'What the bot will do later. Each part is off until a setting asks for it.',
   initial: 'idle',
   on: {
     'burst.grew': {
       description: 'A message starts a burst, or joins one.',
-      meta: { label: 'a message waits for more' },
+      meta: { label: 'a message' },
       target: '.burst',
     },
     'plan.released': {
@@ -102,19 +102,20 @@ export const scheduleRegion = dialogSetup.createStateConfig({
       {
         guard: 'isHandoverNoticeDue',
         description: 'The dialog has escalated, and the client is to be told.',
+        meta: { label: 'escalated' },
         target: '.handover_notice',
         actions: 'clearSchedule',
       },
       { description: 'The dialog has escalated, which ends a burst and follow-ups.', ...CALLED_OFF },
     ],
     'client.left_waiting': [AWAY, { description: 'Manual mode ends a burst and follow-ups.', ...CALLED_OFF }],
-    'client.kept_waiting': AWAY,
+    'client.kept_waiting': { ...AWAY, meta: { label: 'out of hours' } },
     'person.stepped_in': { description: 'An operator ends a burst and follow-ups.', ...CALLED_OFF },
   },
   states: {
     idle: { description: 'Nothing is scheduled.' },
     burst: {
-      description: 'The client may still be writing. Their messages gather into one proposal.',
+      description: 'More may come. The client’s messages gather into one proposal.',
       on: {
         'mode.set': {
           guard: 'makesModeManual',
@@ -126,14 +127,14 @@ export const scheduleRegion = dialogSetup.createStateConfig({
       after: {
         burst: {
           description: 'The client has paused, or the longest wait is over, so the proposal is routed.',
-          meta: { label: 'a pause of {delay} → one reply' },
+          meta: { label: 'a pause → one reply' },
           target: 'idle',
           actions: ['proposeBurst', ROUTE],
         },
       },
     },
     handover_notice: {
-      description: 'A notice is a plan of its own, so it takes the next history entry.',
+      description: 'A person will answer. A notice is a plan of its own, so it takes the next history entry.',
       after: {
         handover_notice: {
           description: 'The client is told that a person will answer.',
@@ -143,7 +144,7 @@ export const scheduleRegion = dialogSetup.createStateConfig({
       },
     },
     away_notice: {
-      description: 'As for the handover notice, whose place it takes outside opening hours.',
+      description: 'The shop is closed. It takes the place of a handover notice.',
       after: {
         away_notice: {
           description: 'The client is told when the shop opens.',

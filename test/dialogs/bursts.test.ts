@@ -1,0 +1,146 @@
+import { describe, expect, test } from 'vitest'
+import { MemoryDialog, secondsAt } from '../support/memory-dialog.js'
+import { asking, ESCALATING, gist, responding, silentWith, typesOf, withActions } from '../support/plans.js'
+
+const bursting = (settings) => new MemoryDialog({ burst: { window_seconds: 3, max_wait_seconds: 8 }, ...settings })
+const textsOf = (plan) => plan.also_answers.map(({ text }) => text)
+const ready = (dialog, plan) => dialog.attempt('reply.ready', { plan_id: plan.plan_id, text: 'Words' })
+
+describe('a burst', () => {
+  test("ends in one reply: the latest goal, the greeting, everyone's actions and only the latest's close", () => {
+    const dialog = bursting()
+    const first = {
+      text: 'Hi',
+      is_new_client: true,
+      is_new_dialog: true,
+      ...withActions('send_file', 'call_http', 'close_dialog'),
+    }
+    expect(gist(dialog.say(first))).toBe('silent - [call_http]')
+    dialog.pass(2)
+    dialog.say({ text: 'My phone', ...responding('ask_field', { field: 'model' }, { actions: ['send_template'] }) })
+    dialog.pass(2)
+    dialog.say({ text: '🙂', ...silentWith() })
+    const [{ plan, measures, ...entry }] = dialog.pass(60)
+    expect([secondsAt(entry), gist(plan), plan.response_goal.field_to_ask]).toEqual([
+      7,
+      'reply greeting [send_template send_file]',
+      'model',
+    ])
+    expect([textsOf(plan), measures.answeredEarlier]).toEqual([['Hi', 'My phone'], 3])
+  })
+
+  test('ends at the longest wait, however the client goes on', () => {
+    const dialog = bursting()
+    for (let count = 0; count < 4; count++) {
+      dialog.say()
+      dialog.pass(2.5)
+    }
+    expect([dialog.last.type, secondsAt(dialog.last)]).toEqual(['timer.burst', 8])
+  })
+
+  test.each([
+    ['an escalation', (dialog) => dialog.say(ESCALATING)],
+    ['a takeover', (dialog) => dialog.send('operator.takeover')],
+    ['a reply', (dialog) => dialog.send('operator.reply', { text: 'Mine' })],
+    ['a close', (dialog) => dialog.send('operator.close')],
+    ['manual mode', (dialog) => dialog.send('mode.set', { mode: 'manual' })],
+  ])('is ended at once by %s', (_name, end) => {
+    const dialog = bursting({ operator_mode: 'semi_auto' })
+    dialog.say(withActions('send_file'))
+    end(dialog)
+    expect([typesOf(dialog.last.withheld_actions), dialog.view.scheduled, dialog.pass(20)]).toEqual([
+      ['send_file'],
+      [],
+      [],
+    ])
+  })
+
+  test('withdraws a pending draft, whose deadline its successor keeps', () => {
+    const dialog = bursting({ operator_mode: 'semi_auto' })
+    dialog.say({ text: 'Monday' })
+    const [{ plan: stale }] = dialog.pass(100)
+    dialog.say({ text: 'No, Friday' })
+    expect(dialog.attempt('operator.approve', { plan_id: stale.plan_id }).code).toBe('stale_plan')
+    expect(textsOf(dialog.pass(3)[0].plan)).toEqual(['Monday'])
+    expect(secondsAt(dialog.view.pending.deadline)).toBe(303)
+  })
+
+  test('needs approval if any of its messages did', () => {
+    const dialog = bursting({ approval: { required_for: { prices: true } } })
+    dialog.say(responding('send_promo', {}, { actions: ['send_template'] }))
+    dialog.say()
+    expect(gist(dialog.pass(3)[0].plan)).toBe('reply inform [notify:draft] operator_approval')
+  })
+
+  test('supersedes a reply only where it is known to be unsent, and that reply counts toward no limit', () => {
+    const dialog = bursting({ governance: { enabled: true, invariants: { max_field_attempts: 1 } } })
+    const replyTo = (message) => dialog.say(message) && dialog.pass(3)[0].plan
+    const first = replyTo({})
+    const second = replyTo({})
+    expect([dialog.maySend(first), textsOf(second)]).toEqual([true, []])
+    ready(dialog, second)
+    const third = replyTo({ text: 'Third', ...responding('ask_field', { field: 'phone' }, { actions: ['send_file'] }) })
+    const fourth = replyTo(asking('phone'))
+    expect([dialog.maySend(second), dialog.maySend(third)]).toEqual([true, false])
+    expect([gist(fourth), textsOf(fourth)]).toEqual(['reply ask_field [send_file]', ['Third']])
+    expect([gist(dialog.asSent(third)), dialog.asSent(third).reason_code]).toEqual([
+      'silent ask_field []',
+      'superseded',
+    ])
+    expect(ready(dialog, third)).toMatchObject({ plan: null, clearance: undefined })
+    expect([dialog.send('delivery.failed', { plan_id: third.plan_id }), dialog.view.needs]).toEqual([null, []])
+  })
+})
+
+describe('an edit', () => {
+  const booking = (day) => ({
+    message_id: 7,
+    text: day,
+    ...withActions({ type: 'book_appointment', day }, 'send_file', 'call_http'),
+  })
+
+  test('of the latest message is planned less what was released for it', () => {
+    const dialog = new MemoryDialog()
+    dialog.say(booking('Monday'))
+    expect(gist(dialog.edit(1, booking('Friday')))).toBe('reply inform [book_appointment]')
+    expect(gist(dialog.edit(1, { ...booking('Monday'), text: 'Monday!' }))).toBe('reply inform []')
+  })
+
+  test('replaces a pending draft, and what it held for the old words', () => {
+    const dialog = new MemoryDialog({ operator_mode: 'semi_auto' })
+    dialog.say(booking('Monday'))
+    expect(textsOf(dialog.edit(1, booking('Friday')))).toEqual([])
+    expect(dialog.view.pending.held_actions.map(({ action_config }) => action_config)).toEqual([{}, { day: 'Friday' }])
+  })
+
+  test('supersedes an unsent reply, whose actions it then carries', () => {
+    const dialog = new MemoryDialog()
+    ready(dialog, dialog.say())
+    const stale = dialog.say(booking('Monday'))
+    const plan = dialog.edit(3, booking('Friday'))
+    expect([dialog.maySend(stale), gist(plan)]).toEqual([false, 'reply inform [send_file book_appointment]'])
+  })
+
+  test('sets a field again that an earlier edit changed', () => {
+    const dialog = new MemoryDialog()
+    const naming = (value, text) => ({ message_id: 7, text, extracted: { entities: [{ type: 'day', value }] } })
+    dialog.say(naming('Monday', 'a'))
+    const plans = [naming('Friday', 'b'), naming('Monday', 'c'), naming('Monday', 'd')].map((edit) =>
+      dialog.edit(1, edit),
+    )
+    expect(plans.map(({ actions_to_execute: actions }) => actions.length)).toEqual([1, 1, 0])
+  })
+
+  test('of an older message only tells operators, who must see it before they act', () => {
+    const dialog = new MemoryDialog({ operator_mode: 'semi_auto' })
+    dialog.say()
+    const { plan_id } = dialog.say({ text: 'Latest' })
+    expect(gist(dialog.edit(1, { text: 'Changed' }))).toBe('silent - [notify:action_required] operator_approval')
+    expect(dialog.view).toMatchObject({
+      last_message: { text: 'Latest' },
+      pending: { plan_id },
+      needs: [{}, { kind: 'notice' }],
+    })
+    expect(dialog.attempt('operator.approve', { plan_id, seen_seq: 2 }).code).toBe('unseen')
+  })
+})
