@@ -9,7 +9,7 @@ import { shelves } from './shelves.js'
 import { type Line, wrap, wrapAtArrow } from './text.js'
 
 const CONTENT_PX = 1418
-const BAND_GAP_PX = 6
+const BAND_GAP_PX = 5
 const LABEL_TEXT_PX = 128
 const MOST_TALL_STATES = 4
 

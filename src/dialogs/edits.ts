@@ -1,6 +1,8 @@
 // An edit of the latest message is planned afresh, less what its earlier versions have set going.
 import { markOf } from '../../machines/action-list.js'
 import type { LatestMessage, Memory } from '../../machines/dialog/memory.js'
+import type { Policy } from '../../machines/dialog/policy.js'
+import { asksAmong } from '../../machines/dialog/waits/ask-effects.js'
 import { type Action, type ExternalWait, hashOf } from '../../machines/vocabulary.js'
 
 const MAX_MARKS = 200
@@ -15,8 +17,27 @@ function releaseMark(released: Action | ExternalWait): number {
   return released.action_type === 'update_context' ? -markOf(released) : markOf(released)
 }
 
-export function unreleased<Kind extends Action | ExternalWait>({ released }: LatestMessage, items: Kind[]): Kind[] {
+function unreleased<Kind extends Action | ExternalWait>({ released }: LatestMessage, items: Kind[]): Kind[] {
   return released ? items.filter((item) => !released.includes(releaseMark(item))) : items
+}
+
+/** A wait that still runs is named again, so that the chart learns what else asks for its payment. */
+export function lessReleased(
+  memory: Memory,
+  policy: Policy,
+  actions: Action[],
+  waits: ExternalWait[],
+): { actions: Action[]; waits: ExternalWait[] } {
+  const { message, payment, paymentEndedSeq } = memory
+  if (!message) return { actions, waits }
+  const fresh = unreleased(message, waits)
+  const asksAgain = waits.includes('payment_confirmation') && !fresh.includes('payment_confirmation')
+  const isSettled = asksAgain && payment === null && paymentEndedSeq > (message.firstSeq ?? message.seq)
+  const asks = isSettled ? asksAmong(policy, actions) : []
+  return {
+    actions: unreleased(message, actions).filter((action) => !asks.includes(markOf(action))),
+    waits: asksAgain && payment ? [...fresh, 'payment_confirmation'] : fresh,
+  }
 }
 
 export function withReleased(memory: Memory, actions: Action[], waits: ExternalWait[]): Memory {

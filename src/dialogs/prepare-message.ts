@@ -9,7 +9,7 @@ import { mediaIn } from '../contract/shown.js'
 import { readSignals } from '../contract/signals.js'
 import { govern, type Verdict } from '../governance/govern.js'
 import { propose, type Stopwatch, waitsStartedBy } from '../planning/propose.js'
-import { unreleased } from './edits.js'
+import { lessReleased } from './edits.js'
 import type { Input, MessageInput } from './input.js'
 
 /** The longest message that Telegram or WhatsApp carries. The chart keeps this much, and the history all. */
@@ -71,9 +71,13 @@ export function prepareMessage(
   const event: MessageEvent = {
     type: 'message',
     message: latest,
-    proposal: latest.released ? { ...proposal, actions: unreleased(latest, proposal.actions) } : proposal,
-    waits: unreleased(latest, waitsStartedBy(message, settings)),
+    proposal,
+    waits: waitsStartedBy(message, settings),
     text: settings.escalation.on_phrases.length > 0 ? allWords(message) : undefined,
+  }
+  if (input.editOf !== undefined) {
+    const { actions, waits } = lessReleased(memory, settings, proposal.actions, event.waits ?? [])
+    Object.assign(event, { proposal: { ...proposal, actions }, waits })
   }
   const prepared: PreparedMessage = { event, rules, forbidden, govern: null, verdict: null }
   if (given || !settings.governance.enabled) return prepared

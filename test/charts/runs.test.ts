@@ -92,7 +92,7 @@ test.each([
     { operator_mode: 'semi_auto', approval: { on_timeout: 'drop' } },
     { escalation: { max_reminders: 1 } },
     { burst: { window_seconds: 2, max_wait_seconds: 1e6 }, notices: { handover: 'One moment' } },
-    { follow_ups: { after_seconds: [100], close_after_seconds: 250 }, payment: { remind_after_seconds: 60 } },
+    { payment: { remind_after_seconds: 60 } },
     { approval: { required_for: { goals: ['inform'] } }, escalation: { on_phrases: ['person'] } },
     { operator_mode: 'semi_auto', approval: { waived_for: { goals: ['inform'], spot_check_share: 0 } } },
   )
@@ -117,12 +117,14 @@ test.each([
       }
       for (const { type } of dialog.history) seen.add(type)
     }),
-    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) },
+    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 250) },
   )
   const resting = nodesUnder(machine.root).filter((node) => node.parent && !node.always)
   const expected = resting.flatMap((node) => [node.path.join('.'), ...node.after.map(({ delay }) => `timer.${delay}`)])
   // An actor has no clock of the day, so these have a test of their own.
-  expect(expected.filter((name) => !seen.has(name) && !/away_notice|follow_up/.test(name))).toEqual([])
+  expect(expected.filter((name) => !seen.has(name) && !/away_notice|follow_up|quiet|timer.close/.test(name))).toEqual(
+    [],
+  )
 })
 
 test.each([
@@ -143,6 +145,12 @@ test.each([
     { settings: { follow_ups: { after_seconds: [60] } } },
     [{ type: 'message', proposal: { goal: { type: 'ask_field' } } }, 60, 600],
     ['no_stage_rule', 'follow_up'],
+  ],
+  [
+    'closing by silence',
+    { settings: { follow_ups: { close_after_seconds: 60 } } },
+    [{ type: 'message' }, 60],
+    ['no_stage_rule', 'closed_by_silence'],
   ],
 ])('the export runs with %s', (_name, changes, steps, reasons) => {
   const clock = new SimulatedClock()

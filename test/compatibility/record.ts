@@ -39,6 +39,11 @@ async function writeDialogs(service) {
   }
   await write('dead', OFFER)
   await service.deliver()
+  const inStage = (current_stage) => ({ ...OFFER, funnel: { current_stage, response: { type: 'waiting' } } })
+  await write('quiet', inStage('quote'))
+  await write('held-open', inStage('done'), ['callback.requested', { callback_id: 'c' }])
+  service.clock.nowMs += 2000
+  await service.runtime.fireTimers()
   await write('auto', { ...OFFER, text: 'a\u0000b \ud83d' })
   await write('manual', { ...OFFER, operator_mode: 'manual' })
   await write('draft', SEMI, ['draft.ready', { text: 'It is 5000' }])
@@ -49,11 +54,6 @@ async function writeDialogs(service) {
   await write('early-payment', OFFER, ['payment.confirmed', { payment_id: 'p', amount: 1500 }])
   await write('callback', OFFER, ['callback.requested', { callback_id: 'c' }])
   await write('closed', OFFER, ['vip.set', { is_vip: true }], ['operator.close'])
-  const inStage = (current_stage) => ({ ...OFFER, funnel: { current_stage, response: { type: 'waiting' } } })
-  await write('quiet', inStage('quote'))
-  await write('held-open', inStage('done'), ['callback.requested', { callback_id: 'c' }])
-  service.clock.nowMs += 2000
-  await service.runtime.fireTimers()
   await write('agents', { ...OFFER, channel_account_id: 'desk' })
 }
 

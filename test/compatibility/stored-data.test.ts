@@ -65,7 +65,8 @@ describe.each(fixtures)('$name', (fixture) => {
 
   test('it has a dialog in every state', () => {
     const unvisited = fixture.shapes.dialog.states.filter(
-      (state) => !fixture.views.some((view) => matchesState(state, view.state)),
+      // A notice's state is left within the commit that enters it.
+      (state) => !state.endsWith('_notice') && !fixture.views.some((view) => matchesState(state, view.state)),
     )
     expect(unvisited).toEqual([])
   })
@@ -106,7 +107,7 @@ describe.each(fixtures)('$name', (fixture) => {
       for (const { dialog_id, version } of fixture.views) expect(await named(dialog_id).history()).toHaveLength(version)
       expect(await shop.read('/plan_escalation_log.json')).toMatchObject([{ dialog_id: 'unclaimed' }])
       expect(await ok(call('POST', `${shop.tenantPath}/replay`, { settings: fixture.settings }))).toMatchObject({
-        dialogs: 12,
+        dialogs: fixture.views.length,
         skipped: 0,
       })
     })
@@ -137,7 +138,7 @@ describe.each(fixtures)('$name', (fixture) => {
     })
 
     test('each dialog and action plan carries on', async () => {
-      expect((await ok(shop.post({ message_id: 1 }))).planner.status).toBe('duplicate')
+      expect((await ok(shop.post({ message_id: 1, text: 'a\u0000b \ud83d' }))).planner.status).toBe('duplicate')
       expect((await named('closed').say()).operator_mode).toBe('semi_auto')
       const { plan: paid } = await named('early-payment').send('payment.requested', {
         payment_id: 'p',

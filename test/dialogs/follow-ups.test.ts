@@ -156,6 +156,29 @@ describe('a payment', () => {
     expect(plans.map((plan) => dialog.asSent(plan).reason_code)).toEqual(['superseded', 'superseded'])
   })
 
+  test('is not asked for by an edit of the message that asked for it, before the payment or after', () => {
+    const dialog = new MemoryDialog({ stages })
+    const order = (link) => ({
+      message_id: 1,
+      text: link,
+      funnel: { ...ENTER.funnel, actions: [{ type: 'send_link', link }] },
+    })
+    dialog.say(order('a'))
+    const corrected = dialog.edit(1, order('b'))
+    settle(dialog, 'payment.confirmed')
+    expect([corrected, dialog.asSent(corrected), dialog.edit(1, order('c'))].map(gist)).toEqual([
+      'reply inform [send_link] payment_confirmation',
+      'reply inform [] payment_confirmation',
+      'reply inform []',
+    ])
+  })
+
+  test('that the first release stored with a float’s noise agrees with its confirmation', () => {
+    const dialog = new MemoryDialog()
+    dialog.send('payment.requested', { ...PAID, amount: String(19.9 * 3) })
+    expect(dialog.send('payment.confirmed', { ...PAID, amount: 19.9 * 3 }).reason_code).toBe('payment_confirmed')
+  })
+
   test('that is called off takes "try again" out of the draft, and keeps the answer to the client', () => {
     const dialog = new MemoryDialog({ operator_mode: 'semi_auto' })
     dialog.send('payment.requested', PAID)

@@ -171,7 +171,7 @@ const editOf = (seq) => (dialog) => dialog.edit(seq, { text: 'Changed' })
 const paid = (what) => post(`payment.${what}`, { payment_id: 'p' })
 const wait = (seconds) => (dialog) => dialog.pass(seconds)
 const failFirst = (dialog) => post('delivery.failed', { plan_id: dialog.history[0].plan.plan_id })(dialog)
-const readyFirst = (dialog) => post('reply.ready', { plan_id: dialog.history[0].plan.plan_id })(dialog)
+const readySecond = (dialog) => post('reply.ready', { plan_id: dialog.history[1].plan.plan_id })(dialog)
 const PRICES = { approval: { required_for: { prices: true } } }
 const FOLLOWING = { follow_ups: { after_seconds: [10, 20] } }
 const REMINDING = { payment: { remind_after_seconds: 10 } }
@@ -180,7 +180,9 @@ const AWAY = { hours: { time_zone: 'UTC', weekly: { mon: ['09:00-18:00'] } }, no
 /** What a setting switches on lies too deep for the search, so it is walked to. */
 const WALKS = [
   [PRICES, say(responding('send_promo')), say(), PRICED, editOf(1), paid('refunded'), paid('refunded')],
-  [PRICES, say(withActions('close_dialog')), PRICED, failFirst, readyFirst, CLOSE, failFirst],
+  [PRICES, say(), PRICED, failFirst],
+  [PRICES, say(withActions('close_dialog')), PRICED, CLOSE, failFirst],
+  [FOLLOWING, ASK, wait(10), say(silentWith()), readySecond],
   [{ ...PRICES, ...FOLLOWING }, ASK, PRICED],
   [{}, say(), READY, say(), editOf(3)],
   [{ operator_mode: 'semi_auto', approval: { waived_for: { goals: ['inform'], spot_check_share: 0 } } }, say()],

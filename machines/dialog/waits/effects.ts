@@ -16,10 +16,17 @@ function moneyOf(event: DialogEvent): Money {
   return { amount: fieldOf(event, 'amount') || null, currency: fieldOf(event, 'currency') || null }
 }
 
+/** The first release stored `19.9 * 3` as 59.699999999999996. */
+function withoutNoise(amount: string | null): string | null {
+  return amount && /^\d+\.\d*(?:0{7}|9{7})\d{1,3}$/.test(amount) && amount.replace(/^[0.]+|\./g, '').length > 15
+    ? String(Number(Number(amount).toPrecision(15)))
+    : amount
+}
+
 /** A side that left the amount or the currency out has not disagreed. */
 function moneyDiffers(a: Money, b: Money): boolean {
   const differs = (x: string | null, y: string | null): boolean => x !== null && y !== null && x !== y
-  return differs(a.amount, b.amount) || differs(a.currency, b.currency)
+  return differs(withoutNoise(a.amount), withoutNoise(b.amount)) || differs(a.currency, b.currency)
 }
 
 function waitIdOf(event: DialogEvent): string | null {
