@@ -9,23 +9,31 @@ import { hasWords, isReplaced, type Pending } from './desk.js'
 import { approveAsWritten, canDecide, isSettledAndRead, startEditing } from './intents.js'
 import type { DialogControls } from './use-dialog.js'
 
+/** Nobody is waiting for these, so an overdue one is dropped with no alarm. */
+const UNPROMPTED = ['timer.follow_up', 'timer.payment_reminder']
+
 function describeWhy(draft: Pending): string {
-  const { reason_code: code, deadline } = draft
-  if (code === 'draft_waits') return ''
-  const isDropped = deadline !== null && (code === 'follow_up' || code === 'payment_reminder')
+  if (draft.reason_code === 'draft_waits') return ''
+  const isDropped = draft.deadline !== null && UNPROMPTED.includes(draft.answers.type)
   const fate = isDropped ? t(' If time runs out, it is dropped.', ' Если время выйдет, черновик удалится.') : ''
   return `${describeReason(draft)}.${fate}`
 }
 
-function Answered({ type, text }: Pending['also_answers'][number]): VNode {
+function Answered({ type, text }: Pending['answers']): VNode {
   return type === 'message' && text ? <q>{text}</q> : <span>{word(EVENTS, type)}</span>
 }
 
 /** All that an approval sends beside the text. */
-function Contents({ shown }: { shown: Pending }): VNode {
-  const { response_goal: goal, held_actions: actions, also_answers: earlier, draft } = shown
+function Contents({ shown, isOvertaken }: { shown: Pending; isOvertaken: boolean }): VNode {
+  const { response_goal: goal, held_actions: actions, answers, draft } = shown
+  const earlier = shown.also_answers.filter(({ seq }) => !isOvertaken || seq !== answers.seq)
   return (
     <dl class="facts">
+      {isOvertaken && (
+        <Fact label={t('Answers', 'Отвечает на')}>
+          <Answered {...answers} />
+        </Fact>
+      )}
       {goal && (
         <Fact label={t('Goal', 'Цель')}>
           <GoalLine goal={goal} />
@@ -78,6 +86,7 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
   const { desk, change, view } = controls
   const pending = view?.pending ?? null
   const isStale = isReplaced(desk, pending)
+  const lastMessageSeq = controls.loaded.data?.items.findLast(({ from }) => from === 'client')?.seq ?? 0
   const isOff = !canDecide(controls, shown.plan_id)
   const isUnwritten = shown.should_respond && shown.draft === null
   const aboutIt = desk.purpose === 'feedback' ? desk.feedbackOn : desk.purpose === 'reply' && desk.editOf
@@ -109,7 +118,7 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
                 )
               : t('Only actions are sent.', 'Уйдут только действия.'))}
         </p>
-        <Contents shown={shown} />
+        <Contents shown={shown} isOvertaken={lastMessageSeq > shown.answers.seq} />
       </div>
       {!isStale && aboutIt !== shown.plan_id && (
         <div class="row">
