@@ -29,11 +29,6 @@ function Contents({ shown, isOvertaken }: { shown: Pending; isOvertaken: boolean
   const earlier = shown.also_answers.filter(({ seq }) => !isOvertaken || seq !== answers.seq)
   return (
     <dl class="facts">
-      {isOvertaken && (
-        <Fact label={t('Answers', 'Отвечает на')}>
-          <Answered {...answers} />
-        </Fact>
-      )}
       {goal && (
         <Fact label={t('Goal', 'Цель')}>
           <GoalLine goal={goal} />
@@ -43,6 +38,11 @@ function Contents({ shown, isOvertaken }: { shown: Pending; isOvertaken: boolean
       {actions.length > 0 && (
         <Fact label={t('Also sends', 'Также отправит')}>
           <ActionList actions={actions} />
+        </Fact>
+      )}
+      {isOvertaken && (
+        <Fact label={t('Answers', 'Отвечает на')}>
+          <Answered {...answers} />
         </Fact>
       )}
       {earlier.length > 0 && (
