@@ -52,15 +52,6 @@ export const ACTIONS: Glossary = {
   close_dialog: ['Close the dialog', 'Закрыть диалог'],
 }
 
-const SCHEDULE_TIMERS = {
-  'timer.burst': ['The wait for more messages ended', 'Ожидание новых сообщений закончилось'],
-  'timer.follow_up': ['Time to follow up', 'Пора напомнить о себе'],
-  'timer.close': ['The client went quiet', 'Клиент молчит'],
-  'timer.payment_reminder': ['Time for a payment reminder', 'Пора напомнить об оплате'],
-  'timer.handover_notice': ['Handover notice', 'Сообщение о передаче человеку'],
-  'timer.away_notice': ['Away notice', 'Сообщение о нерабочем времени'],
-} as const
-
 export const EVENTS: Record<'message' | EventType | `timer.${keyof typeof delays}`, Phrase> = {
   message: ['Client’s message', 'Сообщение клиента'],
   'draft.ready': ['Draft written', 'Черновик готов'],
@@ -96,7 +87,12 @@ export const EVENTS: Record<'message' | EventType | `timer.${keyof typeof delays
   'timer.idle_release': ['Dialog went quiet', 'Диалог затих'],
   'timer.payment': ['Payment overdue', 'Оплата просрочена'],
   'timer.callback': ['Callback overdue', 'Внешний ответ просрочен'],
-  ...SCHEDULE_TIMERS,
+  'timer.burst': ['The wait for more messages ended', 'Ожидание новых сообщений закончилось'],
+  'timer.follow_up': ['Time to follow up', 'Пора напомнить о себе'],
+  'timer.close': ['The client went quiet', 'Клиент молчит'],
+  'timer.payment_reminder': ['Time for a payment reminder', 'Пора напомнить об оплате'],
+  'timer.handover_notice': ['Handover notice', 'Сообщение о передаче человеку'],
+  'timer.away_notice': ['Away notice', 'Сообщение о нерабочем времени'],
 }
 
 export const CAUSES: Glossary = {
