@@ -275,6 +275,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
       'open.mode.semi_auto',
       `open.operator.${state}`,
       'open.payment.idle',
+      'open.schedule.idle',
     ]
     await eventually(lit).toEqual(withOperator('escalation.unclaimed', 'owed'))
     const fill = (state) =>
