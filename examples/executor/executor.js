@@ -6,6 +6,8 @@ import { writeReply } from './replies.js'
 const MAX_BODY_BYTES = 8 * 1024 * 1024
 const REMEMBERED_PLANS = 10_000
 
+const isNotice = (action) => action.action_type === 'notify_client' && action.action_config.notice !== undefined
+
 /** A 409 or 404 is normal here: the dialog moved on, or was erased, while the reply was being written. */
 function ignoreOutdated(error) {
   if (!(error instanceof PlannerError && [404, 409].includes(error.status))) throw error
@@ -22,20 +24,35 @@ export function createExecutor({ plannerUrl, plannerKey, secret, channel, model 
   const report = (delivery, event) =>
     planner.sendEvent(delivery, { ...event, plan_id: delivery.plan.plan_id }).catch(ignoreOutdated)
 
+  /** A draft may have its words already, as when a rule held a reply back, or be pending no longer. */
+  async function writeDraft(delivery) {
+    const pending = (await report(delivery, { type: 'reply.ready' }))?.dialog.pending
+    if (pending?.plan_id !== delivery.plan.plan_id || pending.draft !== null) return
+    await report(delivery, { type: 'reply.ready', text: await writeReply(delivery, model) })
+  }
+
   async function execute(delivery) {
     const { should_respond: hasReply, approved_text: approved, actions_to_execute: actions } = delivery.plan
-    const written = hasReply && !approved ? await writeReply(delivery, model) : undefined
-    const ask = () => report(delivery, { type: 'reply.ready', text: written })
+    const isDraft = actions.some((action) => action.action_type === 'notify_operator_with_draft')
     // An operator who is told of a draft must find its text there.
-    if (written && actions.some((action) => action.action_type === 'notify_operator_with_draft')) await ask()
+    if (isDraft && hasReply) await writeDraft(delivery)
+    const written = hasReply && !isDraft && !approved ? await writeReply(delivery, model) : undefined
     for (const action of actions) if (!action.client_facing) await channel.run(delivery, action)
-    if (!hasReply && !actions.some((action) => action.client_facing)) return
-    const { send, text } = (await ask()) ?? {}
-    if (!send) return
+    const forClient = actions.filter((action) => action.client_facing)
+    if (isDraft || (!hasReply && forClient.length === 0)) return
+    const answer = await report(delivery, { type: 'reply.ready', text: written })
+    // The answer's actions are newer than the plan's: a payment may have come in, which drops its link.
+    if (answer?.send) await sendToClient(delivery, answer.text, answer.actions ?? forClient)
+  }
+
+  async function sendToClient(delivery, reply, actions) {
+    // A notice is a message too, and its echo must be known by the messenger's id.
+    const notice = reply === null ? actions.find(isNotice) : undefined
+    const text = reply ?? notice?.action_config.text
     let sent
     try {
-      if (text !== null) sent = { external_id: await channel.send(delivery, text) }
-      for (const action of actions) if (action.client_facing) await channel.run(delivery, action)
+      if (text) sent = { external_id: await channel.send(delivery, text) }
+      for (const action of actions) if (action !== notice) await channel.run(delivery, action)
     } catch (error) {
       const failure = report(delivery, { type: 'delivery.failed', reason: error.message })
       if (!sent) return failure

@@ -10,16 +10,20 @@ const BY_GOAL = new Map([
   ['waiting', 'Take your time.'],
   ['closing', 'All done. Thank you for choosing us!'],
 ])
+const FOR_SEVERAL = 'Thanks, we have all your messages and will come back with the details.'
 
-function fromTemplate(goal) {
+function fromTemplate({ response_goal: goal, also_answers: earlier }) {
+  const isForSeveral = goal?.type === 'inform' && earlier.some(({ type }) => type === 'message')
+  const opening = isForSeveral ? FOR_SEVERAL : BY_GOAL.get(goal?.type)
   const question = goal?.field_to_ask && `Could you tell us the ${goal.field_to_ask.replace(/[._]/g, ' ')}?`
   const invitation = goal?.include_cta && 'Shall we go ahead?'
-  return [BY_GOAL.get(goal?.type), question, invitation].filter(Boolean).join(' ') || 'Could you tell us more?'
+  return [opening, question, invitation].filter(Boolean).join(' ') || 'Could you tell us more?'
 }
 
 async function fromModel({ plan, text, event }, { url, name, key }) {
   const brief = { goal: plan.response_goal, agent: plan.agent, operator_feedback: plan.feedback }
-  const instructions = `Write one short chat reply for a shop, in the client's language. Invent no facts. The plan:`
+  const instructions = `Write one short chat reply for a shop, in the client's language, that also covers any earlier
+unanswered messages. Invent no facts. The plan:`
   // What clients wrote stays out of the instructions.
   const inputs = { earlier_unanswered: plan.also_answers, latest_message: text, event }
   const messages = [
@@ -45,5 +49,5 @@ export async function writeReply(delivery, model) {
   } catch (error) {
     console.error(`The model failed, so a template answers: ${error.message}`)
   }
-  return fromTemplate(delivery.plan.response_goal)
+  return fromTemplate(delivery.plan)
 }

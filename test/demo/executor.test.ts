@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { createExecutor } from '../../examples/executor/executor.js'
 import { listeningService, startServer } from '../client/servers.js'
 import { createExecutor as createReleasedExecutor } from '../fixtures/released-executor/executor.js'
+import { ESCALATING } from '../support/plans.js'
 import { ok, SECRET } from '../support/service.js'
 
 const ASK = { funnel: { response: { type: 'ask_field', field: 'device.brand' } } }
@@ -235,6 +236,50 @@ test('nothing is sent if an operator takes over while the model writes', async (
   await service.deliver()
   expect(done).not.toContain('Too late')
   expect(await repliesIn(dialog)).toEqual([['Too late', 'not_sent']])
+})
+
+test.each([
+  ['as a message', createExecutor, 'One moment', 'sent'],
+  ['by the released executor, as an action', createReleasedExecutor, 'notify_client', 'unconfirmed'],
+])('a notice is sent %s', async (_name, create, sent, status) => {
+  const { done } = useExecutor({}, create)
+  const dialog = await service.dialog({ notices: { handover: 'One moment' } })
+  await dialog.say(ESCALATING)
+  await deliverTwice()
+  expect(done).toEqual(['notify_operator', sent])
+  expect(await repliesIn(dialog)).toEqual([['One moment', status]])
+})
+
+test('a burst gets its internal actions at once, and then one reply to all of it', async () => {
+  const { done } = useExecutor()
+  const dialog = await service.dialog({ burst: { window_seconds: 1 } })
+  await dialog.say({ funnel: { actions: ['call_http', 'send_template'] } })
+  await dialog.say()
+  await service.deliver()
+  expect(done.splice(0)).toEqual(['call_http'])
+  await deliverTwice()
+  expect(done).toEqual([expect.stringContaining('all your messages'), 'send_template'])
+})
+
+test('a price that the model writes waits for approval, and is not written again', async () => {
+  const model = await mockModel(() => 'OK, 3000 for you')
+  const { done } = useExecutor({ model })
+  const dialog = await service.dialog({ approval: { required_for: { prices: true } } })
+  await dialog.say({ funnel: { actions: ['send_template'] } })
+  await service.deliver()
+  expect(done.splice(0)).toEqual(['notify_operator_with_draft'])
+  await dialog.send('operator.approve', { plan_id: (await dialog.view()).pending.plan_id })
+  await service.deliver()
+  expect([done, model.requests.length]).toEqual([['OK, 3000 for you', 'send_template'], 1])
+})
+
+test('a payment that arrives while the model writes drops its link, and nothing else', async () => {
+  const dialog = await service.dialog({ stages: { pay: { wait_for: 'payment_confirmation' } } })
+  const replies = [() => dialog.send('payment.confirmed', { payment_id: 'p' }).then(() => 'Booked'), () => 'Thanks']
+  const { done } = useExecutor({ model: await mockModel(() => replies.shift()()) })
+  await dialog.say({ funnel: { current_stage: 'pay', changed: true, actions: ['send_link', 'book_appointment'] } })
+  await service.deliver()
+  expect(done).toEqual(['Booked', 'book_appointment', 'Thanks'])
 })
 
 test('an executor that knows only draft.ready, may_send and delivery.failed still works', async () => {

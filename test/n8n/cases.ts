@@ -146,7 +146,7 @@ export const CASES = {
     await dialog.say('First')
     await dialog.settled()
     await dialog.send('operator.approve', { plan_id: (await dialog.view()).pending.plan_id })
-    await expectOutcome(dialog, ['Re: Second'], ['notify_operator_with_draft', 'notify_operator_with_draft'])
+    await expectOutcome(dialog, ['Re: First, Second'], ['notify_operator_with_draft', 'notify_operator_with_draft'])
   },
 
   async 'a takeover holds the reply and its template, and a release brings the bot back'({ openDialog }) {
@@ -187,6 +187,28 @@ export const CASES = {
     dialog.before.actions = onFirst(fail, isTemplate)
     await dialog.say('Hello', INTAKE)
     await expectOutcome(dialog, ['Re: Hello'], ['create_intake', 'send_template'])
+  },
+
+  async 'a notice goes through the messenger, and its echo is known'({ openDialog, webhook }) {
+    const dialog = await openDialog({ escalation: { on_phrases: ['human'] }, notices: { handover: AWKWARD_TEXT } })
+    dialog.before.messenger = () => ({ external_id: 7002 })
+    await dialog.say('A human, please')
+    await until('the notice', () => dialog.replies.length > 0, 60_000, 100)
+    await expectOutcome(dialog, [AWKWARD_TEXT], ['notify_operator'])
+    const echo = await ok(webhook('planner-staff-reply', { ...dialog.ids, message_id: '7002', text: 'Formatted' }))
+    assert.equal(echo.status, 'duplicate')
+  },
+
+  async 'a burst gets one reply, and the price in it waits for approval'({ openDialog }) {
+    const dialog = await openDialog({ burst: { window_seconds: 8 }, approval: { required_for: { prices: true } } })
+    await dialog.say('Hello', INTAKE)
+    await dialog.say('Is it €90?')
+    await until('the draft', async () => (await dialog.view()).pending, 60_000, 200)
+    await dialog.settled()
+    await dialog.send('operator.approve', { plan_id: (await dialog.view()).pending.plan_id })
+    await dialog.settled()
+    assert.deepEqual(dialog.replies, ['Re: Hello, Is it €90?'])
+    assert.deepEqual(dialog.actions, ['create_intake', 'notify_operator_with_draft', 'send_template'])
   },
 
   async 'a reply from another app is recorded once, and silences the bot'({ openDialog, webhook }) {

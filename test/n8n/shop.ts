@@ -3,6 +3,8 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 
+const replyTo = ({ plan, text }) => `Re: ${[...plan.also_answers.map((earlier) => earlier.text), text].join(', ')}`
+
 export async function startShop() {
   const dialogs = new Map()
   /** `before.model`, `.messenger` and `.actions` may wait, throw to fail the call, or answer in its place. */
@@ -21,7 +23,7 @@ export async function startShop() {
       if (part === 'messenger') seen.replies.push(text)
       if (part === 'actions') seen.actions.push(action.action_type)
       // An empty list becomes no item in n8n, as many real nodes give.
-      const usual = part === 'model' ? { text: `Re: ${delivery.text}` } : []
+      const usual = part === 'model' ? { text: replyTo(delivery) } : []
       response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer ?? usual))
     } catch {
       response.writeHead(500).end()

@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { runInNewContext } from 'node:vm'
 import { afterAll, beforeAll, expect, test } from 'vitest'
+import { ESCALATING } from '../support/plans.js'
 import { dialogOn, ok, openTestService, QUICKEST, startExecutor } from '../support/service.js'
 import { nodeOf, readWorkflows } from './workflows.js'
 
@@ -47,7 +48,7 @@ function request(workflow, name, scope) {
 }
 
 /** Block 4's loop, for the dialog's latest plan. Answers with what it would have done. */
-async function runBlock4(dialog, { earlierRuns = [], whileWriting } = {}) {
+async function runBlock4(dialog, { earlierRuns = [], whileWriting, text = 'Written' } = {}) {
   await service.deliver()
   const run = { id: 100, execution: 'this', status: 'running', steps: '[]', createdAt: '2026-01-04T10:00:00Z' }
   const outputs = { 'Plan arrives': executor.attemptsFor(dialog).at(-1), 'Read the runs': [...earlierRuns, run] }
@@ -55,14 +56,17 @@ async function runBlock4(dialog, { earlierRuns = [], whileWriting } = {}) {
   const done = []
   while (done.length < 20) {
     const [{ json: next }] = runInNewContext(pick, scopeOf(outputs))
-    done.push(next.httpStatus ?? next.action?.action_type ?? next.event?.type ?? next.text ?? next.step)
+    done.push(
+      next.httpStatus ??
+        (next.step === 'action' ? next.action.action_type : (next.event?.type ?? next.text ?? next.step)),
+    )
     if (next.step === 'end') break
     if (next.step === 'event')
       outputs['Tell the planner'] = await request(block4, 'Tell the planner', scopeOf(outputs, next))
     if (next.step === 'reply') outputs['Keep the id'] = { external_id: 'sent-1' }
     if (next.step === 'write') {
       await whileWriting?.()
-      outputs['Keep the text'] = { text: 'Written' }
+      outputs['Keep the text'] = { text }
     }
     run.steps = next.steps
   }
@@ -113,7 +117,15 @@ test('Block 4 sends client-facing actions after the reply', async () => {
 test('Block 4 posts a draft, and sends its approval', async () => {
   const dialog = openDialog()
   const { plan_id } = await dialog.say({ ...INTAKE, operator_mode: 'semi_auto' })
-  expect(await runBlock4(dialog)).toEqual(['write', READY, 'notify_operator_with_draft', 'create_intake', READY, 200])
+  expect(await runBlock4(dialog)).toEqual([
+    READY,
+    'write',
+    READY,
+    'notify_operator_with_draft',
+    'create_intake',
+    READY,
+    200,
+  ])
   expect((await dialog.view()).pending.draft).toBe('Written')
   await dialog.send('operator.approve', { plan_id, text: 'Edited' })
   expect(await runBlock4(dialog)).toEqual([READY, 'Edited', READY, 'send_template', SENT, 200])
@@ -125,6 +137,39 @@ test('Block 4 sends nothing after a takeover', async () => {
   const done = await runBlock4(dialog, { whileWriting: () => dialog.send('operator.takeover') })
   expect(done).toEqual(['write', READY, 'create_intake', READY, 200])
   expect(await lastReply(dialog)).toMatchObject({ text: 'Written', status: 'not_sent' })
+})
+
+test('Block 4 sends a notice through the messenger', async () => {
+  const dialog = openDialog()
+  await dialog.configure({ notices: { handover: 'One moment' } })
+  await dialog.say(ESCALATING)
+  await service.pass(0)
+  expect(await runBlock4(dialog)).toEqual([READY, 'One moment', SENT, 200])
+  expect(await lastReply(dialog)).toMatchObject({ text: 'One moment', status: 'sent' })
+})
+
+test('Block 4 runs only the internal actions of a message that waits in a burst', async () => {
+  const dialog = openDialog()
+  await dialog.configure({ burst: { window_seconds: 3 } })
+  await dialog.say(INTAKE)
+  expect(await runBlock4(dialog)).toEqual(['create_intake', 200])
+})
+
+test('Block 4 holds a price back, and does not write its draft again', async () => {
+  const dialog = openDialog()
+  await dialog.configure({ approval: { required_for: { prices: true } } })
+  await dialog.say(INTAKE)
+  expect(await runBlock4(dialog, { text: '€90' })).toEqual(['write', READY, 'create_intake', READY, 200])
+  expect(await runBlock4(dialog)).toEqual([READY, 'notify_operator_with_draft', READY, 200])
+  expect((await dialog.view()).pending.draft).toBe('€90')
+})
+
+test('Block 4 leaves out the link of a payment that arrives while it writes', async () => {
+  const dialog = openDialog()
+  await dialog.configure({ stages: { pay: { wait_for: 'payment_confirmation' } } })
+  await dialog.say({ funnel: { current_stage: 'pay', changed: true, actions: ['send_link', 'book_appointment'] } })
+  const done = await runBlock4(dialog, { whileWriting: () => dialog.send('payment.confirmed', { payment_id: 'p' }) })
+  expect(done.filter((step) => step !== READY)).toEqual(['write', 'Written', 'book_appointment', SENT, 200])
 })
 
 test.each([
