@@ -1,7 +1,7 @@
 // The means to act out the shop's dialogs through the API, at any time of the past.
 import type { DialogEvent, EventAnswer, Plan } from '../client/index.js'
 import type { Service } from '../service/service.js'
-import { type Fields, MINUTE_MS, TENANT_ID, TENANT_PATH } from './shop.js'
+import { type Fields, MINUTE_MS, SETTINGS, TENANT_ID, TENANT_PATH } from './shop.js'
 
 export class Shop {
   #clients = 0
@@ -13,11 +13,15 @@ export class Shop {
     readonly mediaUrl: string,
   ) {}
 
-  async call<Answer>(method: string, path: string, body: string | object): Promise<Answer> {
+  async call<Answer>(method: string, path: string, body?: string | object): Promise<Answer> {
     const text = typeof body === 'string' ? body : JSON.stringify(body)
     const response = await this.service.app.request(path, { method, body: text })
     if (!response.ok) throw new Error(`The sample data was refused at ${path}: ${await response.text()}`)
     return (await response.json()) as Answer
+  }
+
+  async fireTimers(): Promise<void> {
+    while (await this.service.runtime.fireTimers());
   }
 
   /** Sets the clock to the dialog's start. Each dialog has a client of its own. */
@@ -55,8 +59,16 @@ export class Chat {
     this.shop.clock.nowMs += Math.round(minutes * MINUTE_MS)
   }
 
-  /** The client writes. `words` are the bot's for the plan: a draft, or a reply that goes out. */
+  /** The client writes, and falls silent. `words` are the bot's for the plan: a draft, or a reply that goes out. */
   async say(text: string | null, fields: Fields, words?: string): Promise<Plan> {
+    const first = await this.write(text, fields)
+    const plan = first.reason_code === 'burst_waits' ? await this.#endBurst() : first
+    if (words) await this.execute(plan, words)
+    return plan
+  }
+
+  /** The client writes, and may have more to say. */
+  async write(text: string | null, fields: Fields): Promise<Plan> {
     const message = {
       tenant_id: TENANT_ID,
       dialog_id: this.id,
@@ -64,9 +76,7 @@ export class Chat {
       text,
       ...fields,
     }
-    const { plan } = await this.shop.call<{ plan: Plan }>('POST', '/elo-block3-planner', message)
-    if (words) await this.execute(plan, words)
-    return plan
+    return (await this.shop.call<{ plan: Plan }>('POST', '/elo-block3-planner', message)).plan
   }
 
   /** Leaves the event's plan in the outbox. */
@@ -99,6 +109,14 @@ export class Chat {
   async exchange(text: string, fields: Fields, draft: string): Promise<void> {
     await this.execute(await this.approved(text, fields, draft))
     this.wait(1)
+  }
+
+  async #endBurst(): Promise<Plan> {
+    this.wait(SETTINGS.burst.window_seconds / 60)
+    await this.shop.fireTimers()
+    const path = `${TENANT_PATH}/dialogs/${this.id}/events?order=newest&limit=1`
+    const { items } = await this.shop.call<{ items: [{ plan: Plan }] }>('GET', path)
+    return items[0].plan
   }
 
   #post(event: DialogEvent): Promise<EventAnswer> {

@@ -11,7 +11,7 @@ import { packageFile } from '../package-files.js'
 import { runUntilSignal, startService } from '../service/lifecycle.js'
 import type { ServiceOptions } from '../service/options.js'
 import { Shop } from './chat.js'
-import { FIRST_DIALOG_ID, seedInbox, type Undelivered } from './inbox.js'
+import { BURST_DIALOG_ID, FIRST_DIALOG_ID, PRICE_DIALOG_ID, seedInbox, type Undelivered } from './inbox.js'
 import { serveMedia } from './media.js'
 import { seedPastWeek } from './past-week.js'
 import { SETTINGS, TENANT_ID, TENANT_PATH } from './shop.js'
@@ -49,7 +49,10 @@ The demo is at ${url}
   2. Approve the draft, or edit it first.
   3. Watch here: the example executor prints each reply that it sends.
 
-Write to the shop as a client:
+In ${PRICE_DIALOG_ID} the bot chats alone, but its price waits for you.
+In ${BURST_DIALOG_ID} three quick messages got one draft.
+
+Write to the shop as a client. Messages under ${SETTINGS.burst.window_seconds} seconds apart get one draft:
   curl ${url}/elo-block3-planner -d '${message}'
 
 Ctrl+C stops the demo and removes its data.

@@ -6,6 +6,9 @@ import { MINUTE_MS, STAGES } from './shop.js'
 /** The one that a newcomer is told to approve. */
 export const FIRST_DIALOG_ID = 'tg-48213'
 
+export const PRICE_DIALOG_ID = 'web-48251'
+export const BURST_DIALOG_ID = 'wa-48371'
+
 const OPERATOR = { operator_id: 'operator-2' }
 
 async function quote(chat: Chat): Promise<void> {
@@ -16,6 +19,25 @@ async function quote(chat: Chat): Promise<void> {
     'iPhone 13. How much is a new screen?',
     { ...STAGES.quote, extracted: { entities: [{ type: 'device.model', value: 'iPhone 13', confidence: 0.97 }] } },
     'A new screen for the iPhone 13 is €129, with a 90-day warranty. It takes about an hour. Shall I book you in?',
+  )
+}
+
+/** The web chat is in `auto`, but the bot's discount waits for approval. The next question is answered meanwhile. */
+async function discount(chat: Chat): Promise<void> {
+  await chat.say('I have two phones with cracked screens. Any discount?', STAGES.question, 'OK, €200 for both.')
+  chat.wait(1)
+  await chat.say('And where are you?', STAGES.question, 'Next to the central station, by the north exit.')
+}
+
+async function burst(chat: Chat): Promise<void> {
+  for (const text of ['Hi', 'my phone will not charge']) {
+    await chat.write(text, STAGES.question)
+    chat.wait(2 / 60)
+  }
+  await chat.say(
+    'can I come today?',
+    STAGES.question,
+    'Hello! Yes, come any time before 19:00 and we will test the port.',
   )
 }
 
@@ -94,6 +116,7 @@ async function callback(chat: Chat): Promise<void> {
 const WAITING: [dialogId: string, minutesAgo: number, story: (chat: Chat) => Promise<void>][] = [
   [FIRST_DIALOG_ID, 26, quote],
   ['wa-48240', 22, payment],
+  [PRICE_DIALOG_ID, 21, discount],
   ['wa-48266', 19, claimed],
   ['web-48278', 17, overtaken],
   ['tg-48291', 15, bookingInRussian],
@@ -102,6 +125,7 @@ const WAITING: [dialogId: string, minutesAgo: number, story: (chat: Chat) => Pro
   ['tg-48322', 9, callback],
   ['tg-48347', 5, manualInRussian],
   ['wa-48360', 3, twoQuestions],
+  [BURST_DIALOG_ID, 2, burst],
 ]
 
 /** Approved replies that the executor does not take. */

@@ -30,7 +30,7 @@ afterAll(() => {
 
 test('every kind of wait is in the inbox, and drafts have text and hours to go', async () => {
   expect((await read('/inbox')).counts).toEqual({
-    operator_approval: 3,
+    operator_approval: 5,
     operator_response: 4,
     unanswered: 1,
     payment_confirmation: 1,
@@ -47,7 +47,7 @@ test('every kind of wait is in the inbox, and drafts have text and hours to go',
 })
 
 test('every kind of need has a dialog', async () => {
-  expect((await read('/inbox')).needs).toEqual({ any: 8, approval: 3, answer: 3, notice: 1, delivery: 1 })
+  expect((await read('/inbox')).needs).toEqual({ any: 10, approval: 5, answer: 3, notice: 1, delivery: 1 })
 })
 
 test('every client has a name, a channel and a fictitious phone or email, and is found by them', async () => {
@@ -72,7 +72,12 @@ test('every reply has its words, and is sent unless its story says otherwise', a
       if (status !== 'sent') unsent[id] = status
     }
   }
-  expect(unsent).toEqual({ 'web-48278': 'not_sent', 'tg-48335': 'queued', 'wa-48352': 'failed' })
+  expect(unsent).toEqual({
+    'web-48251': 'not_sent',
+    'web-48278': 'not_sent',
+    'tg-48335': 'queued',
+    'wa-48352': 'failed',
+  })
   expect((await read('/dialogs/wa-48266/transcript')).items.map(({ from }) => from)).toEqual([
     'client',
     'operator',
@@ -89,6 +94,21 @@ test.each([
   expect(new URL(attachment.url).hostname).toBe('127.0.0.1')
   const response = await fetch(attachment.url)
   expect([response.headers.get('content-type'), (await response.text()).slice(0, 4)]).toEqual([type, start])
+})
+
+test('a price waits for approval in a dialog that the bot has alone, and a later question is answered', async () => {
+  expect(await read('/dialogs/web-48251')).toMatchObject({
+    operator_mode: 'auto',
+    pending: { draft: 'OK, €200 for both.', reason_code: 'price_needs_approval' },
+  })
+  expect((await read('/dialogs/web-48251/transcript')).items.at(-1)).toMatchObject({ from: 'bot', status: 'sent' })
+})
+
+test('three quick messages have one draft', async () => {
+  const { pending } = await read('/dialogs/wa-48371')
+  expect(pending.also_answers.map(({ text }) => text)).toEqual(['Hi', 'my phone will not charge'])
+  const { items } = await read('/dialogs/wa-48371/events')
+  expect(items.filter(({ plan }) => plan?.should_respond)).toMatchObject([{ type: 'timer.burst' }])
 })
 
 test('the week shows goals that operators never change and one that they often do', async () => {
