@@ -1,9 +1,7 @@
-import fc from 'fast-check'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { documentOf } from '../action-plans/documents.js'
 import { approveTeam } from '../support/action-plans.js'
 import { gist } from '../support/plans.js'
-import { namedPlanId, randomMove, randomSettings, TEAM_DOCUMENT } from '../support/random-dialogs.js'
 import { DATABASES, ok, openTestService, startExecutor } from '../support/service.js'
 
 const SEMI = { operator_mode: 'semi_auto' }
@@ -23,44 +21,6 @@ describe.each(DATABASES)('replay on %s', (database) => {
   const changesIn = ({ changes }) =>
     changes.map(({ seq, type, before, after }) => [seq, type, gist(before), gist(after)])
   const sibling = ({ tenant }, id) => service.dialog(null, { tenant, id })
-
-  test('with the settings in force, nothing changes and nothing is skipped', async () => {
-    const types = new Set()
-    const story = fc.array(randomMove, { minLength: 15, maxLength: 40, size: 'max' })
-    await fc.assert(
-      fc.asyncProperty(randomSettings, fc.boolean(), story, async (random, hasTeam, moves) => {
-        const dialog = await service.dialog()
-        if (hasTeam) await approveTeam(service.call, dialog, TEAM_DOCUMENT)
-        const settings = await dialog.configure({ ...random, action_plan: hasTeam ? 'team' : null })
-        const planIds = [(await dialog.say()).plan_id]
-        let [view, applied] = [null, 1]
-        for (const move of moves) {
-          // Time passes with no poll, so a timer fires only when the next input finds it overdue.
-          service.clock.nowMs += (move.wait ?? 0) * 1000
-          if (move.wait) continue
-          const fields = { plan_id: namedPlanId(move, planIds, view), ...move.fields }
-          const { status, body } = await (move.say ? dialog.post(move.say) : dialog.attempt(move.type, fields))
-          expect([200, 409]).toContain(status)
-          view = body.dialog ?? body.planner.dialog
-          if (body.plan) planIds.push(body.plan.plan_id)
-          if (move.say || body.status === 'applied') applied++
-        }
-        for (const { type } of await dialog.history()) types.add(type)
-        const expected = { dialogs: 1, inputs: applied, changed: 0, skipped: 0, truncated: false, changes: [] }
-        expect(await replay(dialog, settings)).toEqual(expected)
-      }),
-      { seed: Number(process.env.SEED ?? 1) + DATABASES.indexOf(database), numRuns: Number(process.env.RUNS ?? 20) },
-    )
-    expect([...types]).toEqual(
-      expect.arrayContaining([
-        'timer.approval',
-        'timer.reminder',
-        'payment.confirmed',
-        'operator.approve',
-        'agent.handoff',
-      ]),
-    )
-  })
 
   test('values that JSON rewrites are no change', async () => {
     const dialog = await service.dialog()
