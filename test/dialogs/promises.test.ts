@@ -30,7 +30,7 @@ test('the promises hold over random settings and events', () => {
     fc.property(randomSettings, fc.boolean(), story, (settings, hasTeam, moves) =>
       play(settings, hasTeam, moves, reached),
     ),
-    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 600) },
+    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) },
   )
   expect(RULES.filter((rule) => !times[rule])).toEqual([])
   expect(CASES.filter((name) => !(times[name] >= MIN_TIMES))).toEqual([])

@@ -179,6 +179,7 @@ const calmMove = weighted(
   [1, failure],
   [4, event('operator.approve', { text: sometimes(text) })],
   [4, event('operator.release')],
+  [2, event('agent.handoff', { to: pick('A', 'B', 'C') })],
   [2, paid],
   [2, fc.oneof(...['requested', 'failed', 'cancelled'].map((what) => event(`payment.${what}`, payment)))],
   [2, randomMove],
