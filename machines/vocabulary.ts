@@ -46,6 +46,13 @@ export interface PlannedAction extends Action {
   client_facing: boolean
 }
 
+/** The config of a `request_payment`. The amount is a decimal with no padding zeros, and the currency is in upper case. */
+export interface PaymentRequest {
+  amount: string
+  currency: string
+  description: string
+}
+
 /** An input that the client has had no answer to. */
 export interface Unanswered {
   seq: number

@@ -30,6 +30,7 @@ import {
 } from './lenient.js'
 import { refusedAs } from './problem.js'
 
+const MAX_KNOWLEDGE_LENGTH = 100_000
 const TEN_YEARS_SECONDS = 10 * 365 * 86_400
 export const MAX_FOLLOW_UPS = 5
 
@@ -165,6 +166,12 @@ export const settingsSchema = z.strictObject({
   ctas: named(section({ goal: withDefault(oneOf([...GOAL_TYPES, 'none']), 'confirm'), wait_for: waitFor })),
   prompts: named(text),
   templates: named(prose),
+  bot: section({
+    instructions: switchable(prose),
+    knowledge: switchable(
+      text.pipe(z.string().max(MAX_KNOWLEDGE_LENGTH, `must be at most ${MAX_KNOWLEDGE_LENGTH} characters`)),
+    ),
+  }),
   approval: section({
     timeout_seconds: seconds(approval.timeout_seconds),
     on_timeout: withDefault(oneOf(['escalate', 'approve', 'drop']), approval.on_timeout),

@@ -16,3 +16,8 @@ export function nextAttemptMs(
   const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** plan.attempts, LONGEST_RETRY_MS) * (0.5 + random / 2)
   return Math.min(Math.ceil(nowMs + Math.max(backoffMs, retryAfterMs)), giveUpMs)
 }
+
+export function retryAfterMs(header: string | undefined, nowMs: number): number {
+  if (!header) return 0
+  return (/^\d+(?:\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - nowMs) || 0
+}

@@ -3,7 +3,9 @@ import * as http from 'node:http'
 import * as https from 'node:https'
 import { urlToHttpOptions } from 'node:url'
 import { VERSION } from '../package-files.js'
+import { type Agents, isPrivateAddress, PRIVATE_HOST } from './agents.js'
 import { type Delivery, type Destination, type Failure, SENT, type Sent } from './destination.js'
+import { retryAfterMs } from './retry-policy.js'
 
 /** The executor has read the plan and will never take it. */
 const FINAL_STATUSES = [400, 413, 422]
@@ -16,11 +18,6 @@ export interface ExecutorOptions {
 
 function failed(error: string): Failure {
   return { status: 'failed', error }
-}
-
-function retryAfterMs(header: string | undefined, nowMs: number): number {
-  if (!header) return 0
-  return (/^\d+(?:\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - nowMs) || 0
 }
 
 function resultOf({ statusCode = 0, headers }: http.IncomingMessage, nowMs: number): Sent | Failure {
@@ -42,16 +39,18 @@ export class WebhookExecutor implements Destination {
   constructor(
     { url, secret }: ExecutorOptions,
     private readonly now: () => number,
+    private readonly agents: Agents,
   ) {
     this.#target = { ...urlToHttpOptions(new URL(url)) }
     this.#transport = this.#target.protocol === 'https:' ? https : http
-    // Idle sockets go before the 5 s after which many servers drop them.
-    this.#agent = new this.#transport.Agent({ keepAlive: true, timeout: 4000 })
+    this.#agent = this.#transport === https ? agents.https : agents.http
     this.#key = secret ? Buffer.from(secret.slice('whsec_'.length), 'base64') : null
   }
 
-  deliver({ plan, json }: Delivery, signal: AbortSignal): Promise<Sent | Failure> {
+  deliver({ plan, json }: Pick<Delivery, 'plan' | 'json'>, signal: AbortSignal): Promise<Sent | Failure> {
     if (signal.aborted) return Promise.resolve(failed(signal.reason.message))
+    if (this.agents.isPublicOnly && isPrivateAddress(this.#target.hostname ?? ''))
+      return Promise.resolve(failed(PRIVATE_HOST))
     const body = Buffer.from(json)
     const headers = this.#headers(plan.plan_id, body)
     return new Promise((resolve) => {
@@ -72,11 +71,6 @@ export class WebhookExecutor implements Destination {
       })
       request.end(body)
     })
-  }
-
-  /** Closes the connections that are kept alive. */
-  close(): void {
-    this.#agent.destroy()
   }
 
   #headers(planId: string, body: Buffer): http.OutgoingHttpHeaders {

@@ -1,4 +1,5 @@
 import type { Hono } from 'hono'
+import { closeAgents, createAgents } from '../delivery/agents.js'
 import { WebhookExecutor } from '../delivery/webhook-executor.js'
 import { createApp } from '../http/app.js'
 import { openStore } from '../store/open.js'
@@ -18,7 +19,8 @@ export async function openService(options: ServiceOptions, now: () => number = D
   const { executorUrl: url, executorSecret: secret, retentionDays, adminKey } = options
   const log = await createLog(options.logLevel)
   const store = await openStore(options)
-  const executor = url ? new WebhookExecutor({ url, secret }, now) : undefined
+  const agents = createAgents({ isPublicOnly: false })
+  const executor = url ? new WebhookExecutor({ url, secret }, now, agents) : undefined
   const runtime = new Runtime({ store, log, retentionDays, destinationOf: executor && (() => executor), now })
   // If this fails, the background loop tries again and logs why.
   await runtime.beginBackfill().catch(() => {})
@@ -27,7 +29,7 @@ export async function openService(options: ServiceOptions, now: () => number = D
     runtime,
     async close() {
       await runtime.stop()
-      executor?.close()
+      closeAgents(agents)
       await store.close()
     },
   }

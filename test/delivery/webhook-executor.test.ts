@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { Webhook } from 'standardwebhooks'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { closeAgents, createAgents } from '../../src/delivery/agents.js'
 import { WebhookExecutor } from '../../src/delivery/webhook-executor.js'
 import { serviceOptionsSchema } from '../../src/service/options.js'
 import { SECRET, startExecutor } from '../support/service.js'
@@ -16,8 +17,9 @@ afterAll(() => server.close())
 
 function deliver(respond, { secret, signal = new AbortController().signal } = {}) {
   server.respond = (_attempt, response) => respond(response)
-  const executor = new WebhookExecutor({ url: server.url, secret }, () => NOW)
-  onTestFinished(() => executor.close())
+  const agents = createAgents({ isPublicOnly: false })
+  const executor = new WebhookExecutor({ url: server.url, secret }, () => NOW, agents)
+  onTestFinished(() => closeAgents(agents))
   return executor.deliver(DELIVERY, signal)
 }
 
