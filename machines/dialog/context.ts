@@ -36,6 +36,19 @@ export interface NamedPlan {
   noticeText: string | null
 }
 
+/** What the tenant's connections do for this dialog. */
+export interface Wiring {
+  /** A built-in channel carries out its plans, and always asks `reply.ready` before it sends. */
+  isOnChannel: boolean
+  /** A model or an executor puts the bot's replies into words. */
+  hasWriter: boolean
+  /** A provider makes the payments that are asked for. */
+  takesPayments: boolean
+}
+
+/** That of a tenant with no connections. */
+export const DEFAULT_WIRING: Wiring = { isOnChannel: false, hasWriter: true, takesPayments: false }
+
 /** The facts of one input, which the chart cannot know itself. They are never stored with it. */
 export interface InputFacts {
   nowMs: number
@@ -47,6 +60,7 @@ export interface InputFacts {
   planId: string
   traceId: string
   policy: Policy
+  wiring: Wiring
   /** Null in the chart's own first context, which must stay JSON. */
   calendar: Calendar | null
   team: Team | null
@@ -89,6 +103,7 @@ export const INITIAL_CONTEXT: DialogContext = {
     planId: 'draft',
     traceId: '',
     policy: DEFAULT_POLICY,
+    wiring: DEFAULT_WIRING,
     calendar: null,
     team: null,
     receipt: null,

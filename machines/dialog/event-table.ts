@@ -1,5 +1,5 @@
 // Every event that can be posted. Its type, its schema, who may send it and what is read for it all come from its row.
-import type { ExternalWait, Mode } from '../vocabulary.js'
+import type { ExternalWait, Mode, PaymentRequest } from '../vocabulary.js'
 
 /** What a field holds once it is read. `src/contract/events.ts` has the schema of each kind. */
 export interface FieldKinds {
@@ -18,6 +18,9 @@ export interface FieldKinds {
   /** It is turned into the event's `amount`, so the chart never sees it. */
   minorUnits: bigint
   currency: string
+  /** What a payment is for, as the client reads it. */
+  description: string
+  payment: PaymentRequest
   mode: Mode | null
   afterRejection: 'drop' | 'takeover' | 'redraft'
   operatorId: string
@@ -47,8 +50,9 @@ const CALLBACK = { from: 'pipeline', createsDialog: true, once: ['callback', 'ca
 
 export const EVENTS = {
   'draft.ready': { from: 'pipeline', fields: { plan_id: 'id', text: 'words' } },
-  'reply.ready': { ...REPLY, fields: { plan_id: 'id', text: 'prose?' } },
+  'reply.ready': { ...REPLY, fields: { plan_id: 'id', text: 'prose?', payment: 'payment?' } },
   'reply.sent': { ...REPLY, fields: { plan_id: 'id', text: 'prose?', external_id: 'externalId?' } },
+  'reply.unconfirmed': { ...REPLY, fields: { plan_id: 'id' } },
   'operator.approve': { from: 'operator', fields: { plan_id: 'id', text: 'text?', ...BY_WHO_SAW } },
   'operator.reject': { from: 'operator', fields: { plan_id: 'id', reason: 'text?', then: 'afterRejection', ...BY } },
   'operator.reply': {
@@ -60,6 +64,10 @@ export const EVENTS = {
   'operator.close': { from: 'operator', fields: { reason: 'text?', ...BY_WHO_SAW } },
   'operator.dismiss': { from: 'operator', fields: BY_WHO_SAW },
   'operator.note': { from: 'operator', fields: { text: 'prose', ...BY } },
+  'operator.request_payment': {
+    from: 'operator',
+    fields: { ...MONEY, currency: 'currency', description: 'description', ...BY },
+  },
   'operator.mark_paid': { from: 'operator', fields: { note: 'prose?', ...BY } },
   'operator.cancel_wait': { from: 'operator', fields: { wait: 'wait', ...BY } },
   'mode.set': { from: 'operator', fields: { mode: 'mode', ...BY }, createsDialog: true },
@@ -97,12 +105,19 @@ type ValuesOf<Fields> = {
     : Name]?: Fields[Name] extends `${infer Kind extends keyof FieldKinds}?` ? FieldKinds[Kind] | undefined : never
 }
 
-/** What the outbox adds when it has given up on a plan, or has delivered it muted. No caller can. */
-type Inner<Type> = Type extends 'delivery.failed'
-  ? { dead?: boolean }
-  : Type extends 'reply.ready'
-    ? { muted?: boolean }
-    : unknown
+/** What the service adds to events of its own. No caller can. */
+interface InnerFields {
+  /** The outbox has given up on the plan. */
+  'delivery.failed': { dead?: boolean }
+  /** The outbox has delivered the plan muted. */
+  'reply.ready': { muted?: boolean }
+  /** Where the client pays a payment that the service made. */
+  'payment.requested': { link?: string }
+  /** The provider ended it, so nobody at the shop knows yet. */
+  'payment.cancelled': { notifies?: boolean }
+}
+
+type Inner<Type> = Type extends keyof InnerFields ? InnerFields[Type] : unknown
 
 /** An event that has been read. */
 export type PostedEvent = {

@@ -4,7 +4,8 @@ import { EVENTS, type EventType, type FieldKinds, type PostedEvent, rowOf } from
 import { isReport } from '../../machines/dialog/events.js'
 import { EXTERNAL_WAITS, MODES } from '../../machines/vocabulary.js'
 import { amount, minorUnits, settleAmount, type WrittenMoney } from './amount.js'
-import { boolean, id, isBlank, number, oneOf, optional, prose, text, withDefault } from './lenient.js'
+import { boolean, fromJsonString, id, isBlank, number, oneOf, optional, prose, text, withDefault } from './lenient.js'
+import { description, paymentRequestSchema, unpayable } from './payment-request.js'
 import { invalidInput, validate } from './problem.js'
 
 export type WireEvent = PostedEvent & { trace_id?: string | undefined }
@@ -24,6 +25,8 @@ const KINDS: { [Kind in keyof FieldKinds]: z.ZodType<ReadKinds[Kind]> } = {
   amount,
   minorUnits: minorUnits.meta({ type: ['integer', 'string'], description: 'With a currency: 4500 EUR is 45.00' }),
   currency: id.transform((code) => code.trim().toUpperCase()),
+  description,
+  payment: z.preprocess(fromJsonString, paymentRequestSchema),
   mode: z.preprocess((value) => (value !== undefined && isBlank(value) ? null : value), oneOf(MODES).nullable()),
   afterRejection: withDefault(oneOf(['drop', 'takeover', 'redraft']), 'drop'),
   operatorId: withDefault(id, 'local'),
@@ -44,9 +47,16 @@ function settleMoney({ value: event, issues }: z.core.ParsePayload<Record<string
   else if (settled) issues.push({ code: 'custom', input: event, path: [settled.path], message: settled.message })
 }
 
+function checkPayable({ value: event, issues }: z.core.ParsePayload<Record<string, unknown>>): void {
+  const fault = issues.length === 0 && unpayable(event.amount as string | undefined, event.currency as string)
+  if (fault) issues.push({ code: 'custom', input: event, path: [fault.path], message: fault.message })
+}
+
 function schemaOf(type: EventType): z.ZodObject {
   const fields = Object.entries(rowOf(type).fields).map(([name, kind]) => [name, fieldSchema(kind)])
   const schema = z.object({ type: z.literal(type), trace_id: optional(id), ...Object.fromEntries(fields) })
+  if (type === 'operator.request_payment')
+    return schema.check(settleMoney, checkPayable).meta({ description: 'Needs amount or amount_minor.' })
   if ('amount' in schema.shape) return schema.check(settleMoney)
   if (type !== 'operator.reply') return schema
   return schema

@@ -1,3 +1,4 @@
+import type { Wiring } from '../../machines/dialog/context.js'
 import { nextTimer } from '../../machines/durable.js'
 import type { Team } from '../../machines/team.js'
 import type { Settings } from '../contract/settings.js'
@@ -10,6 +11,7 @@ import { type Applied, hasDueTimer, type StepResult, step } from './step.js'
 export interface DriverOptions {
   dialogId: string
   settings: Settings
+  wiring?: Wiring | undefined
   /** A UUID for each step. */
   nonce(): string
   time?: Stopwatch
@@ -62,8 +64,8 @@ export class DialogDriver {
   }
 
   #step(input: Input, nowMs: number, receipt: StoredReceipt | null, namedPlan: StoredPlan | null): StepResult {
-    const { dialogId, settings, nonce, time } = this.options
+    const { dialogId, settings, wiring, nonce, time } = this.options
     const { state, team } = this
-    return step(state, input, { dialogId, settings, nowMs, nonce: nonce(), team, time, receipt, namedPlan })
+    return step(state, input, { dialogId, settings, wiring, nowMs, nonce: nonce(), team, time, receipt, namedPlan })
   }
 }

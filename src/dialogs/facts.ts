@@ -1,6 +1,6 @@
 // What the chart is told about an input, since it can look nothing up itself.
 import { closes } from '../../machines/action-kinds.js'
-import type { InputFacts, NamedPlan } from '../../machines/dialog/context.js'
+import { DEFAULT_WIRING, type InputFacts, type NamedPlan, type Wiring } from '../../machines/dialog/context.js'
 import type { Team } from '../../machines/team.js'
 import type { Settings } from '../contract/settings.js'
 import { withoutForbidden } from '../planning/action-planner.js'
@@ -14,6 +14,8 @@ import type { DialogState } from './state.js'
 export interface StepEnvironment {
   dialogId: string
   settings: Settings
+  /** By default, that of a tenant with no connections. */
+  wiring?: Wiring | undefined
   nowMs: number
   /** A random UUID, from which this step's ids are made. */
   nonce: string
@@ -70,6 +72,7 @@ export function factsOf(
     planId: planIdAt(env.nonce, seq),
     traceId: given ?? inherited ?? env.nonce,
     policy: env.settings,
+    wiring: env.wiring ?? DEFAULT_WIRING,
     calendar: calendarOf(env.settings.hours),
     team: env.team ?? null,
     receipt: env.receipt ?? null,

@@ -57,6 +57,8 @@ export const EVENTS: Record<'message' | EventType | `timer.${keyof typeof delays
   'draft.ready': ['Draft written', 'Черновик готов'],
   'reply.ready': ['Reply written', 'Ответ написан'],
   'reply.sent': ['Reply sent', 'Ответ отправлен'],
+  'reply.unconfirmed': ['Sending unconfirmed', 'Отправка не подтверждена'],
+  'operator.request_payment': ['Payment link requested', 'Запрошена ссылка на оплату'],
   'operator.dismiss': ['No reply needed', 'Ответ не нужен'],
   'operator.note': ['Note', 'Заметка'],
   'operator.mark_paid': ['Marked as paid', 'Отмечена оплата'],
