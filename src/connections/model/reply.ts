@@ -1,0 +1,81 @@
+// The shape in which a reply is asked for, and the check of what comes back.
+import { cut, enumForm, MAX_PROSE_LENGTH, type PaymentRequest } from '../../../machines/vocabulary.js'
+import { isRecord } from '../../contract/json.js'
+import { boolean, text } from '../../contract/lenient.js'
+import { paymentRequestSchema } from '../../contract/payment-request.js'
+import { ProviderError } from '../provider.js'
+import type { WriteRequest, Written } from '../writer.js'
+import { type JsonSchema, objectSchema, orNull } from './chat.js'
+import { type Content, isMachineText } from './content.js'
+
+const MAX_HANDOVER_LENGTH = 300
+const STRING = { type: 'string' }
+const NOTHING: Written = { reply: null, handover: null, payment: null, handoffTo: null, isDone: false }
+/** The keys written out as lines, in place of JSON. */
+const KEY_LINE = /^[\s*"-]{0,8}(?:reply|handover|handoff_to)[*"]*\s*[:=]/im
+
+/** A key that could have no effect in this dialog is not offered. */
+export function replySchema({ plan, takesPayments, handoffs }: WriteRequest): JsonSchema {
+  return objectSchema({
+    reply: orNull(STRING),
+    handover: orNull(STRING),
+    ...(takesPayments && { payment: orNull(objectSchema({ amount: STRING, currency: STRING, description: STRING })) }),
+    ...(handoffs.length > 0 && { handoff_to: orNull({ ...STRING, enum: handoffs }) }),
+    ...(plan.agent && { done: { type: 'boolean' } }),
+  })
+}
+
+/** Small models spell null in several ways. */
+function isUnset(value: unknown): boolean {
+  return (
+    value == null ||
+    value === false ||
+    (typeof value === 'string' && /^(?:null|none|false|no|n\/a)?$/i.test(value.trim()))
+  )
+}
+
+function wordsOf(value: unknown): string | null {
+  if (value == null) return null
+  const words = text.safeParse(value).data?.trim()
+  if (words === undefined || isMachineText(words) || KEY_LINE.test(words))
+    throw new ProviderError("The model's reply was not plain text")
+  if (words.length > MAX_PROSE_LENGTH)
+    throw new ProviderError(`The model's reply was over ${MAX_PROSE_LENGTH} characters long`)
+  return words === '' || words === 'null' ? null : words
+}
+
+// Neither a payment nor a handoff is dropped in silence, since the reply beside it has promised it.
+function paymentOf(value: unknown, { takesPayments }: WriteRequest): PaymentRequest | null {
+  if (isUnset(value) || (isRecord(value) && Object.values(value).every(isUnset))) return null
+  if (!takesPayments) throw new ProviderError('The model asked for a payment, and no connection takes payments')
+  const { data, error } = paymentRequestSchema.safeParse(value)
+  if (data) return data
+  const faults = error.issues.map(({ path, message }) => (path.length ? `${path.join('.')} ${message}` : 'no object'))
+  throw new ProviderError(`The model asked for an invalid payment: ${faults.join('; ')}`)
+}
+
+function handoffOf(value: unknown, { handoffs }: WriteRequest): string | null {
+  if (typeof value === 'string') {
+    const known = handoffs.includes(value) ? value : handoffs.find((name) => enumForm(name) === enumForm(value))
+    if (known !== undefined) return known
+  }
+  if (isUnset(value)) return null
+  const allowed = handoffs.length > 0 ? `only ${handoffs.join(', ')}` : 'nobody'
+  throw new ProviderError(`The model handed off to an agent that it may not: ${allowed} can take the turn`)
+}
+
+export function readReply(content: Content, request: WriteRequest): Written {
+  const answer = 'object' in content ? content.object : { reply: content.text }
+  if (!isUnset(answer.handover)) {
+    const reason = typeof answer.handover === 'string' ? answer.handover.trim() : 'The model asked for a person'
+    return { ...NOTHING, handover: cut(reason, MAX_HANDOVER_LENGTH) }
+  }
+  const reply = wordsOf(answer.reply)
+  const payment = paymentOf(answer.payment, request)
+  const handoffTo = handoffOf(answer.handoff_to, request)
+  if (reply === null && (handoffTo === null || payment !== null))
+    throw new ProviderError("The model's answer had no reply in it")
+  // Both would pass the turn, and the second would be refused as stale.
+  const isDone = request.plan.agent !== null && handoffTo === null && boolean.safeParse(answer.done).data === true
+  return { ...NOTHING, reply, payment, handoffTo, isDone }
+}

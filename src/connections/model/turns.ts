@@ -1,0 +1,69 @@
+// The conversation as the client knows it, in the strict alternation that many chat templates demand.
+import type { Media, TranscriptItem } from '../../contract/conversation.js'
+import type { WriteRequest } from '../writer.js'
+import type { ChatMessage } from './chat.js'
+
+const MAX_TURNS = 20
+const NO_FIRST_MESSAGE = '[Earlier messages, if any, are not shown.]'
+const NO_NEW_MESSAGE = '[The client has written nothing new. Write the next message, as your task says.]'
+/** A local server reads these as its template's own, so a client could open a system turn with one. */
+const TEMPLATE_TOKEN = /<(?=[|｜]|\/?s>|(?:start|end)_of_turn>|<\/?SYS>>)|\[(?=\/?(?:INST|SYSTEM_PROMPT)\])/g
+
+interface Turn {
+  role: 'user' | 'assistant'
+  text: string
+}
+
+function attachmentInWords({ type, file_name: name, caption, transcription }: Media, text: string | null): string {
+  const parts = [
+    `Attachment: ${type ?? 'file'}`,
+    name && `name: ${name}`,
+    caption && caption !== text && `caption: ${caption}`,
+    transcription && transcription !== text && `transcription: ${transcription}`,
+  ]
+  return `[${parts.filter(Boolean).join('; ')}]`
+}
+
+function turnOf({ from, text, media, edited }: TranscriptItem): Turn {
+  const lines = [
+    edited && '[The client changed an earlier message to this:]',
+    text?.trim(),
+    ...media.map((item) => attachmentInWords(item, text)),
+  ]
+  const words = lines.filter(Boolean).join('\n')
+  return from === 'client'
+    ? { role: 'user', text: words || '[A message with no text]' }
+    : { role: 'assistant', text: words }
+}
+
+function isKnownToClient({ from, status, text, media }: TranscriptItem): boolean {
+  if (from === 'client') return true
+  return from !== 'note' && (status === 'sent' || status === 'unconfirmed') && (Boolean(text) || media.length > 0)
+}
+
+function alternating(turns: Turn[]): Turn[] {
+  const joined: Turn[] = []
+  for (const turn of turns) {
+    const last = joined.at(-1)
+    if (last?.role === turn.role) last.text += `\n\n${turn.text}`
+    else joined.push({ ...turn })
+  }
+  if (joined[0]?.role === 'assistant') joined.unshift({ role: 'user', text: NO_FIRST_MESSAGE })
+  if (joined.at(-1)?.role !== 'user') joined.push({ role: 'user', text: NO_NEW_MESSAGE })
+  return joined
+}
+
+export function turnsOf({ seq, plan, transcript }: WriteRequest): ChatMessage[] {
+  const shown = transcript
+    .filter((item) => item.seq <= seq && item.plan_id !== plan.plan_id && isKnownToClient(item))
+    .slice(-MAX_TURNS)
+  // A long burst reaches further back than the turns that are shown.
+  const stillOpen = plan.also_answers.flatMap(({ type, seq: at, text }): Turn[] =>
+    type === 'message' && text && at < (shown[0]?.seq ?? Infinity) ? [{ role: 'user', text }] : [],
+  )
+  return alternating([...stillOpen, ...shown.map(turnOf)]).map(({ role, text }) => {
+    const words = text.replace(TEMPLATE_TOKEN, '$& ')
+    // A model follows the form of its earlier answers.
+    return { role, content: role === 'user' ? words : JSON.stringify({ reply: words }) }
+  })
+}
