@@ -27,9 +27,9 @@ function afterReasoning(written: string): string {
   return rest.trim()
 }
 
-/** Whether it holds JSON, reasoning or a chat template's tokens, none of which is for a person to read. */
-export function isMachineText(text: string): boolean {
-  return [JSON_SIGN, REASONING_START, REASONING_END, TEMPLATE_TOKEN].some((sign) => sign.test(text))
+/** Reasoning tags or a chat template's tokens, which are not for a person to read. */
+export function hasModelMarks(text: string): boolean {
+  return [REASONING_START, REASONING_END, TEMPLATE_TOKEN].some((sign) => sign.test(text))
 }
 
 export function readContent(written: string): Content {
@@ -42,6 +42,7 @@ export function readContent(written: string): Content {
   if (isRecord(inner) && !/^[[{]/.test(text)) return { object: inner }
   const plain = typeof whole === 'string' ? whole.trim() : text
   if (plain === '' || whole === null) throw new ProviderError("The model's answer was empty")
-  if (isMachineText(plain)) throw new ProviderError("The model's answer was neither valid JSON nor plain text")
+  if (JSON_SIGN.test(plain) || hasModelMarks(plain))
+    throw new ProviderError("The model's answer was neither valid JSON nor plain text")
   return { text: plain }
 }

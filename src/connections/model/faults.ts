@@ -36,7 +36,8 @@ function quotes(detail: string, turns: Turn[]): boolean {
 
 /** The server's own words, unless they repeat the client's. The key goes before the cut, which could halve it. */
 function detailOf(error: ServerError | null, { key }: ModelConfig, turns: Turn[]): string {
-  const message = error?.message ?? ''
+  // llama.cpp appends what the model wrote.
+  const message = (error?.message ?? '').replace(/(?<=^Failed to parse input at pos \d+):.*/s, '')
   const detail = cut(key ? message.replaceAll(key, '…') : message, MAX_DETAIL_LENGTH)
   return quotes(detail, turns) ? '' : detail.replace(/[\s\p{Cc}]+/gu, ' ').trim()
 }

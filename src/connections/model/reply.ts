@@ -6,18 +6,19 @@ import { paymentRequestSchema } from '../../contract/payment-request.js'
 import { ProviderError } from '../provider.js'
 import type { WriteRequest, Written } from '../writer.js'
 import { type JsonSchema, objectSchema, orNull } from './chat.js'
-import { type Content, isMachineText } from './content.js'
+import { type Content, hasModelMarks } from './content.js'
 
 const MAX_HANDOVER_LENGTH = 300
 const STRING = { type: 'string' }
 const NOTHING: Written = { reply: null, handover: null, payment: null, handoffTo: null, isDone: false }
-/** The keys written out as lines, in place of JSON. */
-const KEY_LINE = /^[\s*"-]{0,8}(?:reply|handover|handoff_to)[*"]*\s*[:=]/im
+/** The answer's own keys: written as lines in place of JSON, or as JSON within the reply. */
+const OWN_KEY = /(?:^[ *-]{0,8}|["'])(?:reply|handover|handoff_to)[*"']{0,2} ?:/m
 
 /** A key that could have no effect in this dialog is not offered. */
 export function replySchema({ plan, takesPayments, handoffs }: WriteRequest): JsonSchema {
   return objectSchema({
-    reply: orNull(STRING),
+    // Given the choice, a small model may answer with nothing but nulls.
+    reply: handoffs.length > 0 ? orNull(STRING) : STRING,
     handover: orNull(STRING),
     ...(takesPayments && { payment: orNull(objectSchema({ amount: STRING, currency: STRING, description: STRING })) }),
     ...(handoffs.length > 0 && { handoff_to: orNull({ ...STRING, enum: handoffs }) }),
@@ -37,7 +38,7 @@ function isUnset(value: unknown): boolean {
 function wordsOf(value: unknown): string | null {
   if (value == null) return null
   const words = text.safeParse(value).data?.trim()
-  if (words === undefined || isMachineText(words) || KEY_LINE.test(words))
+  if (words === undefined || hasModelMarks(words) || OWN_KEY.test(words))
     throw new ProviderError("The model's reply was not plain text")
   if (words.length > MAX_PROSE_LENGTH)
     throw new ProviderError(`The model's reply was over ${MAX_PROSE_LENGTH} characters long`)
