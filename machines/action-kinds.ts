@@ -10,6 +10,7 @@ const DEFAULT_KINDS = new Map<string, ActionKind>([
   ['notify_client', 'client_facing'],
   ['schedule_reminder', 'client_facing'],
   ['book_appointment', 'client_facing'],
+  ['request_payment', 'client_facing'],
   ['close_dialog', 'closes'],
   ['close_appeal', 'closes'],
   ['transfer_operator', 'escalates'],

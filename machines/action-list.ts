@@ -1,4 +1,4 @@
-import { type Action, enumForm, hashOf } from './vocabulary.js'
+import { type Action, enumForm, hashOf, type PaymentRequest } from './vocabulary.js'
 
 export type Notice = 'new_message' | 'escalation' | 'action_required'
 
@@ -13,6 +13,7 @@ const PRIORITIES = new Map([
   ['close_dialog', 7],
 ])
 const UNKNOWN_PRIORITY = 5
+const OTHER_KNOWN_TYPES = ['notify_client', 'request_payment']
 
 export function makeAction(type: string, config: Record<string, unknown> = {}, priority?: number): Action {
   return { action_type: type, action_config: config, priority: priority ?? PRIORITIES.get(type) ?? UNKNOWN_PRIORITY }
@@ -21,11 +22,19 @@ export function makeAction(type: string, config: Record<string, unknown> = {}, p
 /** Types that the planner acts on have one spelling. Any other passes through as it was written. */
 export function canonicalActionType(written: string): string {
   const type = enumForm(written)
-  return PRIORITIES.has(type) || type === 'notify_client' || type.startsWith('send_') ? type : written.trim()
+  return PRIORITIES.has(type) || OTHER_KNOWN_TYPES.includes(type) || type.startsWith('send_') ? type : written.trim()
 }
 
 export function isSend({ action_type: type }: Action): boolean {
   return type.startsWith('send_')
+}
+
+export function isPaymentRequest({ action_type: type }: Action): boolean {
+  return type === 'request_payment'
+}
+
+export function paymentAction(request: PaymentRequest): Action {
+  return makeAction('request_payment', { ...request })
 }
 
 /** Equal for values that differ only in the order of their keys. */
@@ -58,8 +67,16 @@ function withoutRepeats(actions: Action[]): Action[] {
   return actions.filter((action) => seen.size < seen.add(fingerprint([action.action_type, action.action_config])).size)
 }
 
-/** Sorts by priority, drops repeats, and leaves one `notify_operator`. Given a notice, there always is one. */
+function withOnePayment(actions: Action[]): Action[] {
+  const first = actions.findIndex(isPaymentRequest)
+  return first < 0 ? actions : actions.filter((action, at) => at === first || !isPaymentRequest(action))
+}
+
+/**
+ * Sorts by priority, drops repeats, and leaves the first `request_payment` and one `notify_operator`.
+ * Given a notice, there always is one.
+ */
 export function tidyActions(actions: readonly Action[], notice?: Notice): Action[] {
   if (!notice && actions.length <= 1 && actions[0]?.action_type !== 'notify_operator') return [...actions]
-  return withoutRepeats(withOneNotice(actions, notice).sort((a, b) => a.priority - b.priority))
+  return withoutRepeats(withOnePayment(withOneNotice(actions, notice)).sort((a, b) => a.priority - b.priority))
 }

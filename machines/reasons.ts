@@ -33,6 +33,10 @@ export const REASONS = {
   stage_needs_approval: 'A rule requires approval in the stage {stage}',
   price_needs_approval: 'A rule requires approval for prices',
   word_needs_approval: 'A rule requires approval for "{word}"',
+  payment_needs_approval: 'The bot asks the client to pay {amount}, which needs approval',
+  payment_forbidden:
+    'The bot asks the client to pay {amount}, but request_payment is forbidden, so no link will follow',
+  no_writer: 'No model is connected, so an operator writes the reply',
   spot_check: 'A spot check of a goal that needs no approval',
   approved: 'An operator approved the draft',
   redraft: 'An operator asked for another draft',
@@ -69,12 +73,16 @@ export const REASONS = {
 
   delivery_failing: 'The next plan has not been taken for over a minute',
   reply_not_sent: 'A reply was not sent, since the mode became stricter',
+  reply_unconfirmed: 'A reply may not have reached the client, and will not be sent again',
   muted: 'Muted: the dialog moved on before this plan was delivered',
   superseded: 'Superseded: this reply is no longer needed',
   not_delivered: 'A plan was not delivered',
   not_delivered_because: 'A plan was not delivered: {cause}',
   plan_dead: 'A plan was not delivered: {cause}',
 
+  operator_requested_payment: 'An operator asked the client to pay',
+  payment_link: 'The client is sent the link to pay',
+  payment_cancelled: 'Payment {id} expired or was cancelled',
   payment_confirmed: 'The payment was confirmed',
   payment_marked: 'An operator marked the payment as made',
   paid_twice: 'Payment {id} arrived after an operator had marked it as made: the client paid twice',

@@ -125,6 +125,11 @@ export const dialogMachine = dialogSetup.createMachine({
     ],
     'message.edited': { description: 'An older message was edited, so an operator is told.', actions: 'notifyOfEdit' },
     'operator.note': { description: 'A note for colleagues is only recorded.' },
+    'operator.request_payment': [
+      { guard: 'takesNoPayments', ...refuse('no_provider') },
+      { guard: 'forbidsPayments', ...refuse('payments_forbidden') },
+      { description: 'An operator asks the client to pay, in any mode.', actions: 'requestPayment' },
+    ],
     'operator.mark_paid': refuse('no_wait'),
     'operator.cancel_wait': refuse('no_wait'),
     'payment.confirmed': [

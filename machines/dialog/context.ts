@@ -1,6 +1,13 @@
 import { because } from '../reasons.js'
 import type { Agent, Team } from '../team.js'
-import { type Goal, makeGoal, type PlannedAction, type Proposal, type Unanswered } from '../vocabulary.js'
+import {
+  type Goal,
+  makeGoal,
+  type PaymentRequest,
+  type PlannedAction,
+  type Proposal,
+  type Unanswered,
+} from '../vocabulary.js'
 import { ALWAYS_OPEN, type Calendar } from './calendar.js'
 import { type Counts, EMPTY_MEMORY, type Memory, type Money, type TeamPosition, type Unsaid } from './memory.js'
 import type { Author } from './outputs.js'
@@ -8,11 +15,11 @@ import { DEFAULT_POLICY, type Policy } from './policy.js'
 
 /** What is on record for a payment, a callback, a failed delivery or a reply. */
 export interface Receipt extends Money {
-  /** A `kept` confirmation came before its request, and a `marked` payment is an operator's word. The last three are a reply's. */
-  status: 'kept' | 'complete' | 'marked' | 'cleared' | 'sent' | 'not_sent'
+  /** A `kept` confirmation came before its request, and a `marked` payment is an operator's word. The last four are a reply's. */
+  status: 'kept' | 'complete' | 'marked' | 'cleared' | 'sent' | 'not_sent' | 'unconfirmed'
   /** A reply's words. */
   text?: string | null
-  /** When a reply was reported as sent, or as failed. The later word holds. */
+  /** When a reply was reported as sent, unconfirmed or failed. The later word holds. */
   seq?: number
 }
 
@@ -26,6 +33,8 @@ export interface NamedPlan {
   maySend: boolean
   hasReply: boolean
   approvedText: string | null
+  /** An operator released it from a draft. */
+  wasApproved: boolean
   isSuperseded: boolean
   goal: Goal | null
   /** The client-facing ones that may still run. */
@@ -84,6 +93,8 @@ export interface Routing extends Unsaid {
   takenBack?: Unsaid | undefined
   /** The words of a reply that a rule has caught. */
   caughtText?: string | undefined
+  /** What those words ask the client to pay. */
+  payment?: PaymentRequest | undefined
 }
 
 export interface DialogContext {
@@ -116,6 +127,7 @@ export const INITIAL_CONTEXT: DialogContext = {
       maySend: true,
       hasReply: true,
       approvedText: null,
+      wasApproved: false,
       isSuperseded: false,
       goal: null,
       actions: [],
@@ -145,6 +157,11 @@ export function routingOf(context: DialogContext): Routing {
       unchecked: null,
     }
   )
+}
+
+/** Whoever sends the replies asks first, so one that has not been asked about is known to be unsent. */
+export function asksBeforeSending({ memory, facts }: DialogContext): boolean {
+  return memory.reportsReplies || facts.wiring.isOnChannel
 }
 
 export function hoursOf({ facts }: DialogContext): Calendar {

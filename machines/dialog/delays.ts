@@ -43,7 +43,9 @@ export const delays = {
   reply_overdue: timer((context) => inOpenTime(context, toMs(context.facts.policy.escalation.remind_after_seconds))),
   idle_release: timer(idleMs),
   payment: timer(({ facts }) => toMs(facts.policy.payment.timeout_seconds)),
-  payment_reminder: timer(({ facts }) => toMs(facts.policy.payment.remind_after_seconds)),
+  payment_reminder: timer(({ facts }) =>
+    facts.wiring.hasWriter ? toMs(facts.policy.payment.remind_after_seconds) : NEVER,
+  ),
   burst: timer(burstDelayMs),
   follow_up: timer(followUpDelayMs),
   close: timer(closeDelayMs),

@@ -1,5 +1,6 @@
 // What the chart takes. Every field beside `type` may be missing, since a person who tries the chart types no more.
 import type { ExternalWait, Proposal } from '../vocabulary.js'
+import type { Wiring } from './context.js'
 import type { PostedEvent } from './event-table.js'
 import type { LatestMessage } from './memory.js'
 import type { Policy } from './policy.js'
@@ -25,6 +26,8 @@ export interface SettingsEvent {
   settings?: { [Key in keyof Policy]?: Partial<Policy[Key]> }
   /** Stands for opening hours in an ordinary actor, which nobody tells the time. */
   opens_in_seconds?: number
+  /** Stands for the tenant's connections there. */
+  wiring?: Partial<Wiring>
 }
 
 /** What the chart sends to itself. They carry nothing: what they are about is in the context. */

@@ -7,6 +7,7 @@ import { commonEffects, type GuardArgs } from './effects.js'
 import { type DialogEvent, RAISED, type RaisedType } from './events.js'
 import { modeEffects, modeGuards } from './mode/effects.js'
 import { draftEffects } from './operator/draft-effects.js'
+import { draftPaymentEffects, draftPaymentGuards } from './operator/draft-payment.js'
 import { escalationEffects } from './operator/escalation-effects.js'
 import { draftGuards, escalationGuards, isPlainReply, routingGuards } from './operator/guards.js'
 import { routingEffects } from './operator/routing-effects.js'
@@ -17,6 +18,7 @@ import { noticeEffects, noticeGuards } from './schedule/notice-effects.js'
 import { quietEffects, quietGuards } from './schedule/quiet-effects.js'
 import { askEffects, askGuards } from './waits/ask-effects.js'
 import { waitEffects, waitGuards } from './waits/effects.js'
+import { linkEffects, linkGuards } from './waits/link-effects.js'
 
 export { delays } from './delays.js'
 
@@ -27,11 +29,13 @@ export const actions = {
   ...modeEffects,
   ...routingEffects,
   ...draftEffects,
+  ...draftPaymentEffects,
   ...escalationEffects,
   ...waitEffects,
   ...answerEffects,
   ...replyEffects,
   ...askEffects,
+  ...linkEffects,
   ...burstEffects,
   ...noticeEffects,
   ...quietEffects,
@@ -45,11 +49,13 @@ export const guards = {
   ...modeGuards,
   ...routingGuards,
   ...draftGuards,
+  ...draftPaymentGuards,
   ...escalationGuards,
   ...waitGuards,
   ...answerGuards,
   ...replyGuards,
   ...askGuards,
+  ...linkGuards,
   ...burstGuards,
   ...noticeGuards,
   ...quietGuards,

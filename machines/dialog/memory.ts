@@ -36,6 +36,10 @@ export interface Draft {
   required?: Reason | undefined
   /** Its goal is waived, and it was drafted all the same. */
   isSpotCheck?: boolean | undefined
+  /** It has a reply that nothing was connected to write. */
+  isUnwritten?: boolean | undefined
+  /** Set if its `request_payment` is the writer's own, with the seq at which that came. */
+  payment?: { seq: number; why: Reason } | undefined
   loopId: string
   /** This loop's drafts that an operator sent back. */
   rejectedPlanIds: string[]
@@ -59,6 +63,8 @@ export interface PaymentWait extends ExternalWaitDetails {
   fromSeq?: number
   /** The marks of the actions that ask for it. */
   asks?: number[]
+  /** The seq of the plan that sends its link. */
+  linkSeq?: number | undefined
 }
 
 /** Plans between these seqs may no longer carry the actions with these marks. */
@@ -66,6 +72,8 @@ export interface SettledAsks {
   fromSeq: number
   toSeq: number
   asks: number[]
+  /** Nor a `request_payment` for this. */
+  paid?: Money | undefined
 }
 
 /** What governance's limits count, as it stood before the message. */

@@ -1,9 +1,9 @@
 // How a later proposal takes over from an earlier one that the client never got.
 import { closes } from '../action-kinds.js'
-import { isSend, tidyActions } from '../action-list.js'
+import { isPaymentRequest, isSend, tidyActions } from '../action-list.js'
 import type { Action, Goal, Unanswered } from '../vocabulary.js'
 import { type DialogContext, routingOf } from './context.js'
-import type { Draft, Memory, Unsaid } from './memory.js'
+import type { Draft, Memory, Money, Unsaid } from './memory.js'
 import { type Policy, promptFor } from './policy.js'
 
 const MAX_INHERITED_ACTIONS = 50
@@ -20,6 +20,13 @@ export function isUnprompted(source: Unanswered | null | undefined): boolean {
 /** "Try again" or a reminder, for a payment that has since been made or called off. */
 export function asksForSettled({ paymentEndedSeq }: Memory, { type, seq }: Unanswered): boolean {
   return (type === 'payment.failed' || type === PAYMENT_REMINDER) && seq < paymentEndedSeq
+}
+
+/** It is a `request_payment` for just this money. */
+export function asksFor(action: Action, money: Money | undefined): boolean {
+  if (!money || !isPaymentRequest(action)) return false
+  const { amount, currency } = action.action_config
+  return Number(amount) === Number(money.amount) && String(currency).toUpperCase() === money.currency
 }
 
 /** The message being routed is a new version of this one. */
@@ -39,8 +46,9 @@ export function inherited(context: DialogContext, held: Action[], heldFor: Unans
   if (replacedBy) return []
   // "Book Friday" takes the place of "book Monday".
   const corrected = isEdited(context, heldFor) ? actions.filter((item) => !isSend(item)) : []
+  const asksAfresh = actions.some(isPaymentRequest)
   return held
-    .filter((item) => !closes(context.facts.policy, item))
+    .filter((item) => !closes(context.facts.policy, item) && !(asksAfresh && isPaymentRequest(item)))
     .filter((item) => !corrected.some(({ action_type: type }) => type === item.action_type))
     .slice(-MAX_INHERITED_ACTIONS)
 }
@@ -71,10 +79,15 @@ export function merged(context: DialogContext, earlier: Unsaid, later: Unsaid): 
   }
 }
 
+/** What a draft may pass on. Its request for payment went with its words, and the client has written since. */
+export function heritable({ heldActions }: Draft): Action[] {
+  return heldActions.filter((action) => !isPaymentRequest(action))
+}
+
 export function unsaidOf(draft: Draft, why: Unsaid['proposal']['why']): Unsaid {
-  const { reply, goal, heldActions: actions, source, alsoAnswers, required, sinceMs, deadlineMs, needsPerson } = draft
+  const { reply, goal, source, alsoAnswers, required, sinceMs, deadlineMs, needsPerson } = draft
   const withdrawn = { sinceMs, deadlineMs, needsPerson }
-  return { proposal: { reply, goal, actions, why }, source, alsoAnswers, required, withdrawn }
+  return { proposal: { reply, goal, actions: heritable(draft), why }, source, alsoAnswers, required, withdrawn }
 }
 
 /** Since when the client has had no answer, for a person who takes over now. */

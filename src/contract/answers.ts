@@ -164,6 +164,10 @@ export const historyEntrySchema = z.object({
     .meta({ description: 'The input that the reply answers, where a later check needs it' }),
   edit_of: z.int().optional().meta({ description: "For an edit, the seq of the message's first version" }),
   late_ms: z.number().optional().meta({ description: 'How long after its time a follow-up was noticed' }),
+  added_fields: z
+    .object({ link: z.string().optional(), notifies: z.boolean().optional() })
+    .optional()
+    .meta({ description: "What the service added to a payment provider's event" }),
 })
 
 export const messageAnswerSchema = z.looseObject({

@@ -22,6 +22,8 @@ export interface EntryRecord {
   edit_of?: number
   /** How long after its time a follow-up was noticed. */
   late_ms?: number
+  /** What the service added to an event of its own, which its input does not hold. */
+  added_fields?: { link: string } | { notifies: true }
 }
 
 export const DRAFT_OUTCOMES = ['approved', 'edited', 'rejected', 'timed_out'] as const

@@ -4,7 +4,12 @@ import { ownMode } from '../../machines/dialog/mode/rules.js'
 import { waives } from '../../machines/dialog/operator/approval-rules.js'
 import type { Author } from '../../machines/dialog/outputs.js'
 import type { Policy } from '../../machines/dialog/policy.js'
-import { isNoticeSuperseded, isReplySuperseded, withoutSettledAsks } from '../../machines/dialog/replies/superseded.js'
+import {
+  isLinkSuperseded,
+  isNoticeSuperseded,
+  isReplySuperseded,
+  withoutSettledAsks,
+} from '../../machines/dialog/replies/superseded.js'
 import { isUnprompted } from '../../machines/dialog/unsaid.js'
 import { because } from '../../machines/reasons.js'
 import { isStricter, type Plan, type PlannedAction, type Unanswered } from '../../machines/vocabulary.js'
@@ -59,6 +64,7 @@ export function isSuperseded(stored: StoredPlan, state: DialogState, policy: Pol
   const { seq, plan, author, answers } = stored
   if (!reachesClient(stored)) return false
   if (noticeIn(plan)) return isNoticeSuperseded(state.memory, seq)
+  if (plan.reason_code === 'payment_link') return isLinkSuperseded(state.memory, seq)
   if (!plan.should_respond) return !actionsStillDue(stored, state).some((action) => action.client_facing)
   if (author === 'person') return false
   return isReplySuperseded(state.memory, seq, answers) || (isUnprompted(answers) && !botMaySpeak(stored, state, policy))

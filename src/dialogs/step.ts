@@ -1,7 +1,7 @@
 // The heart of the service. It reads no clock, makes no random ids and does no I/O.
 import { type Kinds, marked } from '../../machines/action-kinds.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
-import type { DialogContext } from '../../machines/dialog/context.js'
+import type { DialogContext, InputFacts } from '../../machines/dialog/context.js'
 import type { DialogEvent } from '../../machines/dialog/events.js'
 import { effectiveMode } from '../../machines/dialog/mode/rules.js'
 import { checksText } from '../../machines/dialog/operator/approval-rules.js'
@@ -11,7 +11,6 @@ import { advance, type ChartState, nextTimer, timerEvent } from '../../machines/
 import type { PlannedAction, Unanswered } from '../../machines/vocabulary.js'
 import type { EscalationEntry } from '../contract/escalation-entry.js'
 import { RawJson } from '../contract/json.js'
-import type { Settings } from '../contract/settings.js'
 import { withoutForbidden } from '../planning/action-planner.js'
 import { UNTIMED } from '../planning/propose.js'
 import { editsLatest, withReleased } from './edits.js'
@@ -52,8 +51,9 @@ const OLDER_EDIT: DialogEvent = { type: 'message.edited' }
 const DEFAULT_KINDS: Kinds = { action_kinds: {} }
 
 /** Otherwise it is left out, as it would double the text of every message that is stored. */
-function isAskedAboutLater(source: Unanswered, settings: Settings): boolean {
-  return isUnprompted(source) || source.type === 'payment.failed' || checksText(settings)
+function isAskedAboutLater(source: Unanswered, { policy, wiring }: InputFacts): boolean {
+  const mayBeCaught = checksText(policy) || wiring.isOnChannel || wiring.takesPayments
+  return isUnprompted(source) || source.type === 'payment.failed' || mayBeCaught
 }
 
 function runChart(before: DialogState, context: DialogContext, event: DialogEvent): [DialogState, DialogOutput[]] {
@@ -123,8 +123,9 @@ export function step(given: DialogState, input: Input, env: StepEnvironment): St
     record.action_plan = { name: facts.team.name, version: facts.team.version }
   if (receipt && env.receipt?.event) record.kept_event = new RawJson(env.receipt.event)
 
-  if (decision?.source && decision.reply && isAskedAboutLater(decision.source, settings))
-    record.answers = decision.source
+  if (decision?.source && decision.reply && isAskedAboutLater(decision.source, facts)) record.answers = decision.source
+  if (event.type === 'payment.requested' && event.link !== undefined) record.added_fields = { link: event.link }
+  if (event.type === 'payment.cancelled' && event.notifies) record.added_fields = { notifies: true }
   if (editOf !== undefined) record.edit_of = editOf
   if (facts.noticedMs > nowMs) record.late_ms = facts.noticedMs - nowMs
   // A message with no id cannot be edited.

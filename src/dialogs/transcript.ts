@@ -25,7 +25,7 @@ export interface SpokenEntry {
 export interface ReplyFacts {
   plan: Plan | null
   isEdit: boolean
-  /** From `reply.ready` and `reply.sent`. */
+  /** From the `reply.*` events. */
   receipt: Receipt | null
   /** From a `delivery.failed` that named it. */
   failure: Receipt | null
@@ -39,7 +39,8 @@ function statusOf(entry: SpokenEntry, { plan, receipt, failure, wasReplaced, may
   // The outbox's own report of a dead plan no longer holds once the plan is tried again.
   const hasFailed = failure !== null && !entry.wasDead
   if (!plan) return 'sent'
-  if (receipt?.status === 'sent') return hasFailed && (failure.seq ?? 0) > (receipt.seq ?? 0) ? 'failed' : 'sent'
+  if (receipt?.status === 'sent' || receipt?.status === 'unconfirmed')
+    return hasFailed && (failure.seq ?? 0) > (receipt.seq ?? 0) ? 'failed' : receipt.status
   if (entry.wasMuted || receipt?.status === 'not_sent' || failure?.status === 'not_sent') return 'not_sent'
   if (wasReplaced && !receipt) return 'not_sent'
   if (entry.isDead || hasFailed) return 'failed'

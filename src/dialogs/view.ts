@@ -1,4 +1,4 @@
-import { whyDrafted } from '../../machines/dialog/operator/draft-effects.js'
+import { whyDrafted } from '../../machines/dialog/operator/draft-plan.js'
 import { because } from '../../machines/reasons.js'
 import type { Team } from '../../machines/team.js'
 import { type DialogView, SCHEDULED_KINDS } from '../contract/answers.js'

@@ -170,15 +170,38 @@ const TO_SEMI_AUTO = post('mode.set', { mode: 'semi_auto' })
 const editOf = (seq) => (dialog) => dialog.edit(seq, { text: 'Changed' })
 const paid = (what) => post(`payment.${what}`, { payment_id: 'p' })
 const wait = (seconds) => (dialog) => dialog.pass(seconds)
-const failFirst = (dialog) => post('delivery.failed', { plan_id: dialog.history[0].plan.plan_id })(dialog)
 const readySecond = (dialog) => post('reply.ready', { plan_id: dialog.history[1].plan.plan_id })(dialog)
 const PRICES = { approval: { required_for: { prices: true } } }
 const FOLLOWING = { follow_ups: { after_seconds: [10, 20] } }
 const REMINDING = { payment: { remind_after_seconds: 10 } }
 const AWAY = { hours: { time_zone: 'UTC', weekly: { mon: ['09:00-18:00'] } }, notices: { away: 'Closed' } }
 
-/** What a setting switches on lies too deep for the search, so it is walked to. */
+const rewire = (changes) => (dialog) => dialog.rewire(changes)
+const FEE = { amount: 45, currency: 'EUR', description: 'Screen' }
+const CHARGING = post('reply.ready', { text: 'A', payment: FEE })
+const REQUEST = post('operator.request_payment', FEE)
+const LINK = post('payment.requested', { payment_id: 'p' }, { link: 'https://pay.example/p' })
+const onFirst = (type) => (dialog) => post(type, { plan_id: dialog.history[0].plan.plan_id })(dialog)
+const failFirst = onFirst('delivery.failed')
+const UNCONFIRMED = onFirst('reply.unconfirmed')
+const NO_PAYMENTS = { governance: { enabled: true, invariants: { forbidden_actions: ['request_payment'] } } }
+
+/** What a setting or a connection switches on lies too deep for the search, so it is walked to. */
 const WALKS = [
+  [{}, say(), UNCONFIRMED, UNCONFIRMED, onFirst('reply.ready'), post('reply.unconfirmed')],
+  [{}, post('reply.unconfirmed'), say(), CHARGING],
+  [{}, REQUEST, rewire({ takesPayments: true }), REQUEST, set(NO_PAYMENTS), REQUEST],
+  [{}, LINK, LINK, post('payment.cancelled', { payment_id: 'p' }, { notifies: true })],
+  [FOLLOWING, ASK, rewire({ hasWriter: false }), wait(10), say(), post('operator.approve')],
+  [
+    { operator_mode: 'semi_auto' },
+    say(),
+    post('reply.ready', { payment: FEE }),
+    CHARGING,
+    post('operator.approve', { seen_seq: 1 }),
+    say(withActions({ type: 'request_payment', ...FEE, amount: 90 })),
+    CHARGING,
+  ],
   [PRICES, say(responding('send_promo')), say(), PRICED, editOf(1), paid('refunded'), paid('refunded')],
   [PRICES, say(), PRICED, failFirst],
   [PRICES, say(withActions('close_dialog')), PRICED, CLOSE, failFirst],

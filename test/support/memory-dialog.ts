@@ -1,5 +1,6 @@
 // One dialog on the pure `step`, with no database. Its state goes through JSON between inputs, as a stored one does.
 import { randomUUID } from 'node:crypto'
+import { DEFAULT_WIRING } from '../../machines/dialog/context.js'
 import { readEvent } from '../../src/contract/events.js'
 import { stringifyJson } from '../../src/contract/json.js'
 import { messageSchema } from '../../src/contract/message.js'
@@ -20,9 +21,10 @@ export class MemoryDialog {
   history = []
   receipts = new Map()
 
-  constructor(settings = {}, team = null) {
+  constructor(settings = {}, team = null, wiring = {}) {
     this.configure(settings)
     this.team = team
+    this.rewire(wiring)
   }
 
   get view() {
@@ -40,6 +42,10 @@ export class MemoryDialog {
 
   configure(settings) {
     this.settings = validate(settingsSchema, settings)
+  }
+
+  rewire(changes) {
+    this.wiring = { ...DEFAULT_WIRING, ...this.wiring, ...changes }
   }
 
   fork() {
@@ -61,9 +67,9 @@ export class MemoryDialog {
   }
 
   /** Answers `{status, plan}`, or `{status: 'refused', code, allowed}`. */
-  attempt(type, fields = {}, outboxFlags = {}) {
+  attempt(type, fields = {}, innerFields = {}) {
     const body = { type, ...fields }
-    const event = { ...readEvent(body), ...outboxFlags }
+    const event = { ...readEvent(body), ...innerFields }
     return this.apply({ kind: 'event', event, json: stringifyJson(body), actor: event.operator_id ?? 'pipeline' })
   }
 
@@ -112,7 +118,7 @@ export class MemoryDialog {
   }
 
   driver() {
-    const options = { dialogId: KEY.dialogId, settings: this.settings, nonce: randomUUID }
+    const options = { dialogId: KEY.dialogId, settings: this.settings, wiring: this.wiring, nonce: randomUUID }
     return new DialogDriver(this.state, this.team, options, this.receipts)
   }
 

@@ -41,6 +41,7 @@ function factsAfter({ facts }: DialogContext, event: DialogEvent): DialogContext
   return {
     ...facts,
     policy: withChanges(facts.policy, fieldOf(event, 'settings') ?? {}) as Policy,
+    wiring: { ...facts.wiring, ...fieldOf(event, 'wiring') },
     calendar: opensIn === undefined ? facts.calendar : openFrom(facts.nowMs + opensIn * 1000),
   }
 }

@@ -41,12 +41,18 @@ export function waives(memory: Memory, policy: Policy, goal: Goal | null): boole
   )
 }
 
+/** The proposal being routed has a reply, and nothing is connected to write it. */
+export function lacksWriter(context: DialogContext): boolean {
+  return !context.facts.wiring.hasWriter && routingOf(context).proposal.reply
+}
+
 /** Spot checks aside. */
 export function isWaivable(context: DialogContext): boolean {
-  const { proposal, required, withdrawn } = routingOf(context)
+  const { proposal, required, withdrawn, payment } = routingOf(context)
   return (
     waives(context.memory, context.facts.policy, proposal.goal) &&
-    !(required || withdrawn || context.memory.draft || proposal.replacedBy === 'fallback') &&
+    !lacksWriter(context) &&
+    !(required || payment || withdrawn || context.memory.draft || proposal.replacedBy === 'fallback') &&
     !MODE_TESTS.agentNeedsApproval(modeFactsOf(context))
   )
 }

@@ -54,14 +54,33 @@ export const approval = dialogSetup.createStateConfig({
       { guard: 'repeatsDraftText', description: 'The same words again change nothing.', actions: 'markDuplicate' },
       refuse('other_text'),
     ],
-    'reply.ready': {
-      guard: 'wordsPendingDraft',
-      description: "The executor's words are kept for the operator to read, and not sent.",
-      actions: 'keepDraftText',
-    },
+    'reply.ready': [
+      { guard: 'paymentLacksWords', ...refuse('no_text') },
+      {
+        guard: 'changesDraftPayment',
+        description: 'The words ask for another payment than an operator may have seen, so the draft gets a new id.',
+        actions: ['keepDraftText', 'holdPayment', 'reissueDraft'],
+      },
+      {
+        guard: 'addsPaymentToDraft',
+        description: 'The words are kept, and the payment that they ask for is held with them.',
+        actions: ['keepDraftText', 'holdPayment'],
+      },
+      {
+        guard: 'wordsPendingDraft',
+        description: "The executor's words are kept for the operator to read, and not sent.",
+        actions: 'keepDraftText',
+      },
+    ],
     'operator.approve': [
       IF_UNSEEN,
       IF_STALE,
+      { guard: 'hasUnseenPayment', ...refuse('unseen_payment') },
+      {
+        guard: 'leavesWordsToNobody',
+        ...refuse('no_writer'),
+        description: 'Refused. No model is connected, so the approval must bring the text.',
+      },
       {
         description: 'The draft and its held actions go out.',
         meta: { label: 'approved → send' },

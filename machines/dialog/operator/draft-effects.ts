@@ -1,26 +1,21 @@
 // A draft's life: held, worded, then released once, sent back or dropped.
 import { clientFacing, closes, internal } from '../../action-kinds.js'
-import { makeAction, tidyActions } from '../../action-list.js'
+import { tidyActions } from '../../action-list.js'
 import { because, type Reason } from '../../reasons.js'
-import type { Action } from '../../vocabulary.js'
 import { agentInTurn, agentReplyLimit, type DialogContext, hoursOf, routingOf } from '../context.js'
 import { effect, limitReached, notice, plan, proposing, rule, withheld } from '../effects.js'
 import { fieldOf, operatorOf } from '../events.js'
 import type { Draft } from '../memory.js'
 import { effectiveMode } from '../mode/rules.js'
-import type { DialogOutput } from '../outputs.js'
 import { untilOpening } from '../schedule/notice-effects.js'
-import { FOLLOW_UP, inherited, isUnprompted, stillOpen } from '../unsaid.js'
+import { heritable, inherited, isUnprompted, stillOpen } from '../unsaid.js'
 import { isWaivable, requiredBy, ruleForText } from './approval-rules.js'
 import { countsAfterPerson, countsAfterReply, operatorReplied } from './counts.js'
+import { withoutPayment, withPayment } from './draft-payment.js'
+import { draftPlan, pendingDraft, whyDrafted } from './draft-plan.js'
 import { callOperator, escalationProposal } from './routing-effects.js'
 
 const MAX_ALSO_ANSWERS = 10
-
-function pendingDraft({ memory }: DialogContext): Draft {
-  if (!memory.draft) throw new Error('The dialog is in operator_approval with no draft')
-  return memory.draft
-}
 
 export function maxRedrafts(context: DialogContext): number {
   const agentLimit = agentInTurn(context)?.human_interaction === 'feedback' ? agentReplyLimit(context) : null
@@ -40,34 +35,6 @@ function nextDeadlineMs(context: DialogContext): number | null {
   return Math.max(draft.deadlineMs, Math.min(after(facts.nowMs, 1), after(draft.sinceMs, 2)))
 }
 
-/** Why it waits, if that is more than the mode or an earlier draft. */
-export function whyDrafted({ required, isSpotCheck, source }: Draft): Reason | undefined {
-  if (required) return required
-  if (isSpotCheck) return because('spot_check')
-  if (!isUnprompted(source)) return undefined
-  return because(source.type === FOLLOW_UP ? 'follow_up_waits' : 'payment_reminder')
-}
-
-function draftPlan(
-  context: DialogContext,
-  draft: Draft,
-  actions: Action[],
-  why: Reason,
-  feedback?: string,
-): DialogOutput {
-  return plan(context, {
-    author: 'draft',
-    // Whatever made it a draft: executors send anything that says auto.
-    mode: 'semi_auto',
-    reply: draft.reply,
-    goal: draft.goal,
-    actions: tidyActions([...actions, makeAction('notify_operator_with_draft')]),
-    alsoAnswers: draft.alsoAnswers,
-    feedback: feedback ?? null,
-    why,
-  })
-}
-
 function inSemiAutoOr(context: DialogContext, why: Reason): Reason {
   return effectiveMode(context) === 'semi_auto' ? because('semi_auto') : why
 }
@@ -76,36 +43,42 @@ export const draftEffects = {
   holdDraft: effect((context) => {
     const { memory, facts } = context
     const routing = routingOf(context)
-    const { proposal, source, alsoAnswers = [], withdrawn, caughtText } = routing
+    const { proposal, source, alsoAnswers = [], withdrawn, caughtText, payment } = routing
     const replaced = memory.draft
     const held = replaced?.heldActions ?? []
-    const kept = replaced ? inherited(context, held, replaced.source, routing) : []
+    const kept = replaced ? inherited(context, heritable(replaced), replaced.source, routing) : []
     const keepsGoal = replaced !== null && proposal.goal === null
     const inputs = stillOpen(context, [...(replaced ? [...replaced.alsoAnswers, replaced.source] : []), ...alsoAnswers])
     const required = requiredBy(context) ?? replaced?.required
     const isFallback = proposal.replacedBy === 'fallback'
-    const draft: Draft = {
+    const reply = keepsGoal ? replaced.reply || proposal.reply : proposal.reply
+    const isUnwritten = reply && !facts.wiring.hasWriter
+    const needsPerson = (keepsGoal && replaced.needsPerson) || withdrawn?.needsPerson === true
+    const proposed: Draft = {
       planId: facts.planId,
-      reply: keepsGoal ? replaced.reply || proposal.reply : proposal.reply,
+      reply,
       goal: keepsGoal ? replaced.goal : proposal.goal,
       heldActions: tidyActions([...kept, ...clientFacing(facts.policy, proposal.actions)]),
       text: replaced ? null : (caughtText ?? null),
       source,
       alsoAnswers: inputs.slice(-Math.max(MAX_ALSO_ANSWERS, alsoAnswers.length, replaced?.alsoAnswers.length ?? 0)),
-      needsPerson:
-        isFallback || required !== undefined || (keepsGoal && replaced.needsPerson) || withdrawn?.needsPerson === true,
+      needsPerson: needsPerson || isFallback || isUnwritten || required !== undefined,
       required,
       isSpotCheck: isWaivable(context) || undefined,
+      isUnwritten: isUnwritten || undefined,
       loopId: facts.traceId,
       rejectedPlanIds: [],
       sinceMs: (replaced ?? withdrawn)?.sinceMs ?? facts.nowMs,
       deadlineMs: nextDeadlineMs(context),
     }
+    const { draft, output: aboutPayment } = withPayment(context, proposed, payment)
     const why = whyDrafted(draft) ?? inSemiAutoOr(context, isFallback ? proposal.why : because('draft_pending'))
     return {
       remember: { draft },
       output: [
         ...(required ? [rule('approval.required')] : draft.isSpotCheck ? [rule('approval.spot_check')] : []),
+        ...(isUnwritten ? [rule('approval.no_writer')] : []),
+        ...aboutPayment,
         rule('route.draft'),
         draftPlan(context, draft, internal(facts.policy, proposal.actions), why),
         ...withheld(held.filter((item) => !kept.includes(item))),
@@ -159,12 +132,13 @@ export const draftEffects = {
   }),
 
   redraft: effect((context, event) => {
-    const rejected = pendingDraft(context)
+    const { draft: rejected, output: aboutPayment } = withoutPayment(pendingDraft(context))
     const draft: Draft = {
       ...rejected,
       planId: context.facts.planId,
       text: null,
       needsPerson: true,
+      isUnwritten: (rejected.reply && !context.facts.wiring.hasWriter) || undefined,
       rejectedPlanIds: [...rejected.rejectedPlanIds, rejected.planId],
       deadlineMs: nextDeadlineMs(context),
     }
@@ -173,6 +147,7 @@ export const draftEffects = {
       output: [
         rule('approval.redraft'),
         draftPlan(context, draft, [], inSemiAutoOr(context, because('redraft')), fieldOf(event, 'reason')),
+        ...aboutPayment,
       ],
     }
   }),

@@ -8,7 +8,7 @@ import { isForbidden } from '../policy.js'
 import { draftStandsAside, isGathering } from '../schedule/burst-effects.js'
 import { watchesSilence } from '../schedule/quiet-effects.js'
 import { asksForSettled, isUnprompted } from '../unsaid.js'
-import { isPickedForCheck, isWaivable, requiredBy } from './approval-rules.js'
+import { isPickedForCheck, isWaivable, lacksWriter, requiredBy } from './approval-rules.js'
 import { maxRedrafts } from './draft-effects.js'
 import { phraseIn } from './routing-effects.js'
 
@@ -29,6 +29,9 @@ export const routingGuards = {
   isUnprompted: ({ context }: GuardArgs): boolean => isUnprompted(routingOf(context).source),
   isUnpromptedInManual: ({ context }: GuardArgs): boolean =>
     isUnprompted(routingOf(context).source) && effectiveMode(context) === 'manual',
+  isUnpromptedWithNoWriter: ({ context }: GuardArgs): boolean =>
+    lacksWriter(context) && isUnprompted(routingOf(context).source),
+  hasNoWriter: ({ context }: GuardArgs): boolean => lacksWriter(context),
   asksForPerson: ({ context }: GuardArgs): boolean => phraseIn(context) !== undefined,
   hasNothingForClient: ({ context }: GuardArgs): boolean => {
     const { reply, actions } = routingOf(context).proposal
@@ -42,7 +45,9 @@ export const routingGuards = {
   passesDraft: ({ context }: GuardArgs): boolean => {
     const { memory } = context
     const isOutdated = memory.draft !== null && asksForSettled(memory, memory.draft.source)
-    return draftStandsAside(context) && !isOutdated && !requiredBy(context) && !routingOf(context).withdrawn
+    if (!draftStandsAside(context) || isOutdated) return false
+    const { withdrawn, payment } = routingOf(context)
+    return !(requiredBy(context) || withdrawn || payment || lacksWriter(context))
   },
   isWaived: ({ context }: GuardArgs): boolean =>
     isWaivable(context) && effectiveMode(context) === 'semi_auto' && !isPickedForCheck(context),
@@ -59,7 +64,13 @@ function draftIsUnprompted({ context }: GuardArgs): boolean {
   return isUnprompted(context.memory.draft?.source)
 }
 
+function leavesWordsToNobody({ context: { memory, facts }, event }: GuardArgs): boolean {
+  const { draft } = memory
+  return !facts.wiring.hasWriter && draft?.reply === true && (fieldOf(event, 'text') ?? draft.text) === null
+}
+
 export const draftGuards = {
+  leavesWordsToNobody,
   draftIsUnprompted,
   makesModeManual,
   manualDropsUnprompted: (args: GuardArgs): boolean => draftIsUnprompted(args) && makesModeManual(args),
@@ -86,10 +97,11 @@ export const draftGuards = {
   draftKeepsDeadline: ({ context: { memory, facts } }: GuardArgs): boolean =>
     memory.draft?.deadlineMs != null && facts.policy.approval.on_timeout !== 'approve',
   timeoutDrops: ({ context }: GuardArgs): boolean => context.facts.policy.approval.on_timeout === 'drop',
-  timeoutMayApprove: ({ context }: GuardArgs): boolean =>
+  timeoutMayApprove: ({ context, event }: GuardArgs): boolean =>
     context.facts.policy.approval.on_timeout === 'approve' &&
     effectiveMode(context) !== 'manual' &&
-    context.memory.draft?.needsPerson === false,
+    context.memory.draft?.needsPerson === false &&
+    !leavesWordsToNobody({ context, event }),
 }
 
 export const escalationGuards = {

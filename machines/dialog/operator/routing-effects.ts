@@ -4,7 +4,14 @@ import { type Notice, tidyActions } from '../../action-list.js'
 import { because, type Reason } from '../../reasons.js'
 import { firstPhrase } from '../../text-match.js'
 import { makeGoal, type Proposal } from '../../vocabulary.js'
-import { agentReplyLimit, type DialogContext, plainReply, routingOf, startingTeam } from '../context.js'
+import {
+  agentReplyLimit,
+  asksBeforeSending,
+  type DialogContext,
+  plainReply,
+  routingOf,
+  startingTeam,
+} from '../context.js'
 import { effect, limitReached, plan, proposing, rule, withheld } from '../effects.js'
 import { type DialogEvent, fieldOf } from '../events.js'
 import type { LatestMessage, Memory } from '../memory.js'
@@ -70,9 +77,9 @@ export function phraseIn(context: DialogContext): string | undefined {
 
 /** Kept only where something could take it back, since it is stored with every reply. */
 function unsentReply(context: DialogContext): Memory['unsent'] {
-  const { reportsReplies, autoReplies, asked, team } = context.memory
+  const { autoReplies, asked, team } = context.memory
   const { policy, seq } = context.facts
-  if (!reportsReplies && policy.burst.window_seconds === null && !checksText(policy)) return null
+  if (!asksBeforeSending(context) && policy.burst.window_seconds === null && !checksText(policy)) return null
   const { proposal, source, alsoAnswers } = routingOf(context)
   const actions = clientFacing(policy, proposal.actions)
   return { seq, proposal: { ...proposal, actions }, source, alsoAnswers, counts: { autoReplies, asked, team } }

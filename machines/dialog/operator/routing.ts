@@ -11,6 +11,11 @@ const DRAFT = { target: '.operator_approval', actions: HOLD } as const
 const WHO_ANSWERS = [
   { ...SKIP_UNPROMPTED, guard: 'isUnpromptedInManual' },
   {
+    ...SKIP_UNPROMPTED,
+    guard: 'isUnpromptedWithNoWriter',
+    description: 'No model is connected, so a follow-up or a payment reminder is skipped.',
+  },
+  {
     guard: 'hasTeamToStart',
     description: 'An action plan starts. Its first agent may raise the mode, so the proposal is routed afresh.',
     actions: ['startTeam', raise('turn.changed'), ROUTE],
@@ -89,6 +94,12 @@ const WHO_APPROVES = [
     guard: 'draftKeepsDeadline',
     description: 'It takes the place of the pending draft, whose timer runs on.',
     actions: HOLD,
+  },
+  { guard: 'asksForPayment', description: "The bot's words ask for a payment, which a person must approve.", ...DRAFT },
+  {
+    guard: 'hasNoWriter',
+    description: 'No model is connected, so an operator writes the reply, in any mode.',
+    ...DRAFT,
   },
   {
     guard: 'needsApprovalByRule',

@@ -7,6 +7,7 @@ import { effect, type GuardArgs } from '../effects.js'
 import { type DialogEvent, fieldOf, isReport } from '../events.js'
 import type { Memory } from '../memory.js'
 import { ruleForText } from '../operator/approval-rules.js'
+import { whyPaymentWaits } from '../operator/draft-plan.js'
 import type { DialogOutput } from '../outputs.js'
 import { superseding } from './superseded.js'
 
@@ -100,30 +101,34 @@ export const replyEffects = {
     const { memory, facts } = context
     if (!facts.namedPlan) return {}
     const { seq, goal, actions, alsoAnswers } = facts.namedPlan
-    const source = facts.namedPlan.source ?? {
-      seq,
-      type: 'message',
-      text: memory.message?.seq === seq ? memory.message.text : null,
-    }
-    const required = ruleForWords(context, event) as Reason
+    const unsent = memory.unsent?.seq === seq ? memory.unsent : null
+    const source = facts.namedPlan.source ??
+      unsent?.source ?? {
+        seq,
+        type: 'message',
+        text: memory.message?.seq === seq ? memory.message.text : null,
+      }
+    const required = ruleForWords(context, event)
+    const payment = fieldOf(event, 'payment')
     // A plan is delivered with the latest message, so an earlier one must be named.
     const isEarlier = source.type === 'message' && source.seq !== (memory.message?.seq ?? source.seq)
     return {
       remember: {
         ...superseding(memory, seq),
-        ...(memory.unsent?.seq === seq && { asked: memory.unsent.counts.asked }),
+        ...(unsent && { asked: unsent.counts.asked }),
       },
       route: {
         proposal: {
           reply: true,
           goal,
           actions: actions.map(({ client_facing: _, ...action }) => action),
-          why: required,
+          why: payment ? whyPaymentWaits(payment) : (required as Reason),
         },
         source,
         alsoAnswers: isEarlier ? [...alsoAnswers, source] : alsoAnswers,
         required,
         caughtText: wordsOf(context, event) ?? '',
+        payment,
         unchecked: null,
       },
     }
@@ -133,6 +138,15 @@ export const replyEffects = {
     remember: heardOf(context, event),
     output: [{ type: 'rule', id: 'reply.not_sent' }, onRecord('not_sent', wordsOf(context, event))],
   })),
+
+  recordUnconfirmed: effect((context, event) => {
+    const { receipt, seq } = context.facts
+    const text = receipt?.text ?? wordsOf(context, event)
+    return {
+      remember: heardOf(context, event),
+      output: [{ type: 'receipt', receipt: { status: 'unconfirmed', text, seq, amount: null, currency: null } }],
+    }
+  }),
 
   recordSent: effect((context, event) => {
     const { receipt, seq } = context.facts

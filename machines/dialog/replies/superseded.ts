@@ -2,7 +2,7 @@
 import { markOf } from '../../action-list.js'
 import type { Action, Unanswered } from '../../vocabulary.js'
 import type { Memory } from '../memory.js'
-import { asksForSettled, FOLLOW_UP, PAYMENT_REMINDER } from '../unsaid.js'
+import { asksFor, asksForSettled, FOLLOW_UP, PAYMENT_REMINDER } from '../unsaid.js'
 
 const MAX_REMEMBERED = 32
 
@@ -27,8 +27,16 @@ export function isNoticeSuperseded({ noticesEndedSeq, operatorReplied }: Memory,
   return Math.max(noticesEndedSeq, operatorReplied?.seq ?? 0) > seq
 }
 
+/** A link is good for as long as its own payment is awaited. */
+export function isLinkSuperseded({ payment }: Memory, seq: number): boolean {
+  return payment?.linkSeq !== seq
+}
+
 /** A plan's actions, less those that ask for a payment that has since been made or called off. */
 export function withoutSettledAsks<Kind extends Action>({ settledAsks }: Memory, seq: number, actions: Kind[]): Kind[] {
-  const marks = settledAsks.flatMap(({ fromSeq, toSeq, asks }) => (fromSeq <= seq && seq < toSeq ? asks : []))
-  return marks.length === 0 ? actions : actions.filter((action) => !marks.includes(markOf(action)))
+  const settled = settledAsks.filter(({ fromSeq, toSeq }) => fromSeq <= seq && seq < toSeq)
+  if (settled.length === 0) return actions
+  return actions.filter(
+    (action) => !settled.some(({ asks, paid }) => asks.includes(markOf(action)) || asksFor(action, paid)),
+  )
 }

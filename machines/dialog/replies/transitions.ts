@@ -1,6 +1,17 @@
 // They are the machine's own, since a closing reply goes out after the dialog has closed.
 import { dialogSetup } from '../setup.js'
-import { IF_UNKNOWN_PLAN, oweAnswer, raise, refuse, use } from '../transitions.js'
+import {
+  IF_REPEATED,
+  IF_UNKNOWN_PLAN,
+  noteRule,
+  notifyOperator,
+  oweAnswer,
+  raise,
+  refuse,
+  use,
+} from '../transitions.js'
+
+const CATCH = ['catchReply', 'recordNotSent', raise('reply.caught')] as const
 
 export const { on: replyTransitions } = dialogSetup.createStateConfig({
   on: {
@@ -19,6 +30,11 @@ export const { on: replyTransitions } = dialogSetup.createStateConfig({
       {
         guard: use('isRecordedAs', { status: 'not_sent' }),
         description: 'Do not send: that was said before.',
+        actions: 'markDuplicate',
+      },
+      {
+        guard: use('isRecordedAs', { status: 'unconfirmed' }),
+        description: 'Do not send: it may have gone out.',
         actions: 'markDuplicate',
       },
       {
@@ -53,9 +69,14 @@ export const { on: replyTransitions } = dialogSetup.createStateConfig({
         actions: ['clearReply', 'markDuplicate'],
       },
       {
+        guard: 'replyAsksForPayment',
+        description: "Do not send: the bot's words ask for a payment, so they become a draft.",
+        actions: CATCH,
+      },
+      {
         guard: 'textNeedsApproval',
         description: "Do not send: an approval rule catches the bot's words, so they become a draft.",
-        actions: ['catchReply', 'recordNotSent', raise('reply.caught')],
+        actions: CATCH,
       },
       { description: 'Send. The words are recorded.', actions: 'clearReply' },
     ],
@@ -69,6 +90,15 @@ export const { on: replyTransitions } = dialogSetup.createStateConfig({
         actions: ['recordSent', raise('client.answered')],
       },
       { description: 'The reply has gone out.', actions: 'recordSent' },
+    ],
+    'reply.unconfirmed': [
+      IF_UNKNOWN_PLAN,
+      { guard: 'isNotForClient', ...refuse('not_for_client') },
+      { ...IF_REPEATED, guard: use('isRecordedAs', { status: 'unconfirmed' }) },
+      {
+        description: 'Nobody knows whether the reply, or a part of it, went out, so an operator is told.',
+        actions: ['recordUnconfirmed', noteRule('reply.unconfirmed'), notifyOperator('reply_unconfirmed')],
+      },
     ],
   },
 })

@@ -1,8 +1,9 @@
 // Several messages become one proposal, which also takes in what the bot had yet to say.
 import { clientFacing, internal } from '../../action-kinds.js'
+import { isPaymentRequest } from '../../action-list.js'
 import { because } from '../../reasons.js'
 import type { Action } from '../../vocabulary.js'
-import { agentReplyLimit, type DialogContext, routingOf } from '../context.js'
+import { agentReplyLimit, asksBeforeSending, type DialogContext, routingOf } from '../context.js'
 import { effect, type GuardArgs, type Outcome, plan, rule, withheld } from '../effects.js'
 import type { Unsaid } from '../memory.js'
 import { effectiveMode } from '../mode/rules.js'
@@ -17,10 +18,11 @@ export function isGathering(context: DialogContext): boolean {
   )
 }
 
-/** In auto, a draft that a rule required waits by itself, unless its own message is edited. */
+/** In auto, a draft that a rule or a payment required waits by itself, unless its own message is edited. */
 export function draftStandsAside(context: DialogContext): boolean {
   const { draft } = context.memory
-  return draft?.required !== undefined && effectiveMode(context) === 'auto' && !isEdited(context, draft.source)
+  if (!draft?.required && !draft?.payment) return false
+  return effectiveMode(context) === 'auto' && !isEdited(context, draft.source)
 }
 
 function joinsBurst({ context }: GuardArgs): boolean {
@@ -33,8 +35,8 @@ export const burstGuards = {
   withdrawsDraft: (args: GuardArgs): boolean =>
     args.context.memory.draft !== null && joinsBurst(args) && !draftStandsAside(args.context),
   supersedesReply: ({ context }: GuardArgs): boolean => {
-    const { unsent, reportsReplies, silencedSeq } = context.memory
-    if (!unsent || !reportsReplies || unsent.seq <= silencedSeq) return false
+    const { unsent, silencedSeq } = context.memory
+    if (!unsent || !asksBeforeSending(context) || unsent.seq <= silencedSeq) return false
     return isGathering(context) || routingOf(context).arrived?.editedSeq != null
   },
   hasTakenBack: ({ context }: GuardArgs): boolean => routingOf(context).takenBack !== undefined,
@@ -76,6 +78,7 @@ export const burstEffects = {
     const { memory, facts } = context
     const { proposal, source, takenBack } = routingOf(context)
     const draft = withDraft && memory.draft ? unsaidOf(memory.draft, proposal.why) : null
+    const unasked = draft ? (memory.draft?.heldActions.filter(isPaymentRequest) ?? []) : []
     const own = { ...proposal, actions: clientFacing(facts.policy, proposal.actions) }
     const earlier = [draft, takenBack, memory.burst].filter((part) => part != null)
     const { unsaid, dropped } = gathered(context, earlier, { proposal: own, source, required: requiredBy(context) })
@@ -87,7 +90,7 @@ export const burstEffects = {
       output: [
         rule('route.burst'),
         plan(context, { actions: internal(facts.policy, proposal.actions), why: because('burst_waits') }),
-        ...withheld(dropped),
+        ...withheld([...unasked, ...dropped]),
       ],
     }
   }),

@@ -25,7 +25,7 @@ function newSeries(context: DialogContext): Quiet['series'] {
   const { proposal, source } = routingOf(context)
   const { goal } = proposal
   const asks = goal !== null && (goal.type === 'ask_field' || goal.field_to_ask !== null || goal.include_cta)
-  if (!asks || isUnprompted(source) || source.seq < memory.paymentEndedSeq) return null
+  if (!asks || !facts.wiring.hasWriter || isUnprompted(source) || source.seq < memory.paymentEndedSeq) return null
   return settingsOf(context).after_seconds.length > 0 ? { goal, sinceMs: facts.nowMs, done: 0, notBeforeMs: 0 } : null
 }
 

@@ -1,14 +1,15 @@
 // Asking for a payment, and no longer asking once it is made or called off.
 import { clientFacing } from '../../action-kinds.js'
-import { isSend, markOf } from '../../action-list.js'
+import { isPaymentRequest, isSend, markOf } from '../../action-list.js'
 import { because } from '../../reasons.js'
 import { type Action, makeGoal } from '../../vocabulary.js'
 import type { DialogContext } from '../context.js'
 import { effect, type GuardArgs, proposing, rule, withheld } from '../effects.js'
-import { fieldOf } from '../events.js'
-import type { Unsaid } from '../memory.js'
+import { type DialogEvent, fieldOf } from '../events.js'
+import type { Draft, Memory, Money, Unsaid } from '../memory.js'
+import { withoutPayment } from '../operator/draft-payment.js'
 import { type Policy, promptFor } from '../policy.js'
-import { asksForSettled, FOLLOW_UP, PAYMENT_REMINDER, stillOpen } from '../unsaid.js'
+import { asksFor, asksForSettled, FOLLOW_UP, PAYMENT_REMINDER, stillOpen } from '../unsaid.js'
 
 const ASKING_TYPES = ['notify_client', 'schedule_reminder']
 const MAX_ASKS = 200
@@ -20,12 +21,26 @@ export function asksAmong(policy: Policy, actions: readonly Action[]): number[] 
   const told = clientFacing(policy, actions).filter(
     (action) => isSend(action) || ASKING_TYPES.includes(action.action_type),
   )
-  return [...told, ...actions.filter((action) => action.action_type === 'request_payment')].map(markOf)
+  return [...told, ...actions.filter(isPaymentRequest)].map(markOf)
 }
 
 /** With no proposal on its way to take the draft's place. */
 function draftAsksToPay({ memory, routing }: DialogContext): boolean {
   return routing === null && memory.draft !== null && asksForSettled(memory, memory.draft.source)
+}
+
+/** What the client has paid, if the wait ends that way. After a cancellation, a request for as much is a new one. */
+function paidBy(event: DialogEvent, { payment }: Memory): Money | undefined {
+  if (event.type !== 'payment.confirmed' && event.type !== 'operator.mark_paid') return undefined
+  const amount = fieldOf(event, 'amount') ?? payment?.amount
+  const currency = fieldOf(event, 'currency') ?? payment?.currency
+  return amount && currency ? { amount, currency } : undefined
+}
+
+/** The writer's own request is for the payment that has ended: by its money, or as part of a reminder or "try again". */
+function repeatsRequest(draft: Draft, paid: Money | undefined, isAsk: (action: Action) => boolean): boolean {
+  const isNudge = draft.source.type === PAYMENT_REMINDER || draft.source.type === 'payment.failed'
+  return isNudge || draft.heldActions.some((held) => isPaymentRequest(held) && (isAsk(held) || asksFor(held, paid)))
 }
 
 export const askGuards = {
@@ -46,10 +61,18 @@ export const askEffects = {
     return { remember: { payment: payment && { ...payment, asks } } }
   }),
 
-  stopAsking: effect(({ memory, facts: { seq } }) => {
-    const { payment, draft, burst, unsent, settledAsks } = memory
+  stopAsking: effect(({ memory, facts: { seq, wiring } }, event) => {
+    const { payment, burst, unsent, settledAsks } = memory
     const { asks = [], fromSeq = 0 } = payment ?? {}
-    const isAsk = (action: Action): boolean => asks.length > 0 && asks.includes(markOf(action))
+    const money = paidBy(event, memory)
+    // Only where the service makes the payments does it know what an action's config means.
+    const paid = wiring.takesPayments ? money : undefined
+    const isAsk = (action: Action): boolean =>
+      (asks.length > 0 && asks.includes(markOf(action))) || asksFor(action, paid)
+    const { draft, output = [] } =
+      memory.draft && repeatsRequest(memory.draft, money, isAsk)
+        ? withoutPayment(memory.draft)
+        : { draft: memory.draft }
     const kept = (actions: Action[]): Action[] => actions.filter((action) => !isAsk(action))
     const without = <Kind extends Unsaid>(unsaid: Kind | null): Kind | null =>
       unsaid && { ...unsaid, proposal: { ...unsaid.proposal, actions: kept(unsaid.proposal.actions) } }
@@ -58,12 +81,17 @@ export const askEffects = {
         payment: null,
         paymentEndedSeq: seq,
         settledAsks:
-          asks.length > 0 ? [...settledAsks, { fromSeq, toSeq: seq, asks }].slice(-MAX_SETTLED) : settledAsks,
+          asks.length > 0 || paid
+            ? [...settledAsks, { fromSeq, toSeq: seq, asks, paid }].slice(-MAX_SETTLED)
+            : settledAsks,
         draft: draft && { ...draft, heldActions: kept(draft.heldActions) },
         burst: without(burst),
         unsent: unsent?.source.type === 'payment.failed' ? null : without(unsent),
       },
-      output: withheld([...(draft?.heldActions ?? []), ...(burst?.proposal.actions ?? [])].filter(isAsk)),
+      output: [
+        ...output,
+        ...withheld([...(draft?.heldActions ?? []), ...(burst?.proposal.actions ?? [])].filter(isAsk)),
+      ],
     }
   }),
 

@@ -102,7 +102,11 @@ export const waitEffects = {
     const wait = { id: waitIdOf(event), ...moneyOf(event), sinceMs: facts.nowMs }
     // A request names the payment that a stage has asked for already.
     const { fromSeq, asks } = memory.payment ?? { fromSeq: facts.seq }
-    return { remember: { [of]: of === 'payment' ? { ...wait, fromSeq, asks } : wait }, output: [rule(`${of}.awaited`)] }
+    const linkSeq = memory.payment?.id === wait.id ? memory.payment.linkSeq : undefined
+    return {
+      remember: { [of]: of === 'payment' ? { ...wait, fromSeq, asks, linkSeq } : wait },
+      output: [rule(`${of}.awaited`)],
+    }
   }),
 
   endWait: effect<Of>((_context, _event, { of }) => ({ remember: { [of]: null } })),

@@ -33,6 +33,13 @@ export const paymentRegion = dialogSetup.createStateConfig({
       },
       IF_CONFLICTING,
       IF_REPEATED,
+      { guard: 'repeatsLink', description: 'Its link has been planned already.', actions: 'markDuplicate' },
+      {
+        guard: 'bringsLink',
+        description: 'The service made this payment. It is awaited, and the client gets its link, in any mode.',
+        target: '.payment_confirmation',
+        actions: [START, 'sendLink'],
+      },
       {
         description: 'This payment is awaited, in place of any other.',
         meta: { label: 'requested' },
@@ -94,12 +101,15 @@ export const paymentRegion = dialogSetup.createStateConfig({
           description: 'The client is invited to try again.',
           actions: ['proposePaymentRetry', ROUTE],
         },
-        'payment.cancelled': {
-          guard: IS_AWAITED,
-          description: 'The payment is called off.',
-          target: 'idle',
-          actions: SETTLE,
-        },
+        'payment.cancelled': [
+          {
+            guard: 'isCancelledByProvider',
+            description: 'The provider says that it expired or was cancelled, so an operator is told.',
+            target: 'idle',
+            actions: ['stopAsking', 'notifyOfCancellation', raise('payment.settled')],
+          },
+          { guard: IS_AWAITED, description: 'The payment is called off.', target: 'idle', actions: SETTLE },
+        ],
       },
       after: {
         payment: {

@@ -119,6 +119,7 @@ export class DialogReplay {
         if ('seen_seq' in event) event.seen_seq = undefined
         if (event.type === 'delivery.failed') event.dead = row.actor === OUTBOX_ACTOR
         if (event.type === 'reply.ready') event.muted = row.actor === OUTBOX_ACTOR
+        Object.assign(event, record.added_fields)
         input = { kind: 'event', event, json, actor: row.actor }
       }
       if (!driver.state.memory.team) {
