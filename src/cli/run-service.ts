@@ -2,11 +2,13 @@ import { withoutPadding, writtenId } from '../contract/lenient.js'
 import { Problem } from '../contract/problem.js'
 import { runUntilSignal, startService } from '../service/lifecycle.js'
 import { type ServiceOptions, serviceOptionsSchema } from '../service/options.js'
+import type { Runtime } from '../service/runtime.js'
 import { storedIds } from '../store/tenants/padded-ids.js'
 import { saveSettings } from '../tenants/settings.js'
 import { tuneGarbageCollector } from './garbage-collector.js'
 import { UsageError } from './input-files.js'
 import { variableOf } from './serve.js'
+import type { ConfigFile } from './settings-file.js'
 
 const SAMPLE = '{"tenant_id":"shop","dialog_id":"chat-1","text":"Hello"}'
 
@@ -18,17 +20,30 @@ export function readOptions(flags: Record<string, unknown>): ServiceOptions {
   )
 }
 
+async function applyConfig(runtime: Runtime, { tenants, connections }: ConfigFile, path: string): Promise<void> {
+  const { db } = runtime.store
+  const apply = async (tenantId: string, where: string, save: (ownerId: string) => Promise<unknown>): Promise<void> => {
+    const { ownerId } = await storedIds(db, writtenId(withoutPadding(tenantId), tenantId))
+    await save(ownerId).catch((error) => {
+      if (!(error instanceof Problem)) throw error
+      throw new UsageError(`${path}: ${where}${error.status === 422 ? '.' : ': '}${error.message}`)
+    })
+  }
+  for (const [tenantId, settings] of tenants)
+    await apply(tenantId, `tenants.${tenantId}`, (ownerId) => saveSettings(db, ownerId, settings))
+  for (const { tenantId, name, value } of connections) {
+    await apply(tenantId, `connections.${tenantId}.${name}`, (ownerId) =>
+      runtime.connections.save({ tenantId: ownerId, name, isRestricted: false }, value),
+    )
+  }
+}
+
 export async function serve({ config, ...flags }: Record<string, string | undefined>): Promise<void> {
   tuneGarbageCollector()
   const options = readOptions(flags)
-  const tenants = config === undefined ? [] : (await import('./settings-file.js')).readConfigFile(config)
+  const file = config === undefined ? null : (await import('./settings-file.js')).readConfigFile(config)
   const running = await startService(options, async ({ runtime }) => {
-    for (const [tenantId, settings] of tenants) {
-      const { ownerId } = await storedIds(runtime.store.db, writtenId(withoutPadding(tenantId), tenantId))
-      await saveSettings(runtime.store.db, ownerId, settings).catch((error) => {
-        throw error instanceof Problem ? new UsageError(`${config}: tenants.${tenantId}.${error.message}`) : error
-      })
-    }
+    if (file) await applyConfig(runtime, file, config as string)
   })
   const stopped = runUntilSignal(running)
   const { log, store } = running.service.runtime

@@ -6,9 +6,12 @@ const FLAGS: [flag: string, help: string][] = [
   ['--port <number>', 'the port; 0 takes a free one (default: 3000)'],
   ['--database-url <url>', 'PostgreSQL, which any number of instances may share'],
   ['--data-dir <folder>', 'where the embedded store lives when there is no database URL (default: ./.data)'],
-  ['--executor-url <url>', 'where plans are delivered; with none, nothing is queued'],
+  ['--executor-url <url>', 'where plans are delivered, unless a connection takes them'],
   ['--executor-secret <whsec>', 'signs deliveries'],
   ['--admin-key <key>', 'turns keys on'],
+  ['--secret-key <key>', "encrypts connections' secrets; the embedded store makes its own"],
+  ['--public-url <url>', "the service's outside address, for providers' webhooks"],
+  ['--allow-private-urls [true|false]', "lets a tenant's own key connect to loopback and private hosts"],
   ['--retention-days <days>', 'how long history and duplicate detection last (default: 90)'],
   ['--log-level <level>', 'debug, info, warn, error or silent (default: info)'],
 ]
@@ -24,6 +27,9 @@ export function addServeCommand(program: Command): void {
     command.addOption(option.env(variableOf(option.attributeName())))
   }
   command
-    .option('--config <file>', 'apply the settings in a YAML or JSON file of the form {tenants: {<id>: <settings>}}')
+    .option(
+      '--config <file>',
+      'apply a YAML or JSON file: {tenants: {<id>: <settings>}, connections: {<id>: {<name>: <connection>}}}',
+    )
     .action(async (flags: Record<string, string | undefined>) => (await import('./run-service.js')).serve(flags))
 }

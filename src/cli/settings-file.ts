@@ -1,23 +1,36 @@
 import eol from 'eol'
 import { isScalar, LineCounter, parseDocument, visit } from 'yaml'
 import { z } from 'zod'
+import { connectionName } from '../contract/connections.js'
 import { parseJson } from '../contract/json.js'
-import { id, withDefault } from '../contract/lenient.js'
+import { id, optional, withDefault } from '../contract/lenient.js'
 import { describeErrors, fieldErrors } from '../contract/problem.js'
 import { type Settings, settingsSchema } from '../contract/settings.js'
 import { UsageError } from './input-files.js'
 import { readTextFile } from './text-file.js'
 
-const configSchema = z.strictObject(
-  {
-    tenants: z.record(
-      id as z.ZodType<string, string>,
-      withDefault(settingsSchema, {}),
-      'must map each tenant id to its settings',
-    ),
-  },
-  'must hold "tenants"',
-)
+const tenantId = id as z.ZodType<string, string>
+
+const configSchema = z
+  .strictObject(
+    {
+      tenants: optional(z.record(tenantId, withDefault(settingsSchema, {}), 'must map each tenant id to its settings')),
+      connections: optional(
+        z.record(
+          tenantId,
+          withDefault(z.record(connectionName, z.unknown(), 'must map each name to a connection'), {}),
+          'must map each tenant id to its connections',
+        ),
+      ),
+    },
+    'must hold "tenants" or "connections"',
+  )
+  .refine(({ tenants, connections }) => tenants ?? connections, 'must hold "tenants" or "connections"')
+
+export interface ConfigFile {
+  tenants: [tenantId: string, settings: Settings][]
+  connections: { tenantId: string; name: string; value: unknown }[]
+}
 
 /** JSON is YAML too, so one reader serves both. */
 export function readYamlFile(path: string): unknown {
@@ -43,8 +56,27 @@ export function readYamlFile(path: string): unknown {
   }
 }
 
-export function readConfigFile(path: string): [tenantId: string, settings: Settings][] {
+/** After the YAML is read, so that no variable can change the file's shape. Only names are ever shown. */
+function withVariables(value: unknown, at: string): unknown {
+  const fill = (text: string, where: string): string =>
+    text.replace(/\$\{\s*(\w+)\s*\}/g, (_written, name: string) => {
+      const found = process.env[name]
+      if (found === undefined) throw new UsageError(`${where}: the variable ${name} is not set`)
+      return found
+    })
+  if (typeof value === 'string') return fill(value, at)
+  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value
+  const members = Object.entries(value as object)
+  return Object.fromEntries(members.map(([key, item]) => [fill(key, at), withVariables(item, `${at}.${key}`)]))
+}
+
+export function readConfigFile(path: string): ConfigFile {
   const result = configSchema.safeParse(readYamlFile(path))
   if (!result.success) throw new UsageError(`${path}: ${describeErrors(fieldErrors(result.error))}`)
-  return Object.entries(result.data.tenants)
+  const connections = Object.entries(result.data.connections ?? {}).flatMap(([tenantId, named]) =>
+    Object.entries(named).map(([name, written]) => {
+      return { tenantId, name, value: withVariables(written, `${path}: connections.${tenantId}.${name}`) }
+    }),
+  )
+  return { tenants: Object.entries(result.data.tenants ?? {}), connections }
 }

@@ -6,6 +6,8 @@ import type { ConnectionType } from '../contract/connections.js'
 import type { TranscriptItem } from '../contract/conversation.js'
 import type { PaymentRequest } from '../contract/payment-request.js'
 import type { Settings } from '../contract/settings.js'
+import type { Clearance } from '../dialogs/step.js'
+import type { ConnectionRole } from '../store/connections/saved.js'
 import type { HttpAnswer, HttpRequest } from './http.js'
 import type { WriteRequest, Written } from './writer.js'
 
@@ -30,7 +32,7 @@ export type Posted =
       status: 'applied' | 'duplicate'
       plan: Plan | null
       dialog: DialogView
-      clearance?: { text: string | null } | undefined
+      clearance?: Clearance | undefined
     }
   | { status: 'refused'; code: string; detail: string }
 
@@ -92,7 +94,7 @@ export interface Payments<Config> {
 /** Any part may throw a `ProviderError`, which becomes the connection's `last_error`. */
 export interface Provider<Config> {
   type: ConnectionType
-  role: 'channel' | 'payments' | 'model' | 'executor'
+  role: ConnectionRole
   /** Its fields beside `type`. It must read its own output. */
   config: z.ZodType<Config> & Pick<z.ZodObject, 'shape'>
   secrets: readonly (keyof Config & string)[]

@@ -12,6 +12,7 @@ import {
   TONES,
   WAITS,
 } from '../../machines/vocabulary.js'
+import { LANES } from './connections.js'
 import { clientSchema } from './conversation.js'
 
 const time = z.iso.datetime()
@@ -206,6 +207,7 @@ export const deliverySchema = z.object({
   plan_id: z.string(),
   dialog_id: z.string(),
   seq: z.int(),
+  lane: z.enum(LANES),
   status: z.enum(['pending', 'dead']),
   attempts: z.int(),
   last_error: z.string().nullable(),

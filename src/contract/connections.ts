@@ -5,6 +5,18 @@ import { text } from './lenient.js'
 export const CONNECTION_TYPES = ['telegram', 'chatwoot', 'stripe', 'yookassa', 'model', 'executor'] as const
 export type ConnectionType = (typeof CONNECTION_TYPES)[number]
 
+/** A dialog's plans go in order within each lane, and no lane holds up another. */
+export const LANES = ['main', 'actions', 'payments'] as const
+export type LaneName = (typeof LANES)[number]
+
+export const executorSecret = z
+  .string()
+  .trim()
+  .regex(
+    /^whsec_[A-Za-z0-9+/]{22,}={0,2}$/,
+    'must be whsec_ and at least 16 bytes in base64, as from: echo whsec_$(openssl rand -base64 32)',
+  )
+
 const NAME = 'must be 1 to 40 Latin letters, digits, "-" or "_"'
 
 /** It starts dialog ids and ends a hook's path, so it holds nothing that either would have to escape. */

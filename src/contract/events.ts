@@ -4,6 +4,7 @@ import { EVENTS, type EventType, type FieldKinds, type PostedEvent, rowOf } from
 import { isReport } from '../../machines/dialog/events.js'
 import { EXTERNAL_WAITS, MODES } from '../../machines/vocabulary.js'
 import { amount, minorUnits, settleAmount, type WrittenMoney } from './amount.js'
+import { stringifyJson } from './json.js'
 import { boolean, fromJsonString, id, isBlank, number, oneOf, optional, prose, text, withDefault } from './lenient.js'
 import { description, paymentRequestSchema, unpayable } from './payment-request.js'
 import { invalidInput, validate } from './problem.js'
@@ -82,6 +83,18 @@ export function readEvent(value: Record<string, unknown>): WireEvent {
   if (!Object.hasOwn(EVENTS, type))
     throw invalidInput([{ path: 'type', message: `must be one of ${EVENT_TYPES.join(', ')}` }])
   return validate(eventSchema, { ...value, type })
+}
+
+/** As it was sent, but with the operator who really acted, and the amount that its minor units came to. */
+export function recordedEvent(sent: Record<string, unknown>, event: WireEvent): string {
+  const operator = 'operator_id' in event ? event.operator_id : undefined
+  const amount = 'amount' in event && isBlank(sent.amount) ? event.amount : undefined
+  return stringifyJson({
+    ...sent,
+    type: event.type,
+    ...(operator && { operator_id: operator }),
+    ...(amount && { amount }),
+  })
 }
 
 /** Who may post it, beside admins. */

@@ -54,7 +54,7 @@ export function withCodes(errors: readonly (FieldError | CodedFieldError)[]): Co
   return errors.map((error) => ('code' in error ? error : { ...error, ...INVALID }))
 }
 
-export type ProblemStatus = 400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 422 | 500 | 503
+export type ProblemStatus = 400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 422 | 500 | 502 | 503
 
 /** A failure that the caller may read: it becomes an RFC 9457 problem document. */
 export class Problem extends Error {

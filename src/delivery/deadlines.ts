@@ -2,11 +2,21 @@ import { setMaxListeners } from 'node:events'
 
 export const ATTEMPT_TIMEOUT_MS = 15_000
 const TIMED_OUT = new Error(`no answer in ${ATTEMPT_TIMEOUT_MS / 1000} s`)
-const STOPPED = new Error('the service stopped')
+export const STOPPED = new Error('the service stopped')
 
 /** The signals that end attempts. Attempts that start together share one, and so one timer. */
 export class Deadlines {
   readonly #timers = new Map<AbortController, NodeJS.Timeout>()
+  readonly #stop = new AbortController()
+
+  constructor() {
+    setMaxListeners(0, this.#stop.signal)
+  }
+
+  /** For attempts with no deadline but the service's stop. */
+  get stop(): AbortSignal {
+    return this.#stop.signal
+  }
 
   /** It is aborted even after its attempts have ended, which frees a connection whose answer never finishes. */
   start(): AbortSignal {
@@ -17,6 +27,7 @@ export class Deadlines {
   }
 
   abortAll(): void {
+    this.#stop.abort(STOPPED)
     for (const controller of this.#timers.keys()) this.#abort(controller, STOPPED)
   }
 

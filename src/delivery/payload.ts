@@ -1,9 +1,10 @@
+import type { Plan } from '../../machines/vocabulary.js'
 import { readEvent } from '../contract/events.js'
 import { parseJson, RawJson, withMembers, withoutMembers } from '../contract/json.js'
 import type { Settings } from '../contract/settings.js'
 import type { EntryRecord } from '../dialogs/entry.js'
 import { isMuted, planAsOfNow, reachesClient, storedPlan } from '../dialogs/may-send.js'
-import { type DialogKey, readDialogState } from '../dialogs/state.js'
+import { type DialogKey, type DialogState, readDialogState } from '../dialogs/state.js'
 import { withoutForbidden } from '../planning/action-planner.js'
 import type { NextPlan } from '../store/outbox/read-next-plans.js'
 import type { Delivery } from './destination.js'
@@ -37,13 +38,16 @@ export function buildDelivery(key: DialogKey, next: NextPlan, record: EntryRecor
   // Most plans that only notify are spared reading the state, and still go out if it cannot be read.
   const dependsOnState =
     reachesClient(stored) || stored.plan.actions_to_execute.some(({ action_type: type }) => type === 'request_payment')
-  const allowed = dependsOnState ? planAsOfNow(stored, readDialogState(next.state), settings) : stored.plan
+  const state = (): DialogState => readDialogState(next.state)
+  const allowed = dependsOnState ? planAsOfNow(stored, state(), settings) : stored.plan
   const plan = { ...allowed, actions_to_execute: withoutForbidden(allowed.actions_to_execute, settings).actions }
-  const json = withMembers(addressed(key, next), {
-    plan,
-    event: next.type === 'message' ? undefined : (record.kept_event ?? causeOf(next)),
-    operator_response: isMuted(plan) ? undefined : operatorResponse(next, record),
-    block3_duration_ms: next.duration_ms,
-  })
-  return { key, plan, json }
+  const json = (sent: Plan): string =>
+    withMembers(addressed(key, next), {
+      plan: sent,
+      event: next.type === 'message' ? undefined : (record.kept_event ?? causeOf(next)),
+      operator_response: isMuted(sent) ? undefined : operatorResponse(next, record),
+      block3_duration_ms: next.duration_ms,
+    })
+  const { attempts, queued_ms: queuedMs, omits_payment: omitsPayment } = next
+  return { key, plan, stored, attempts, queuedMs, omitsPayment, state, json }
 }

@@ -3,6 +3,7 @@ import * as http from 'node:http'
 import * as https from 'node:https'
 import { urlToHttpOptions } from 'node:url'
 import { VERSION } from '../package-files.js'
+import { isPaymentRequest } from '../tenants/wiring.js'
 import { type Agents, isPrivateAddress, PRIVATE_HOST } from './agents.js'
 import { type Delivery, type Destination, type Failure, SENT, type Sent } from './destination.js'
 import { retryAfterMs } from './retry-policy.js'
@@ -47,12 +48,17 @@ export class WebhookExecutor implements Destination {
     this.#key = secret ? Buffer.from(secret.slice('whsec_'.length), 'base64') : null
   }
 
-  deliver({ plan, json }: Pick<Delivery, 'plan' | 'json'>, signal: AbortSignal): Promise<Sent | Failure> {
+  deliver({ plan, json, omitsPayment }: Delivery, signal: AbortSignal): Promise<Sent | Failure> {
+    const actions = omitsPayment && plan.actions_to_execute.filter((action) => !isPaymentRequest(action))
+    return this.post(plan.plan_id, json(actions ? { ...plan, actions_to_execute: actions } : plan), signal)
+  }
+
+  post(planId: string, json: string, signal: AbortSignal): Promise<Sent | Failure> {
     if (signal.aborted) return Promise.resolve(failed(signal.reason.message))
     if (this.agents.isPublicOnly && isPrivateAddress(this.#target.hostname ?? ''))
       return Promise.resolve(failed(PRIVATE_HOST))
     const body = Buffer.from(json)
-    const headers = this.#headers(plan.plan_id, body)
+    const headers = this.#headers(planId, body)
     return new Promise((resolve) => {
       const request = this.#transport.request(
         { ...this.#target, method: 'POST', agent: this.#agent, headers },

@@ -94,7 +94,7 @@ export async function runDemo(options: ServiceOptions): Promise<void> {
     async (service) => {
       const { deadPlanId, failingPlanId } = await seed(new Shop(service, clock, executorUrl), Date.now())
       refusals.set(deadPlanId, answerWith(422)).set(failingPlanId, answerWith(503))
-      await service.runtime.dispatcher?.drain()
+      await service.runtime.dispatcher.drain()
       refusals.delete(deadPlanId)
       past = null
     },

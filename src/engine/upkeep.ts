@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { pruneNotes } from '../store/connections/notes.js'
 import type { Db } from '../store/store.js'
 import { listTenants } from '../store/tenants/list-tenants.js'
 import { type PrunePosition, pruneDeadDeliveries, pruneHistory } from '../store/upkeep/prune.js'
@@ -7,7 +8,8 @@ const BATCH = 500
 const REST_MS = 5
 
 async function pruneTenant(db: Db, tenantId: string, cutoffMs: number, isStopped: () => boolean): Promise<void> {
-  while (!isStopped() && (await pruneDeadDeliveries(db, tenantId, cutoffMs, BATCH)) === BATCH) await sleep(REST_MS)
+  for (const prune of [pruneDeadDeliveries, pruneNotes])
+    while (!isStopped() && (await prune(db, tenantId, cutoffMs, BATCH)) === BATCH) await sleep(REST_MS)
   let position: PrunePosition | null = { atMs: 0, dialogId: '', seq: 0 }
   while (position && !isStopped()) {
     position = await pruneHistory(db, tenantId, cutoffMs, position, BATCH)

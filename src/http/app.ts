@@ -16,6 +16,7 @@ import type { HttpRuntime } from './runtime.js'
 /** Collectors give up at 10 s, and need time left to try again. */
 const DEADLINE_MS = 4000
 const NO_IDS: StoredIds = { tenantId: '', dialogId: '', ownerId: '' }
+const NO_BYTES = Buffer.alloc(0)
 const NOBODY: Caller = { name: null, role: 'operator', tenantId: '' }
 
 export interface AppOptions {
@@ -57,6 +58,8 @@ export function createApp(runtime: HttpRuntime, { adminKey, limits = DEFAULT_LIM
   const app = new Hono()
   const keys = new Authenticator(runtime.store.db, adminKey)
   const admission = new Admission(limits)
+  // Anyone can post to a hook, and must not use up the room of those with keys.
+  const hookAdmission = new Admission(limits)
 
   function report(error: unknown, route: Route, traceId: string | undefined): Problem {
     const problem = toProblem(error)
@@ -72,23 +75,26 @@ export function createApp(runtime: HttpRuntime, { adminKey, limits = DEFAULT_LIM
     const header = headerReader(hono)
     let ticket: Ticket | undefined
     let call: Call | undefined
+    const { access } = route
+    const isHook = access === 'provider'
+    const needsKey = typeof access !== 'string'
     try {
-      if (!keys.usesKeys)
+      if (!keys.usesKeys && !isHook)
         assertLocal(header, header('host') ?? new URL(hono.req.url).host, incomingOf(hono)?.socket.remoteAddress)
       // Health checks must not fail just because the service is busy.
-      if (route.access !== 'public') ticket = admission.admit()
+      if (access !== 'public') ticket = (isHook ? hookAdmission : admission).admit()
       const recheckKey = (): Promise<Caller> => keys.identify(header('authorization'))
       const askedMs = performance.now()
-      const caller = route.access === 'public' ? NOBODY : await recheckKey()
+      const caller = needsKey ? await recheckKey() : NOBODY
       const keyLookupMs = performance.now() - askedMs
-      if (route.access !== 'public') assertRole(caller, route.access)
+      if (needsKey) assertRole(caller, access)
       const tenant = idInPath(hono, 'tenant_id')
       const ids = tenant ? await storedIds(runtime.store.db, tenant, idInPath(hono, 'dialog_id')) : NO_IDS
-      if (tenant) assertTenant(caller, ids.ownerId)
+      if (tenant && !isHook) assertTenant(caller, ids.ownerId)
       const query = route.query && validate(route.query, hono.req.query())
       const bytes =
         route.body && (await ticket?.readBytes(incomingOf(hono) ?? hono.req.raw, Number(header('content-length'))))
-      const text = bytes ? decodeText(bytes) : ''
+      const text = bytes && !isHook ? decodeText(bytes) : ''
       call = {
         runtime,
         caller,
@@ -96,6 +102,7 @@ export function createApp(runtime: HttpRuntime, { adminKey, limits = DEFAULT_LIM
         query,
         header,
         hono,
+        bytes: bytes ?? NO_BYTES,
         text,
         recheckKey,
         report: (error) => report(error, route, undefined),
@@ -104,7 +111,9 @@ export function createApp(runtime: HttpRuntime, { adminKey, limits = DEFAULT_LIM
       }
       return await (route.isSlow ? route.handle(call) : withinDeadline(route.handle(call), keyLookupMs))
     } catch (error) {
-      return problemResponse(report(error, route, call?.traceId))
+      const problem = report(error, route, call?.traceId)
+      // Every provider retries a 500, and Chatwoot no 503.
+      return problemResponse(isHook && problem.status > 500 ? new Problem(500, problem.code, problem.message) : problem)
     } finally {
       ticket?.release()
     }

@@ -39,6 +39,7 @@ function content(shape: z.ZodType | string): object {
 /** The first part of the path that is neither a version, a tenant nor a parameter. */
 function tagOf(path: string): string {
   if (path.includes('/elo-')) return 'planning'
+  if (path.startsWith('/hooks/')) return 'connections'
   if (!path.startsWith('/v1/')) return 'operations'
   return (path.replace('/tenants/:tenant_id', '').split('/')[2] ?? '').replace(
     'plan_escalation_log.json',
@@ -52,8 +53,8 @@ function operation(route: Route): object {
     operationId: `${method.toLowerCase()}${path.replace(/\W+/g, '_')}`,
     tags: [tagOf(path)],
     summary,
-    description: access === 'public' ? 'Needs no key.' : `Roles: ${[...access, 'admin'].join(', ')}.`,
-    security: access === 'public' ? [] : undefined,
+    description: typeof access === 'string' ? 'Needs no key.' : `Roles: ${[...access, 'admin'].join(', ')}.`,
+    security: typeof access === 'string' ? [] : undefined,
     parameters: parameters(route),
     requestBody: body && { required: true, content: content(body) },
     responses: { [status]: { description: 'Done', content: answer && content(answer) }, default: PROBLEM },

@@ -16,7 +16,9 @@ export interface Call<Query = unknown> extends StoredIds {
   hono: Context
   /** Another path parameter, read as an id. */
   param(name: string): string
-  /** The body as text. Only for a route that declares one. */
+  /** The body as it came. Only for a route that declares one. */
+  bytes: Buffer
+  /** The same as text, unless a provider sent it. */
   text: string
   /** The body as a JSON object, out of any wrapper. */
   body(): Body
@@ -32,8 +34,8 @@ export interface Route<Query = unknown> {
   method: 'GET' | 'POST' | 'PUT' | 'DELETE'
   /** With `:name` for parameters. */
   path: string
-  /** Who may call it beside admins. There is no default, so no route can leave it out. */
-  access: 'public' | readonly Role[]
+  /** Who may call it beside admins. There is no default, so no route can leave it out. A `provider` brings a proof of its own. */
+  access: 'public' | 'provider' | readonly Role[]
   /** A route with no summary is not part of the API reference. */
   summary?: string
   query?: z.ZodType<Query>

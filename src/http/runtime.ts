@@ -1,3 +1,4 @@
+import type { Connections } from '../connections/connections.js'
 import type { Changes } from '../engine/changes.js'
 import type { Runner } from '../engine/runner/runner.js'
 import type { Store } from '../store/store.js'
@@ -11,6 +12,7 @@ export interface HttpRuntime {
   readonly cache: TenantCache
   readonly runner: Runner
   readonly changes: Changes
+  readonly connections: Connections
   readonly log: Log
   readonly metrics: Metrics
   /** Aborted when the service begins to stop. */

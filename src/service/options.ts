@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { number, oneOf, optional, withDefault } from '../contract/lenient.js'
+import { baseUrlField, executorSecret } from '../contract/connections.js'
+import { boolean, number, oneOf, optional, withDefault } from '../contract/lenient.js'
 import { isLoopback } from '../http/access.js'
 import { LOG_LEVELS } from '../telemetry/log.js'
 
@@ -23,12 +24,10 @@ export const serviceOptionsSchema = z
     databaseUrl: optional(url(['postgres', 'postgresql'])),
     dataDir: withDefault(z.string(), './.data'),
     executorUrl: optional(url(['http', 'https'])),
-    executorSecret: optional(
-      trimmed.regex(
-        /^whsec_[A-Za-z0-9+/]{22,}={0,2}$/,
-        'must be whsec_ and at least 16 bytes in base64, as from: echo whsec_$(openssl rand -base64 32)',
-      ),
-    ),
+    executorSecret: optional(executorSecret),
+    secretKey: optional(trimmed.min(32, 'must be at least 32 characters, as from: openssl rand -hex 32')),
+    publicUrl: optional(baseUrlField),
+    allowPrivateUrls: withDefault(boolean, false),
     adminKey: optional(
       trimmed.regex(
         /^[!-~]{16,}$/,

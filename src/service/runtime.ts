@@ -1,5 +1,10 @@
 // Puts the parts together around an open store.
 import { setMaxListeners } from 'node:events'
+import { Connections } from '../connections/connections.js'
+import type { ConnectionOptions } from '../connections/host.js'
+import { destinations } from '../connections/lanes/destinations.js'
+import { Links } from '../connections/links.js'
+import { Tasks } from '../connections/tasks.js'
 import type { DestinationOf } from '../delivery/destination.js'
 import { Dispatcher } from '../delivery/dispatcher.js'
 import type { Entry } from '../dialogs/entry.js'
@@ -11,6 +16,8 @@ import { Runner } from '../engine/runner/runner.js'
 import { fireDueTimers } from '../engine/timers.js'
 import { pruneAll } from '../engine/upkeep.js'
 import type { HttpRuntime } from '../http/runtime.js'
+import { releaseTaskLeases } from '../store/connections/tasks.js'
+import type { DialogWrite } from '../store/dialogs/dialog-write.js'
 import { releaseLeases } from '../store/outbox/release-leases.js'
 import { indexQueued } from '../store/search/index-queued.js'
 import type { Store } from '../store/store.js'
@@ -25,8 +32,9 @@ const FIRST_BACKFILL_ROUNDS = 10
 export interface RuntimeOptions {
   store: Store
   log: Log
-  /** Without it, nothing is queued. */
-  destinationOf?: DestinationOf | undefined
+  /** EXECUTOR_URL. Without it, only connections get plans. */
+  executorOf?: DestinationOf | undefined
+  connections: ConnectionOptions
   retentionDays: number
   now?: () => number
 }
@@ -39,21 +47,22 @@ export class Runtime implements HttpRuntime {
   readonly cache: TenantCache
   readonly changes: Changes
   readonly runner: Runner
-  readonly dispatcher: Dispatcher | null
+  readonly dispatcher: Dispatcher
+  readonly connections: Connections
+  readonly tasks: Tasks
   readonly #retentionMs: number
   readonly #deliveryLoop: Loop
+  readonly #taskLoop: Loop
   readonly #loops: Loop[]
   readonly #stopping = new AbortController()
 
-  constructor({ store, log, destinationOf, retentionDays, now = Date.now }: RuntimeOptions) {
+  constructor({ store, log, executorOf, connections, retentionDays, now = Date.now }: RuntimeOptions) {
     const { db } = store
     const { metrics } = this
     const cache = new TenantCache(db)
-    const onCommit = (key: DialogKey, entries: Entry[]): void => this.#committed(key, entries)
-    const runner = new Runner(
-      { db, cache, metrics, now, queuesPlans: !!destinationOf, onCommit },
-      store.kind === 'embedded' ? 1 : 2,
-    )
+    const hasExecutor = executorOf !== undefined
+    const onCommit = this.#committed.bind(this)
+    const runner = new Runner({ db, cache, metrics, now, hasExecutor, onCommit }, store.kind === 'embedded' ? 1 : 2)
     const onAttemptEnd = (): void => this.#deliveryLoop.wake()
     const onSettled = (key: DialogKey): void => this.changes.add(key)
     // Every open stream listens for it.
@@ -64,15 +73,30 @@ export class Runtime implements HttpRuntime {
     this.cache = cache
     this.runner = runner
     this.changes = new Changes(store)
-    this.dispatcher = destinationOf
-      ? new Dispatcher({ db, destinationOf, runner, cache, metrics, log, now, onAttemptEnd, onSettled })
-      : null
+    const wakeTasks = (): void => this.#taskLoop.wake()
+    const links = new Links({ ...connections, store, cache, runner, log, hasExecutor, now, wakeTasks })
+    this.connections = new Connections(links, this.stopping)
+    this.tasks = new Tasks(links)
+    const destinationOf = destinations(links, executorOf)
+    this.dispatcher = new Dispatcher({
+      db,
+      destinationOf,
+      hasExecutor,
+      runner,
+      cache,
+      metrics,
+      log,
+      now,
+      onAttemptEnd,
+      onSettled,
+    })
     this.#retentionMs = retentionDays * DAY_MS
 
     const every = (name: string, idleMs: number, work: () => Promise<unknown>, restMs?: number): Loop =>
       new Loop({ name, idleMs, restMs, log }, async () => (await work()) === true)
     // The rest lets plans gather, so that a round's three statements serve many.
-    this.#deliveryLoop = every('delivery', 200, async () => this.dispatcher?.round(), 4)
+    this.#deliveryLoop = every('delivery', 200, () => this.dispatcher.round(), 4)
+    this.#taskLoop = every("connections' tasks", 250, () => this.tasks.round())
     this.#loops = [
       every('timers', 100, () => this.fireTimers()),
       every('publishing changes', 100, () => this.changes.publish()),
@@ -80,7 +104,8 @@ export class Runtime implements HttpRuntime {
       // The rest leaves most of the time to live requests.
       every('backfill', 3_600_000, () => backfill(db), 20),
       every('retention', Math.min(Math.max(this.#retentionMs / 10, 1000), 3_600_000), () => this.prune()),
-      ...(destinationOf ? [this.#deliveryLoop] : []),
+      this.#deliveryLoop,
+      this.#taskLoop,
       ...(store.kind === 'embedded' ? [every('vacuum', 30_000, () => vacuum(db))] : []),
     ]
   }
@@ -111,9 +136,10 @@ export class Runtime implements HttpRuntime {
     this.#deliveryLoop.wake()
   }
 
-  /** Starts the background work: timers, delivery, change notices and upkeep. */
+  /** Starts the background work: timers, delivery, connections, change notices and upkeep. */
   async start(): Promise<void> {
-    if (this.store.kind === 'embedded') await releaseLeases(this.store.db, this.now())
+    if (this.store.kind === 'embedded')
+      for (const release of [releaseLeases, releaseTaskLeases]) await release(this.store.db, this.now())
     await this.changes.listen()
     for (const loop of this.#loops) loop.start()
   }
@@ -127,12 +153,12 @@ export class Runtime implements HttpRuntime {
   async stop(): Promise<void> {
     this.beginStop()
     await Promise.all(this.#loops.map((loop) => loop.stop()))
-    await this.dispatcher?.stop()
+    await Promise.all([this.dispatcher.stop(), this.tasks.stop()])
     await this.runner.idle()
     await this.changes.publish().catch(() => {})
   }
 
-  #committed(key: DialogKey, entries: Entry[]): void {
+  #committed(key: DialogKey, entries: Entry[], { dialog, routed, watches }: DialogWrite): void {
     this.changes.add(key)
     for (const { type, seq, atMs, traceId, record } of entries) {
       const { plan } = record
@@ -148,6 +174,7 @@ export class Runtime implements HttpRuntime {
       }
       this.log.info(line, type)
     }
-    this.#deliveryLoop.wake()
+    if (dialog.queued + routed.length > 0) this.#deliveryLoop.wake()
+    if (watches.length > 0) this.#taskLoop.wake()
   }
 }

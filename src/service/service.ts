@@ -1,4 +1,6 @@
+import { join } from 'node:path'
 import type { Hono } from 'hono'
+import { Vault } from '../connections/vault.js'
 import { closeAgents, createAgents } from '../delivery/agents.js'
 import { WebhookExecutor } from '../delivery/webhook-executor.js'
 import { createApp } from '../http/app.js'
@@ -19,9 +21,17 @@ export async function openService(options: ServiceOptions, now: () => number = D
   const { executorUrl: url, executorSecret: secret, retentionDays, adminKey } = options
   const log = await createLog(options.logLevel)
   const store = await openStore(options)
-  const agents = createAgents({ isPublicOnly: false })
-  const executor = url ? new WebhookExecutor({ url, secret }, now, agents) : undefined
-  const runtime = new Runtime({ store, log, retentionDays, destinationOf: executor && (() => executor), now })
+  const agents = {
+    trusted: createAgents({ isPublicOnly: false }),
+    restricted: createAgents({ isPublicOnly: !options.allowPrivateUrls }),
+  }
+  const vault = new Vault(
+    options.secretKey,
+    store.kind === 'embedded' ? join(options.dataDir, 'secret-key') : undefined,
+  )
+  const executor = url ? new WebhookExecutor({ url, secret }, now, agents.trusted) : undefined
+  const connections = { vault, agents, publicUrl: options.publicUrl }
+  const runtime = new Runtime({ store, log, retentionDays, executorOf: executor && (() => executor), connections, now })
   // If this fails, the background loop tries again and logs why.
   await runtime.beginBackfill().catch(() => {})
   return {
@@ -29,7 +39,7 @@ export async function openService(options: ServiceOptions, now: () => number = D
     runtime,
     async close() {
       await runtime.stop()
-      closeAgents(agents)
+      Object.values(agents).forEach(closeAgents)
       await store.close()
     },
   }

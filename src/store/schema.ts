@@ -15,6 +15,7 @@ import {
   uniqueIndex,
   uuid,
 } from 'drizzle-orm/pg-core'
+import type { LaneName } from '../contract/connections.js'
 
 // Not exported, so that no migration creates it: the migrator needs it first, for its own table.
 const planner = pgSchema('planner')
@@ -25,10 +26,12 @@ const TIME = { withTimezone: true, precision: 3 } as const
 
 const tenantKey = { tenantId: id('tenant_id').notNull() }
 const dialogKey = { ...tenantKey, dialogId: id('dialog_id').notNull() }
+const laneKey = { ...dialogKey, lane: id('lane').$type<LaneName>().notNull().default('main') }
+const connectionKey = { ...tenantKey, name: id('name').notNull() }
 
 export const tenants = planner.table('tenants', {
   tenantId: id('tenant_id').primaryKey(),
-  /** Changes with the settings and with each approved action plan, so instances know when their copy is stale. */
+  /** Changes with the settings, each connection and each approved action plan, so instances know when their copy is stale. */
   revision: uuid('revision').notNull(),
   /** The settings, less the three maps that have tables of their own. */
   settings: text('settings').notNull(),
@@ -172,11 +175,11 @@ export const receipts = planner.table(
   (t) => [primaryKey({ name: 'receipts_pk', columns: [t.tenantId, t.dialogId, t.key] })],
 )
 
-/** Plans not yet delivered. The bodies are read from the history. */
+/** Plans not yet delivered, once for each lane that has a part in them. The bodies are read from the history. */
 export const outbox = planner.table(
   'outbox',
   {
-    ...dialogKey,
+    ...laneKey,
     seq: integer('seq').notNull(),
     planId: uuid('plan_id').notNull(),
     messageSeq: integer('message_seq'),
@@ -185,18 +188,24 @@ export const outbox = planner.table(
     attempts: integer('attempts').notNull().default(0),
     lastError: text('last_error'),
     isDead: boolean('is_dead').notNull().default(false),
+    /** Another lane has a part in it. */
+    isShared: boolean('is_shared').notNull().default(false),
+    /** Its `request_payment` went to the payments lane. */
+    omitsPayment: boolean('omits_payment').notNull().default(false),
   },
   (t) => [
-    primaryKey({ name: 'outbox_pk', columns: [t.tenantId, t.dialogId, t.seq] }),
+    primaryKey({ name: 'outbox_pk', columns: [t.tenantId, t.dialogId, t.seq, t.lane] }),
     index('outbox_dead').on(t.tenantId, t.dialogId, t.seq).where(sql`is_dead`),
   ],
 )
 
-/** One row for each dialog with plans to deliver. Claiming lanes, not plans, keeps order and never scans a backlog. */
+/** One row for each lane with plans to deliver. Claiming lanes, not plans, keeps order and never scans a backlog. */
 export const lanes = planner.table(
   'outbox_lanes',
   {
-    ...dialogKey,
+    ...laneKey,
+    /** Whose limit its attempts count against: a connection's, or with '' that of EXECUTOR_URL. */
+    share: id('share').notNull().default(''),
     queued: integer('queued').notNull(),
     isFailing: boolean('is_failing').notNull().default(false),
     /** The next attempt or, while leased, the end of the lease. */
@@ -206,8 +215,8 @@ export const lanes = planner.table(
     failingSince: timestamp('failing_since', TIME),
   },
   (t) => [
-    primaryKey({ name: 'lanes_pk', columns: [t.tenantId, t.dialogId] }),
-    index('lanes_due').on(t.isFailing, t.dueAt).where(sql`queued > 0`),
+    primaryKey({ name: 'lanes_pk', columns: [t.tenantId, t.dialogId, t.lane] }),
+    index('lanes_due').on(t.share, t.isFailing, t.dueAt).where(sql`queued > 0`),
     index('lanes_failing').on(t.tenantId, t.failingSince, t.dialogId).where(sql`failing_since is not null`),
   ],
 )
@@ -259,4 +268,62 @@ export const apiKeys = planner.table(
     createdAt: timestamp('created_at', TIME).notNull(),
   },
   (t) => [uniqueIndex('api_keys_hash').on(t.hash)],
+)
+
+export const connections = planner.table(
+  'connections',
+  {
+    ...connectionKey,
+    /** All but the secrets. */
+    definition: text('definition').notNull(),
+    sealedSecrets: text('sealed_secrets'),
+  },
+  (t) => [primaryKey({ name: 'connections_pk', columns: [t.tenantId, t.name] })],
+)
+
+/** How each of a connection's activities last ended. */
+export const connectionHealth = planner.table(
+  'connection_health',
+  { ...connectionKey, activity: id('activity').notNull(), at: timestamp('at', TIME).notNull(), error: text('error') },
+  (t) => [primaryKey({ name: 'connection_health_pk', columns: [t.tenantId, t.name, t.activity] })],
+)
+
+/** What a connection must remember: a poll's offset, a card's id, a send that has begun. */
+export const connectionNotes = planner.table(
+  'connection_notes',
+  {
+    ...connectionKey,
+    key: id('key').notNull(),
+    dialogId: id('dialog_id'),
+    writtenAt: timestamp('written_at', TIME).notNull(),
+    value: text('value').notNull(),
+  },
+  (t) => [
+    primaryKey({ name: 'connection_notes_pk', columns: [t.tenantId, t.name, t.key] }),
+    index('connection_notes_dialog').on(t.tenantId, t.dialogId).where(sql`dialog_id is not null`),
+    // Always true, as for `events_at`.
+    index('connection_notes_at').on(t.tenantId, t.writtenAt).where(sql`written_at > '-infinity'`),
+  ],
+)
+
+/** A connection's work apart from plans: for a dialog that changed, or with the id '' for the connection itself. */
+export const connectionTasks = planner.table(
+  'connection_tasks',
+  {
+    ...dialogKey,
+    name: id('name').notNull(),
+    work: id('work').notNull(),
+    /** Counts the requests for it, so that one which comes while it runs is not lost. */
+    wanted: integer('wanted').notNull().default(1),
+    attempts: integer('attempts').notNull().default(0),
+    /** The next attempt or, while leased, the end of the lease. */
+    dueAt: timestamp('due_at', TIME).notNull(),
+    lease: uuid('lease'),
+    share: id('share').notNull(),
+  },
+  (t) => [
+    primaryKey({ name: 'connection_tasks_pk', columns: [t.tenantId, t.dialogId, t.name] }),
+    // Always true, as for `events_at`.
+    index('connection_tasks_due').on(t.share, t.work, t.dueAt).where(sql`wanted > 0`),
+  ],
 )

@@ -14,7 +14,12 @@ async function print(url, ...flags) {
   onTestFinished(folder.remove)
   const file = join(folder.path, 'config.json')
   writeFileSync(file, stdout)
-  return { stdout, stderr, written: JSON.parse(stdout).tenants, loaded: Object.fromEntries(readConfigFile(file)) }
+  return {
+    stdout,
+    stderr,
+    written: JSON.parse(stdout).tenants,
+    loaded: Object.fromEntries(readConfigFile(file).tenants),
+  }
 }
 
 describe.runIf(hasPostgres)('printing', () => {

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { SENT } from '../../src/delivery/destination.js'
 import { createApp } from '../../src/http/app.js'
 import { Runtime } from '../../src/service/runtime.js'
-import { callerOf, dialogOn, openTestService, QUICKEST } from '../support/service.js'
+import { callerOf, dialogOn, noConnections, openTestService, QUICKEST } from '../support/service.js'
 
 let service
 beforeAll(async () => {
@@ -10,9 +10,9 @@ beforeAll(async () => {
 })
 afterAll(() => service.close())
 
-function deliveringTo(destinationOf) {
+function deliveringTo(executorOf) {
   const { store, log, now } = service.runtime
-  const runtime = new Runtime({ store, log, now, retentionDays: 90, destinationOf })
+  const runtime = new Runtime({ store, log, now, retentionDays: 90, executorOf, connections: noConnections() })
   onTestFinished(() => runtime.stop())
   const call = callerOf(createApp(runtime).request)
   return { dispatcher: runtime.dispatcher, newDialog: () => dialogOn(call) }
@@ -20,7 +20,7 @@ function deliveringTo(destinationOf) {
 
 test("each plan goes to its tenant's destination, as it stands at the attempt", async () => {
   const seen = {}
-  const { dispatcher, newDialog } = deliveringTo(async (tenantId, { settings }) => ({
+  const { dispatcher, newDialog } = deliveringTo(({ tenantId }, { settings }) => ({
     async deliver({ key, plan }) {
       seen[tenantId] = [key.dialogId, settings.operator_mode, plan.should_respond]
       return SENT

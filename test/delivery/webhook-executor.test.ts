@@ -7,7 +7,7 @@ import { serviceOptionsSchema } from '../../src/service/options.js'
 import { SECRET, startExecutor } from '../support/service.js'
 
 const NOW = Math.floor(Date.now() / 1000) * 1000
-const DELIVERY = { plan: { plan_id: 'plan-1' }, json: '{"text":"Привет"}' }
+const DELIVERY = { plan: { plan_id: 'plan-1' }, json: () => '{"text":"Привет"}' }
 
 let server
 beforeAll(async () => {

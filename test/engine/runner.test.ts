@@ -12,7 +12,7 @@ describe.each(DATABASES)('on %s', (database) => {
 
   function newRunner(overrides) {
     const { store, cache, metrics, now } = service.runtime
-    return new Runner({ db: store.db, cache, metrics, now, queuesPlans: false, onCommit() {}, ...overrides }, 1)
+    return new Runner({ db: store.db, cache, metrics, now, hasExecutor: false, onCommit() {}, ...overrides }, 1)
   }
 
   function say(runner, dialog, text) {

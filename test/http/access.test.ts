@@ -22,7 +22,7 @@ async function makeKey(role, tenant_id, by = ADMIN_KEY) {
 /** The status of each guarded route, called with the key for the tenant `shop`. */
 async function statusesFor(key) {
   const statuses = {}
-  for (const { method, path, body } of ROUTES.filter(({ access }) => access !== 'public')) {
+  for (const { method, path, body } of ROUTES.filter(({ access }) => Array.isArray(access))) {
     const filled = path.replace(':tenant_id', 'shop').replace(/:\w+(\{.*\})?/g, 'x')
     const message = { tenant_id: 'shop', dialog_id: 'x', text: 'Hello' }
     const response = await service.app.request(filled, {
@@ -60,6 +60,11 @@ test('each role is refused exactly the routes that are not its own', async () =>
     'POST …/deliveries/:plan_id/retry',
     'GET …/settings',
     'PUT …/settings',
+    'GET …/connections',
+    'GET …/connections/:name',
+    'PUT …/connections/:name',
+    'DELETE …/connections/:name',
+    'POST …/connections/:name/test',
     'POST …/replay',
     'GET …/action-plans',
     'GET …/action-plans/:name',

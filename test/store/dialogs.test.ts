@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { createApp } from '../../src/http/app.js'
 import { Runtime } from '../../src/service/runtime.js'
 import { query } from '../../src/store/store.js'
-import { callerOf, DATABASES, dialogOn, ok, openTestService, startExecutor } from '../support/service.js'
+import { callerOf, DATABASES, dialogOn, noConnections, ok, openTestService, startExecutor } from '../support/service.js'
 
 const DAY = 86_400
 const SEMI = { operator_mode: 'semi_auto' }
@@ -26,7 +26,7 @@ describe.each(DATABASES)('on %s', (database) => {
   /** A second instance: its own runner and caches on the same database. */
   function otherInstance() {
     const { store, log, now } = service.runtime
-    const runtime = new Runtime({ store, log, now, retentionDays: 90 })
+    const runtime = new Runtime({ store, log, now, retentionDays: 90, connections: noConnections() })
     return { runtime, call: callerOf(createApp(runtime).request) }
   }
 

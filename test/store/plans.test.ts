@@ -14,7 +14,10 @@ const NARROWS = {
   marks_pk: /dialog_id/,
   outbox_pk: /dialog_id/,
   lanes_pk: /dialog_id/,
-  lanes_due: /due_at/,
+  lanes_due: /share/,
+  connection_notes_pk: /key/,
+  connection_tasks_pk: /dialog_id/,
+  connection_tasks_due: /share/,
   tenants_pkey: /tenant_id/,
   api_keys_hash: /hash/,
 }

@@ -6,17 +6,26 @@ import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, inject } from 'vitest'
+import { Vault } from '../../src/connections/vault.js'
+import { createAgents } from '../../src/delivery/agents.js'
 import { serviceOptionsSchema } from '../../src/service/options.js'
 import { openService } from '../../src/service/service.js'
 import { createDatabase } from './postgres.js'
 
 export const START_MS = Date.UTC(2026, 0, 4, 10)
+export const SECRET_KEY = 'k'.repeat(32)
 export const SECRET = `whsec_${Buffer.alloc(32, 3).toString('base64')}`
 
 /** The databases that storage tests run on. */
 export const DATABASES = inject('postgresUrl') ? ['PGlite', 'PostgreSQL'] : ['PGlite']
 /** For tests that need any one. A new PostgreSQL database opens much sooner than a new PGlite folder. */
 export const QUICKEST = DATABASES.at(-1)
+
+/** For a `Runtime` that a test builds itself. */
+export function noConnections() {
+  const agents = createAgents({ isPublicOnly: false })
+  return { vault: new Vault(undefined), agents: { trusted: agents, restricted: agents }, publicUrl: undefined }
+}
 
 export function scratchFolder() {
   const path = mkdtempSync(join(tmpdir(), 'planner-test-'))
@@ -85,7 +94,13 @@ export async function openTestService(database = QUICKEST, overrides = {}, clock
   const folder = scratchFolder()
   const databaseUrl =
     database === 'PostgreSQL' && !overrides.databaseUrl ? await createDatabase(inject('postgresUrl')) : undefined
-  const options = serviceOptionsSchema.parse({ databaseUrl, dataDir: folder.path, logLevel: 'silent', ...overrides })
+  const options = serviceOptionsSchema.parse({
+    databaseUrl,
+    dataDir: folder.path,
+    logLevel: 'silent',
+    secretKey: SECRET_KEY,
+    ...overrides,
+  })
   const { app, runtime, close } = await openService(options, () => clock.nowMs)
   const call = callerOf(app.request)
   return {
@@ -104,6 +119,15 @@ export async function openTestService(database = QUICKEST, overrides = {}, clock
       while (await runtime.fireTimers());
     },
     deliver: () => runtime.dispatcher.drain(),
+    /** Delivers, sets connections up and lets them look at changed dialogs, until nothing is due. */
+    async settle() {
+      while ((await runtime.dispatcher.drain()) | (await runtime.tasks.runOnce('set_up', 'watch')));
+    },
+    /** One poll of each connection that polls. */
+    async poll() {
+      await runtime.tasks.runOnce('set_up')
+      await runtime.tasks.runOnce('poll')
+    },
     async close() {
       await close()
       folder.remove()

@@ -4,7 +4,8 @@ import type { Entry } from '../../dialogs/entry.js'
 import { overGrace } from '../../dialogs/needs.js'
 import { type DialogKey, NEW_DIALOG, readDialogState } from '../../dialogs/state.js'
 import { type Stopwatch, UNTIMED } from '../../planning/propose.js'
-import { commitBatch, type DialogWrite } from '../../store/dialogs/commit-batch.js'
+import { commitBatch } from '../../store/dialogs/commit-batch.js'
+import type { DialogWrite } from '../../store/dialogs/dialog-write.js'
 import { type LookupResult, readBatch } from '../../store/dialogs/read-batch.js'
 import { isUnavailable } from '../../store/errors.js'
 import type { Db } from '../../store/store.js'
@@ -19,8 +20,9 @@ export interface BatchOptions {
   cache: TenantCache
   metrics: Metrics
   now(): number
-  queuesPlans: boolean
-  onCommit(key: DialogKey, entries: Entry[]): void
+  /** EXECUTOR_URL is set. Without it, only connections get plans. */
+  hasExecutor: boolean
+  onCommit(key: DialogKey, entries: Entry[], write: DialogWrite): void
 }
 
 /** One dialog's jobs, in the order they came. */
@@ -38,7 +40,7 @@ function fail(group: Group, error: unknown): void {
 }
 
 async function work(group: Group, found: LookupResult[], options: BatchOptions, time: Stopwatch): Promise<Worked> {
-  const { cache, queuesPlans } = options
+  const { cache, hasExecutor } = options
   const [{ key }] = group
   const { state: stored, contact, failing_since_ms: failingSinceMs, revision } = found[0] as LookupResult
   const state = stored === null ? NEW_DIALOG : readDialogState(stored)
@@ -53,7 +55,7 @@ async function work(group: Group, found: LookupResult[], options: BatchOptions, 
     failingSinceMs: overGrace(failingSinceMs, nowMs),
     isListed: contact !== null,
   }
-  const copy = new WorkingCopy(key, dialog, { db: options.db, tenant, cache, nowMs, time, queuesPlans })
+  const copy = new WorkingCopy(key, dialog, { db: options.db, tenant, cache, nowMs, time, hasExecutor })
   const answers: Worked['answers'] = []
   for (const [index, job] of group.entries()) {
     try {
@@ -96,7 +98,7 @@ async function commit(all: Worked[], options: BatchOptions): Promise<Group[]> {
   for (const worked of all) {
     if (won.has(worked.write as DialogWrite)) {
       answer(worked)
-      options.onCommit(worked.group[0].key, worked.entries)
+      options.onCommit(worked.group[0].key, worked.entries, worked.write as DialogWrite)
     } else conflicts.push(worked.group)
   }
   return conflicts
@@ -110,7 +112,6 @@ export async function runBatch(groups: Group[], options: BatchOptions): Promise<
     found = await readBatch(
       options.db,
       groups.flatMap((group) => group.map((job) => job.lookup)),
-      options.queuesPlans,
     )
   } catch (error) {
     for (const group of groups) fail(group, error)

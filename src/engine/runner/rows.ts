@@ -7,7 +7,7 @@ import { searchedWords } from '../../dialogs/search-terms.js'
 import type { DialogKey, DialogState } from '../../dialogs/state.js'
 import type { Applied } from '../../dialogs/step.js'
 import { statusOf, waitingOf } from '../../dialogs/waiting.js'
-import type { DialogRow, EventRow } from '../../store/dialogs/commit-batch.js'
+import type { DialogRow, EventRow } from '../../store/dialogs/dialog-write.js'
 import type { Job } from './job.js'
 
 export function dialogRow(key: DialogKey, expected: number, state: DialogState, queued: number): DialogRow {
@@ -35,7 +35,7 @@ function wordsOf(input: Input): string | undefined {
 }
 
 /** `job` is null for a timer. */
-export function eventRow({ entry, escalation }: Applied, job: Job | null, queuesPlans: boolean): EventRow {
+export function eventRow({ entry, escalation }: Applied, job: Job | null, queuesWhole: boolean): EventRow {
   const { draft, escalationCause, waitedMs } = entry.measures
   const columns = {
     seq: entry.seq,
@@ -55,7 +55,7 @@ export function eventRow({ entry, escalation }: Applied, job: Job | null, queues
     escalation_cause: escalationCause ?? undefined,
     waited_ms: waitedMs ?? undefined,
     words: job ? wordsOf(job.input) : undefined,
-    plan_id: queuesPlans ? entry.record.plan?.plan_id : undefined,
+    plan_id: queuesWhole ? entry.record.plan?.plan_id : undefined,
     message_seq: entry.messageSeq,
     duration_ms: job ? Math.round(performance.now() - job.receivedMs) : 0,
     loop_id: escalation?.loop_id,

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import type { Wiring } from '../../../machines/dialog/context.js'
 import type { Team } from '../../../machines/team.js'
 import type { DialogView } from '../../contract/answers.js'
 import { createsDialog } from '../../contract/events.js'
@@ -15,13 +16,15 @@ import { type DialogKey, type DialogState, writeDialogState } from '../../dialog
 import type { Applied, Clearance } from '../../dialogs/step.js'
 import { type Beside, dialogView } from '../../dialogs/view.js'
 import type { Stopwatch } from '../../planning/propose.js'
-import type { DialogWrite, EventRow } from '../../store/dialogs/commit-batch.js'
+import type { DialogWrite, EventRow, RoutedRow } from '../../store/dialogs/dialog-write.js'
 import type { LookupResult } from '../../store/dialogs/read-batch.js'
 import { readVersion } from '../../store/dialogs/read-version.js'
 import type { Db } from '../../store/store.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
 import type { TenantCache } from '../../tenants/tenant-cache.js'
+import { isPaymentRequest, wiringOf } from '../../tenants/wiring.js'
 import type { Job, Outcome } from './job.js'
+import { routedRows, watchRows } from './routing.js'
 import { dialogRow, eventRow } from './rows.js'
 import { compareVersions, type Sameness } from './versions.js'
 
@@ -31,7 +34,7 @@ export interface BatchContext {
   cache: TenantCache
   nowMs: number
   time: Stopwatch
-  queuesPlans: boolean
+  hasExecutor: boolean
 }
 
 export interface ReadDialog extends Beside {
@@ -45,6 +48,8 @@ export interface ReadDialog extends Beside {
 export class WorkingCopy {
   readonly entries: Entry[] = []
   readonly #rows: EventRow[] = []
+  readonly #routed: RoutedRow[] = []
+  readonly #wiring: Wiring | undefined
   #contact: Contact
   readonly #driver: DialogDriver
 
@@ -55,9 +60,11 @@ export class WorkingCopy {
   ) {
     this.#contact = read.contact
     const { tenant, nowMs, time } = batch
+    this.#wiring = wiringOf(tenant, key.dialogId)
     this.#driver = new DialogDriver(read.state, read.team, {
       dialogId: key.dialogId,
       settings: tenant.settings,
+      wiring: this.#wiring,
       nonce: randomUUID,
       time,
     })
@@ -89,7 +96,7 @@ export class WorkingCopy {
     }
     const result = driver.decide(input, nowMs, archiveOf(job, found))
 
-    if (result.status === 'duplicate') return this.#duplicate(undefined, result.clearance)
+    if (result.status === 'duplicate') return this.#duplicate(undefined, this.#forSender(result.clearance))
     if (result.status === 'refused') {
       const { code, detail, allowed } = result.refusal
       if (code === 'invalid_input') throw invalidInput([{ path: 'text', message: detail }])
@@ -104,7 +111,7 @@ export class WorkingCopy {
     }
     const { plan, rules } = result.entry.record
     const dialog = this.#view(job.isDryRun ? result.state : driver.state, contact)
-    return { status: 'applied', plan, rules, dialog, clearance: result.clearance }
+    return { status: 'applied', plan, rules, dialog, clearance: this.#forSender(result.clearance) }
   }
 
   /** Null when nothing changed. */
@@ -124,6 +131,8 @@ export class WorkingCopy {
       marks: changedMarks(known, marksOf(this.#driver.state)),
       state: writeDialogState(this.#driver.state),
       events: this.#rows,
+      routed: this.#routed,
+      watches: watchRows(this.batch.tenant, this.key.dialogId, before, this.#driver.state),
       receipts: [...this.#driver.receipts].map(([key, receipt]) => ({
         key,
         is_kept: receipt.status === 'kept',
@@ -133,8 +142,19 @@ export class WorkingCopy {
   }
 
   #addEntry(result: Applied, job: Job | null): void {
-    this.#rows.push(eventRow(result, job, this.batch.queuesPlans))
+    const { tenant, hasExecutor } = this.batch
+    const row = eventRow(result, job, hasExecutor && !this.#wiring)
+    this.#rows.push(row)
     this.entries.push(result.entry)
+    if (!this.#wiring) return
+    const { dialogId } = this.key
+    this.#routed.push(...routedRows(result.entry, { tenant, dialogId, hasExecutor }, row.columns.duration_ms))
+  }
+
+  /** The service makes the payment, so whoever sends the reply must not. */
+  #forSender(clearance: Clearance | undefined): Clearance | undefined {
+    if (!clearance || !this.#wiring?.takesPayments) return clearance
+    return { ...clearance, actions: clearance.actions.filter((action) => !isPaymentRequest(action)) }
   }
 
   #view(state: DialogState, contact: Contact): DialogView {

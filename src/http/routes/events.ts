@@ -1,6 +1,5 @@
 import { eventAnswerSchema } from '../../contract/answers.js'
-import { eventSchema, readEvent, rolesFor } from '../../contract/events.js'
-import { stringifyJson } from '../../contract/json.js'
+import { eventSchema, readEvent, recordedEvent, rolesFor } from '../../contract/events.js'
 import { isBlank } from '../../contract/lenient.js'
 import { invalidInput } from '../../contract/problem.js'
 import { assertRole } from '../access.js'
@@ -29,14 +28,7 @@ export const eventRoutes: Route[] = [
       const namesAnother = caller.role === 'pipeline' && !isBlank(body.value.operator_id)
       if ('operator_id' in event && !namesAnother) event.operator_id = caller.name ?? event.operator_id
       const operator = 'operator_id' in event ? event.operator_id : undefined
-      const amount = 'amount' in event && isBlank(body.value.amount) ? event.amount : undefined
-      // As it was sent, but with the operator who really acted, and the amount that its minor units came to.
-      const recorded = stringifyJson({
-        ...body.value,
-        type: event.type,
-        ...(operator && { operator_id: operator }),
-        ...(amount && { amount }),
-      })
+      const recorded = recordedEvent(body.value, event)
       const input = { kind: 'event', event, json: recorded, actor: operator ?? caller.name ?? 'pipeline' } as const
       const asksToSend = event.type === 'reply.ready'
       const { status, plan, dialog, clearance } = await runtime.runner.submit({

@@ -1,6 +1,7 @@
 import type { Route } from '../route.js'
 import { actionPlanRoutes } from './action-plans.js'
 import { chartRoutes } from './charts.js'
+import { connectionRoutes } from './connections.js'
 import { deliveryRoutes } from './deliveries.js'
 import { dialogRoutes } from './dialogs.js'
 import { escalationRoutes } from './escalations.js'
@@ -25,6 +26,7 @@ export const ROUTES: readonly Route[] = [
   ...streamRoutes,
   ...deliveryRoutes,
   ...settingsRoutes,
+  ...connectionRoutes,
   ...insightRoutes,
   ...escalationRoutes,
   ...actionPlanRoutes,

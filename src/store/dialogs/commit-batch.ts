@@ -1,83 +1,25 @@
 import { type SQL, sql } from 'drizzle-orm'
-import { dialogs, escalations, events, lanes, marks, outbox, receipts, searchQueue } from '../schema.js'
+import { WANT_AGAIN } from '../connections/tasks.js'
+import {
+  connectionTasks,
+  dialogs,
+  escalations,
+  events,
+  lanes,
+  marks,
+  outbox,
+  receipts,
+  searchQueue,
+} from '../schema.js'
 import { type Db, fromMs, jsonParam, statement } from '../store.js'
+import type { DialogWrite } from './dialog-write.js'
 import { sameDialog } from './of-dialog.js'
 
-export interface DialogRow {
-  tenant_id: string
-  dialog_id: string
-  /** The version that was read: 0 for a new dialog. */
-  expected: number
-  version: number
-  status: string
-  operator_mode: string
-  assignee: string | null
-  waiting_for: string | undefined
-  waiting_ms: number | undefined
-  due_ms: number | undefined
-  at_ms: number
-  message_seq: number | undefined
-  /** How many of its entries go to the outbox. */
-  queued: number
-  /** Both only if the contact has changed. The terms are one to a line. */
-  contact?: string
-  terms?: string
-}
+type Rows = 'dialogs' | 'events' | 'receipts' | 'marks' | 'routed' | 'watches'
+type Batch = Rows | 'states' | 'inputs' | 'records'
+type Params = Record<Batch, string> & { nowMs: number }
 
-export interface EventRow {
-  columns: EventColumns
-  input: string | null
-  record: string
-}
-
-interface EventColumns {
-  seq: number
-  type: string
-  at_ms: number
-  actor: string
-  trace_id: string
-  author: string | null
-  replied: boolean
-  message_key: string | undefined
-  request_key: string | undefined
-  request_hash: string | undefined
-  draft_goal: string | undefined
-  draft_outcome: string | undefined
-  was_spot_check: true | undefined
-  answered_earlier: number | undefined
-  escalation_cause: string | undefined
-  waited_ms: number | undefined
-  words: string | undefined
-  /** Set to queue the entry's plan for delivery. */
-  plan_id: string | undefined
-  message_seq: number | null
-  duration_ms: number
-  loop_id: string | undefined
-  escalation: string | undefined
-}
-
-export interface ReceiptRow {
-  key: string
-  is_kept: boolean
-  receipt: string
-}
-
-export interface MarkRow {
-  kind: string
-  /** Null takes the mark away. */
-  since_ms: number | null
-}
-
-export interface DialogWrite {
-  dialog: DialogRow
-  state: string
-  events: EventRow[]
-  receipts: ReceiptRow[]
-  /** Those that have changed. */
-  marks: MarkRow[]
-}
-
-type Batch = 'dialogs' | 'events' | 'receipts' | 'marks' | 'states' | 'inputs' | 'records'
+const OWNED_ROWS = ['receipts', 'marks', 'routed', 'watches'] as const
 
 /** JSON text never holds this character, so documents travel joined by it, with nothing to escape or parse. */
 const SEPARATOR = '\x1f'
@@ -91,12 +33,13 @@ const dueAt = fromMs(sql`i.due_ms`)
 const at = fromMs(sql`i.at_ms`)
 const now = fromMs(sql.placeholder('nowMs'))
 
+const LENGTHEN = sql`
+  on conflict (tenant_id, dialog_id, lane) do update set queued = lane.queued + excluded.queued, share = excluded.share`
+
 // A row that another instance has locked is about to change, so it counts as a conflict and nobody waits.
 // Inserts, which do wait, go in key order so that two batches cannot deadlock.
-const commit = statement<Record<Batch, string> & { nowMs: number }, { n: number }>(
-  'commit_batch',
-  sql`
-    with input as materialized (
+const DIALOGS = sql`
+    input as materialized (
       select * from rows from (${documents('states')}, json_to_recordset(${jsonParam('dialogs')}) as (
         n int, tenant_id text collate "C", dialog_id text collate "C", expected int, version int, status text,
         operator_mode text, assignee text, waiting_for text, waiting_ms float8, due_ms float8, at_ms float8,
@@ -163,42 +106,75 @@ const commit = statement<Record<Batch, string> & { nowMs: number }, { n: number 
     ), to_index as (
       insert into ${searchQueue} (tenant_id, dialog_id, version, terms)
       select tenant_id, dialog_id, version, terms from won, input where terms is not null and n = any(ns)
-    ), queued as (
+    )`
+
+const commit = statement<Params, { n: number }>(
+  'commit_batch',
+  sql`
+    with ${DIALOGS}, queued as (
       insert into ${outbox} (tenant_id, dialog_id, seq, plan_id, message_seq, duration_ms, queued_at)
       select tenant_id, dialog_id, seq, plan_id, message_seq, duration_ms, ${now} from entries where plan_id is not null
     ), opened as (
       insert into ${lanes} as lane (tenant_id, dialog_id, queued, due_at)
       select tenant_id, dialog_id, queued, ${now} from won, input where queued > 0 and n = any(ns)
-      order by tenant_id, dialog_id
-      on conflict (tenant_id, dialog_id) do update set queued = lane.queued + excluded.queued
+      order by tenant_id, dialog_id ${LENGTHEN}
+    )
+    select unnest(ns) as n from won`,
+)
+
+/** Apart from the other, so that a batch with no connections in it pays nothing for them. */
+const commitRouted = statement<Params, { n: number }>(
+  'commit_routed_batch',
+  sql`
+    with ${DIALOGS}, routed as materialized (
+      select i.* from won, json_to_recordset(${jsonParam('routed')}) as i(
+        n int, tenant_id text collate "C", dialog_id text collate "C", seq int, lane text collate "C", share text,
+        is_shared boolean, omits_payment boolean, plan_id uuid, message_seq int, duration_ms int)
+      where n = any(ns)
+      union all
+      select n, tenant_id, dialog_id, seq, 'main', '', false, false, plan_id, message_seq, duration_ms from entries where plan_id is not null
+    ), queued as (
+      insert into ${outbox} (tenant_id, dialog_id, seq, lane, is_shared, omits_payment, plan_id, message_seq, duration_ms, queued_at)
+      select tenant_id, dialog_id, seq, lane, is_shared, omits_payment, plan_id, message_seq, duration_ms, ${now} from routed
+    ), opened as (
+      insert into ${lanes} as lane (tenant_id, dialog_id, lane, share, queued, due_at)
+      select tenant_id, dialog_id, lane, max(share), count(*), ${now} from routed
+      group by tenant_id, dialog_id, lane order by tenant_id, dialog_id, lane ${LENGTHEN}
+    ), watched as (
+      insert into ${connectionTasks} as task (tenant_id, dialog_id, name, share, work, due_at)
+      select tenant_id, dialog_id, name, share, 'watch', ${now} from won, json_to_recordset(${jsonParam('watches')})
+        as i(n int, tenant_id text collate "C", dialog_id text collate "C", name text collate "C", share text)
+      where n = any(ns) order by tenant_id, dialog_id, name ${WANT_AGAIN}
     )
     select unnest(ns) as n from won`,
 )
 
 /**
- * Commits each dialog's state, history, timer, receipts, marks, log entries and outbox rows in one statement.
+ * Commits each dialog's state, history, timer, receipts, marks, log entries, outbox rows and tasks in one statement.
  * Answers with the writes that won: the others met a newer version, and left nothing behind.
  */
 export async function commitBatch(db: Db, writes: DialogWrite[], nowMs: number): Promise<Set<DialogWrite>> {
-  const rows = { dialogs: [] as object[], events: [] as object[], receipts: [] as object[], marks: [] as object[] }
+  const rows: Record<Rows, object[]> = { dialogs: [], events: [], receipts: [], marks: [], routed: [], watches: [] }
   const texts = { states: [] as string[], inputs: [] as string[], records: [] as string[] }
-  for (const [n, { dialog, state, events: entries, receipts: recorded, marks: changed }] of writes.entries()) {
+  for (const [n, write] of writes.entries()) {
+    const { dialog, state, events: entries } = write
     const owner = { n, tenant_id: dialog.tenant_id, dialog_id: dialog.dialog_id }
     rows.dialogs.push(Object.assign(dialog, owner))
     texts.states.push(state)
-    for (const receipt of recorded) rows.receipts.push(Object.assign(receipt, owner))
-    for (const mark of changed) rows.marks.push(Object.assign(mark, owner))
+    for (const kind of OWNED_ROWS) for (const row of write[kind]) rows[kind].push(Object.assign(row, owner))
     for (const { columns, input, record } of entries) {
       rows.events.push(Object.assign(columns, owner))
       texts.inputs.push(input ?? '')
       texts.records.push(record)
     }
   }
-  const won = await commit(db, {
+  const won = await (rows.routed.length + rows.watches.length > 0 ? commitRouted : commit)(db, {
     dialogs: JSON.stringify(rows.dialogs),
     events: JSON.stringify(rows.events),
     receipts: JSON.stringify(rows.receipts),
     marks: JSON.stringify(rows.marks),
+    routed: JSON.stringify(rows.routed),
+    watches: JSON.stringify(rows.watches),
     states: texts.states.join(SEPARATOR),
     inputs: texts.inputs.join(SEPARATOR),
     records: texts.records.join(SEPARATOR),

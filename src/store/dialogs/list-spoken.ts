@@ -21,7 +21,7 @@ export function listSpoken(
     select ${HISTORY_COLUMNS}, author, replied, was_dead as "wasDead", was_muted is true as "wasMuted",
       o.attempts, o.is_dead as "isDead"
     from ${events} left join lateral (
-      select attempts, is_dead from ${outbox} where ${ofDialog(outbox, key)} and ${outbox.seq} = ${events.seq} limit 1
+      select attempts, is_dead from ${outbox} where ${ofDialog(outbox, key)} and ${outbox.seq} = ${events.seq} and lane = 'main' limit 1
     ) o on true
     where ${ofDialog(events, key)} ${from} and (replied or type in ('message', 'operator.note', 'timer.handover_notice', 'timer.away_notice'))
     order by ${order} limit ${limit}`

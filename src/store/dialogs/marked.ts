@@ -9,7 +9,7 @@ function markSince(kind: string, of: string): SQL {
 
 function failingSince(byMs: number, of: string): SQL {
   return sql`(
-    select case when failing_since <= ${fromMs(byMs)} then failing_since end from ${lanes} l
+    select min(case when failing_since <= ${fromMs(byMs)} then failing_since end) from ${lanes} l
     where l.tenant_id = ${sql.raw(of)}.tenant_id and l.dialog_id = ${sql.raw(of)}.dialog_id)`
 }
 
@@ -24,7 +24,10 @@ export function markedAs(tenantId: string, kind: string, failingByMs: number): S
   const marked = sql`select dialog_id, since from ${marks} own where tenant_id = ${tenantId} and kind = ${kind} and since > '-infinity'`
   const failing = sql`
     select dialog_id, failing_since as since from ${lanes} own
-    where tenant_id = ${tenantId} and failing_since <= ${fromMs(failingByMs)}::timestamptz(3)`
+    where tenant_id = ${tenantId} and failing_since <= ${fromMs(failingByMs)}::timestamptz(3)
+      and lane = (
+        select (array_agg(lane order by failing_since, lane))[1] from ${lanes} l
+        where l.tenant_id = own.tenant_id and l.dialog_id = own.dialog_id)`
   if (kind !== 'any') return [kind === 'delivery' ? failing : marked]
   return [
     sql`${marked} and since <= coalesce(${failingSince(failingByMs, 'own')}, since)`,

@@ -28,11 +28,11 @@ export interface LookupResult {
   plan_is_overtaken: boolean | null
 }
 
-const read = statement<{ lookups: string; delivers: boolean }, LookupResult>(
+const read = statement<{ lookups: string }, LookupResult>(
   'read_batch',
   sql`
     select
-      d.state, d.contact, case when ${sql.placeholder('delivers')}::boolean then ${FAILING_SINCE_MS} end as failing_since_ms,
+      d.state, d.contact, ${FAILING_SINCE_MS} as failing_since_ms,
       (select revision::text from ${tenants} t where t.tenant_id = i.tenant_id) as revision,
       case when i.message_key is not null then
         (select record from ${events} e where e.message_key = i.message_key limit 1)
@@ -60,6 +60,6 @@ const read = statement<{ lookups: string; delivers: boolean }, LookupResult>(
 )
 
 /** All that a batch of inputs needs, in one statement and so from one snapshot. One row for each lookup, in order. */
-export function readBatch(db: Db, lookups: Lookup[], delivers: boolean): Promise<LookupResult[]> {
-  return read(db, { lookups: JSON.stringify(lookups), delivers })
+export function readBatch(db: Db, lookups: Lookup[]): Promise<LookupResult[]> {
+  return read(db, { lookups: JSON.stringify(lookups) })
 }

@@ -17,7 +17,8 @@ export const isOvertaken = sql`
     select from ${events} later
     where later.tenant_id = e.tenant_id and later.dialog_id = e.dialog_id and later.seq > e.seq and later.replied
       and not exists (
-        select from ${outbox} q where q.tenant_id = later.tenant_id and q.dialog_id = later.dialog_id and q.seq = later.seq)
+        select from ${outbox} q where q.tenant_id = later.tenant_id and q.dialog_id = later.dialog_id and q.seq = later.seq
+          and q.lane = 'main')
   ) else false end`
 
 export const readPlan = statement<{ tenantId: string; dialogId: string; seq: number }, PlanRow>(

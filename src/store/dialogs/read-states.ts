@@ -12,7 +12,7 @@ export interface StateRow {
 
 /** For the dialog `d`. */
 export const FAILING_SINCE_MS: SQL = sql`(
-  select ${toMs(sql`failing_since`)} from ${lanes} l where l.tenant_id = d.tenant_id and l.dialog_id = d.dialog_id)`
+  select min(${toMs(sql`failing_since`)}) from ${lanes} l where l.tenant_id = d.tenant_id and l.dialog_id = d.dialog_id)`
 
 export const STATE_COLUMNS: SQL = sql`d.dialog_id as "dialogId", d.state, d.contact, ${FAILING_SINCE_MS} as "failingSinceMs"`
 

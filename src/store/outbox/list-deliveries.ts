@@ -8,6 +8,7 @@ export function toDelivery(row: typeof outbox.$inferSelect): Delivery {
     plan_id: row.planId,
     dialog_id: row.dialogId,
     seq: row.seq,
+    lane: row.lane,
     status: row.isDead ? 'dead' : 'pending',
     attempts: row.attempts,
     last_error: row.lastError,
@@ -19,7 +20,7 @@ export async function listDeliveries(
   db: Db,
   tenantId: string,
   status: Delivery['status'] | undefined,
-  after: [dialogId: string, seq: number] | undefined,
+  after: [dialogId: string, seq: number, lane?: string | undefined] | undefined,
   limit: number,
 ): Promise<Delivery[]> {
   const rows = await db
@@ -29,10 +30,10 @@ export async function listDeliveries(
       and(
         eq(outbox.tenantId, tenantId),
         status && (status === 'dead' ? sql`is_dead` : sql`not is_dead`),
-        after && sql`(dialog_id, seq) > (${after[0]}, ${after[1]})`,
+        after && sql`(dialog_id, seq, lane) > (${after[0]}, ${after[1]}, ${after[2] ?? 'main'})`,
       ),
     )
-    .orderBy(outbox.dialogId, outbox.seq)
+    .orderBy(outbox.dialogId, outbox.seq, outbox.lane)
     .limit(limit)
   return rows.map(toDelivery)
 }

@@ -2,7 +2,8 @@ import { sql } from 'drizzle-orm'
 import { parseJson } from '../../contract/json.js'
 import { withoutPadding } from '../../contract/lenient.js'
 import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../contract/settings.js'
-import { actionPlanVersions, channelAccounts, funnelStages, prompts, tenants } from '../schema.js'
+import type { SavedConnection } from '../connections/saved.js'
+import { actionPlanVersions, channelAccounts, connections, funnelStages, prompts, tenants } from '../schema.js'
 import { type Db, query } from '../store.js'
 
 export interface Tenant {
@@ -11,12 +12,14 @@ export interface Tenant {
   settings: Settings
   /** Each action plan's latest approved version. */
   approved: ReadonlyMap<string, number>
+  /** In order of name. */
+  connections: readonly SavedConnection[]
 }
 
-export const NEW_TENANT: Tenant = { revision: null, settings: DEFAULT_SETTINGS, approved: new Map() }
+export const NEW_TENANT: Tenant = { revision: null, settings: DEFAULT_SETTINGS, approved: new Map(), connections: [] }
 
 type Row = Record<'revision' | 'settings', string> &
-  Record<'accounts' | 'stages' | 'prompts' | 'approved', string | null>
+  Record<'accounts' | 'stages' | 'prompts' | 'approved' | 'connections', string | null>
 
 function pairs<Value>(json: string | null): [string, Value][] {
   return JSON.parse(json ?? '[]')
@@ -40,7 +43,9 @@ export async function readTenant(db: Db, tenantId: string): Promise<Tenant> {
         (select json_agg(json_build_array(code, text_json) order by code)::text
           from ${prompts} where tenant_id = t.tenant_id) as prompts,
         (select json_agg(json_build_array(name, version) order by version)::text
-          from ${actionPlanVersions} where tenant_id = t.tenant_id) as approved
+          from ${actionPlanVersions} where tenant_id = t.tenant_id) as approved,
+        (select json_agg(json_build_array(name, json_build_array(definition, sealed_secrets)) order by name)::text
+          from ${connections} where tenant_id = t.tenant_id) as connections
       from ${tenants} t where tenant_id = ${tenantId}`,
   )
   if (!row) return tenantId === withoutPadding(tenantId) ? NEW_TENANT : readTenant(db, withoutPadding(tenantId))
@@ -51,7 +56,15 @@ export async function readTenant(db: Db, tenantId: string): Promise<Tenant> {
     stages: parsedValues(row.stages),
     prompts: parsedValues(row.prompts),
   })
-  return { revision: row.revision, settings, approved: new Map(pairs<number>(row.approved)) }
+  const saved = pairs<[string, string | null]>(row.connections).map(
+    ([name, [definition, sealedSecrets]]): SavedConnection => ({
+      ...(parseJson(definition) as SavedConnection),
+      tenantId,
+      name,
+      sealedSecrets,
+    }),
+  )
+  return { revision: row.revision, settings, approved: new Map(pairs<number>(row.approved)), connections: saved }
 }
 
 export async function readRevision(db: Db, tenantId: string): Promise<string | null> {

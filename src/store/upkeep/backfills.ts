@@ -1,7 +1,7 @@
 // The reads and writes that bring the first release's rows up to date.
 import { eq, type SQL, sql } from 'drizzle-orm'
 import type { DialogKey } from '../../dialogs/state.js'
-import type { MarkRow } from '../dialogs/commit-batch.js'
+import type { MarkRow } from '../dialogs/dialog-write.js'
 import { sameDialog } from '../dialogs/of-dialog.js'
 import { backfills, dialogs, events, marks, searchQueue } from '../schema.js'
 import { latestEntries } from '../search/matching.js'

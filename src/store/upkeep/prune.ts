@@ -14,8 +14,8 @@ export async function pruneDeadDeliveries(db: Db, tenantId: string, cutoffMs: nu
   const rows = await query(
     db,
     sql`
-      delete from ${outbox} where is_dead and (tenant_id, dialog_id, seq) in (
-        select tenant_id, dialog_id, seq from ${outbox}
+      delete from ${outbox} where is_dead and (tenant_id, dialog_id, seq, lane) in (
+        select tenant_id, dialog_id, seq, lane from ${outbox}
         where tenant_id = ${tenantId} and is_dead and queued_at < ${fromMs(cutoffMs)} limit ${limit} for update skip locked)
       returning seq`,
   )

@@ -1,0 +1,125 @@
+// What the routes and the config file may do with connections.
+import type { Connection, ConnectionList, ConnectionTest } from '../contract/connections.js'
+import { notFound, Problem } from '../contract/problem.js'
+import { type HealthRow, readHealth } from '../store/connections/health.js'
+import {
+  type ConnectionKey,
+  deleteConnection,
+  type SavedConnection,
+  writeConnection,
+} from '../store/connections/saved.js'
+import { restartTasks } from '../store/connections/tasks.js'
+import { readTenant } from '../store/tenants/read-tenant.js'
+import { touchTenant } from '../store/tenants/touch-tenant.js'
+import { readDefinition } from './definition.js'
+import { statusOf } from './health.js'
+import { hookPathOf, type Links, type Opened, providerError } from './links.js'
+import { type Hook, Unproven } from './provider.js'
+import { PROVIDERS } from './providers.js'
+import { UNREADABLE } from './vault.js'
+
+const TEAR_DOWN_MS = 2500
+
+export class Connections {
+  constructor(
+    private readonly links: Links,
+    private readonly stopping: AbortSignal,
+  ) {}
+
+  async list(tenantId: string): Promise<ConnectionList> {
+    const { cache, store, publicUrl, hasExecutor } = this.links.host
+    const { connections } = await cache.current(tenantId)
+    const health = await readHealth(store.db, tenantId)
+    const items = connections.map((saved) => this.#describe(saved, health))
+    return { items, next_cursor: null, public_url: publicUrl ?? null, has_default_executor: hasExecutor }
+  }
+
+  async read({ tenantId, name }: ConnectionKey): Promise<Connection> {
+    const found = (await this.list(tenantId)).items.find((item) => item.name === name)
+    if (!found) throw notFound('connection')
+    return found
+  }
+
+  async save(owner: ConnectionKey & { isRestricted: boolean }, value: unknown): Promise<Connection> {
+    const { store, now, wakeTasks } = this.links.host
+    await store.db.transaction(async (tx) => {
+      await touchTenant(tx, owner.tenantId)
+      const { connections } = await readTenant(tx, owner.tenantId)
+      await writeConnection(tx, readDefinition(this.links, owner, value, connections))
+      await restartTasks(tx, owner, now())
+    })
+    wakeTasks()
+    return this.read(owner)
+  }
+
+  async remove(key: ConnectionKey): Promise<void> {
+    const { store, wakeTasks } = this.links.host
+    const opened = await this.#open(key, AbortSignal.timeout(TEAR_DOWN_MS))
+    // One that no longer works must still be deletable.
+    await opened.use(null, async (provider, link) => provider.tearDown?.(link)).catch(providerError)
+    await deleteConnection(store.db, key)
+    wakeTasks()
+  }
+
+  async test(key: ConnectionKey): Promise<ConnectionTest> {
+    const opened = await this.#open(key)
+    try {
+      return { ok: true, error: null, found: await opened.use('call', (provider, link) => provider.test(link)) }
+    } catch (error) {
+      return { ok: false, error: providerError(error).message, found: null }
+    }
+  }
+
+  /** Resolves once all that the hook brought is committed. */
+  async receive(key: ConnectionKey, hook: Hook): Promise<void> {
+    const opened = await this.#open(key)
+    const receiver = PROVIDERS[opened.saved.type].hook
+    if (!receiver) throw notFound('hook')
+    try {
+      await opened.use('receive', (_provider, link) => receiver.receive(link, hook))
+    } catch (error) {
+      if (error instanceof Unproven) throw new Problem(401, 'unproven', "The provider's proof is missing or wrong.")
+      providerError(error)
+      // Its cause is for the owner, and anyone may have sent this.
+      throw new Problem(500, 'connection_failed', "It could not be taken. The connection's status has the cause.")
+    }
+    await this.links.health.record(opened.saved, 'event')
+  }
+
+  async fetchMedia(key: ConnectionKey, fileId: string): Promise<{ bytes: Buffer; type: string | null }> {
+    const opened = await this.#open(key)
+    try {
+      return await opened.use(null, (provider, link) => {
+        if (!provider.channel?.fetchMedia) throw notFound('attachment')
+        return provider.channel.fetchMedia(link, fileId)
+      })
+    } catch (error) {
+      throw new Problem(502, 'provider_failed', `The attachment could not be fetched: ${providerError(error).message}`)
+    }
+  }
+
+  async #open({ tenantId, name }: ConnectionKey, signal = this.stopping): Promise<Opened> {
+    const tenant = await this.links.host.cache.current(tenantId)
+    const saved = tenant.connections.find((connection) => connection.name === name)
+    if (!saved) throw notFound('connection')
+    return this.links.open(tenant, saved, signal)
+  }
+
+  #describe(saved: SavedConnection, health: HealthRow[]): Connection {
+    const { name, type, fields, secretNames } = saved
+    const hasHook = PROVIDERS[type].hook !== undefined
+    const isReadable = this.links.host.vault.open(saved) !== null
+    return {
+      name,
+      type,
+      ...fields,
+      secrets: isReadable ? secretNames : [],
+      hook_path: hasHook ? hookPathOf(saved) : null,
+      hook_url: hasHook ? this.links.hookUrlOf(saved) : null,
+      status: statusOf(
+        health.filter((row) => row.name === name),
+        isReadable ? null : UNREADABLE,
+      ),
+    }
+  }
+}

@@ -1,0 +1,79 @@
+// One payment for each plan that asks for it, and an end to its link once the dialog no longer waits for it.
+import type { Receipt } from '../../../machines/dialog/context.js'
+import { paymentRequestSchema } from '../../contract/payment-request.js'
+import { describeErrors, fieldErrors } from '../../contract/problem.js'
+import { type Attempted, type Delivery, type Destination, SENT } from '../../delivery/destination.js'
+import { PLAN_NOTES, type SavedConnection } from '../../store/connections/saved.js'
+import { queueWatch } from '../../store/connections/tasks.js'
+import { readReceipts } from '../../store/dialogs/list-spoken.js'
+import type { Tenant } from '../../store/tenants/read-tenant.js'
+import { isPaymentRequest } from '../../tenants/wiring.js'
+import type { Host } from '../host.js'
+import { failureOf, type Links, type Opened, providerError } from '../links.js'
+import type { Payment, Payments } from '../provider.js'
+import type { Config } from '../providers.js'
+import { actionsToRun } from './reply-fate.js'
+
+/** No id holds a line break. */
+function openLinksOf(dialogId: string): string {
+  return `open_link:${dialogId}\n`
+}
+
+async function makePayment(host: Host, opened: Opened, delivery: Delivery, config: unknown): Promise<Attempted> {
+  const { saved, notes, dialogs } = opened
+  const { dialogId } = delivery.key
+  const planId = delivery.plan.plan_id
+  const read = paymentRequestSchema.safeParse(config)
+  if (!read.success) return { status: 'failed', isFinal: true, error: describeErrors(fieldErrors(read.error)) }
+  const dialog = await dialogs.view(dialogId)
+  if (!dialog) return SENT
+
+  // A provider forgets its keys after a day, and a dead plan can be tried again later than that.
+  const key = `${PLAN_NOTES}${planId}:payment`
+  const payment =
+    (await notes.read<Payment>(key)) ??
+    (await opened.use('call', ({ payments }, link) =>
+      (payments as Payments<Config>).create(link, read.data, { key: planId, dialog }),
+    ))
+  await notes.write(key, payment, dialogId)
+  const { amount, currency } = read.data
+  const requested = { type: 'payment.requested', payment_id: payment.id, amount, currency }
+  const posted = await dialogs.post(dialogId, requested, { key, link: payment.url })
+  if (posted.status === 'refused') return { status: 'failed', isFinal: true, error: posted.detail }
+  if (saved.watches) {
+    // Only now, or a watch could take it for a link whose wait is over. And the wait may be over already.
+    await notes.write(openLinksOf(dialogId) + payment.id, true, dialogId)
+    await queueWatch(host.store.db, saved, dialogId, host.now())
+  }
+  return SENT
+}
+
+export function paymentsLane(links: Links, tenant: Tenant, saved: SavedConnection | undefined): Destination {
+  return {
+    keepsOwnTime: true,
+    async deliver(delivery, signal) {
+      const actions = await actionsToRun(links.host, delivery, tenant.settings, isPaymentRequest)
+      if (!actions) return { status: 'waiting' }
+      if (!actions[0]) return SENT
+      if (!saved) return { status: 'failed', isFinal: true, error: 'its connection was deleted' }
+      return makePayment(links.host, links.open(tenant, saved, signal), delivery, actions[0].action_config).catch(
+        (error) => failureOf(saved, providerError(error)),
+      )
+    },
+    alarm: (_delivery, error) => ({ type: 'escalation.requested', reason: `no payment link could be made (${error})` }),
+  }
+}
+
+export async function endStaleLinks({ store }: Host, opened: Opened, dialogId: string): Promise<void> {
+  const { saved, notes, dialogs } = opened
+  // Before the view, which is then at least as new as each of them.
+  const open = await notes.under(openLinksOf(dialogId))
+  const awaited = open.size > 0 ? (await dialogs.view(dialogId))?.payment?.payment_id : undefined
+  for (const id of open.keys()) {
+    if (id === awaited) continue
+    const [receipt] = (await readReceipts(store.db, { tenantId: saved.tenantId, dialogId }, [`payment:${id}`])).values()
+    const isPaid = receipt !== undefined && (JSON.parse(receipt) as Receipt).status !== 'marked'
+    if (!isPaid) await opened.use('watch', async ({ payments }, link) => payments?.cancel?.(link, id))
+    await notes.remove(openLinksOf(dialogId) + id)
+  }
+}

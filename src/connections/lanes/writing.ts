@@ -1,0 +1,121 @@
+// The model's part in a channel's plan: it is asked for the words, and its other wishes become events.
+
+import type { Delivery } from '../../delivery/destination.js'
+import { maySend, storedPlan } from '../../dialogs/may-send.js'
+import { readRecord } from '../../dialogs/record.js'
+import { readDialogState } from '../../dialogs/state.js'
+import { readPlan } from '../../store/dialogs/read-plan.js'
+import type { Tenant } from '../../store/tenants/read-tenant.js'
+import { connectionFor } from '../../tenants/wiring.js'
+import { type Links, type Opened, providerError } from '../links.js'
+import { ProviderError } from '../provider.js'
+import type { WriteRequest, Written } from '../writer.js'
+
+const TRIES = 3
+/** A client is waiting, whatever the model's server asks for. */
+const MAX_PAUSE_MS = 20_000
+/** Notes and unsent replies are among them, and the model is to see 20 turns. */
+const TRANSCRIPT_ITEMS = 60
+const APPROVALS = ['approved', 'draft_overdue_sent']
+
+/** One attempt at one plan of a channel. */
+export interface Turn {
+  links: Links
+  tenant: Tenant
+  channel: Opened
+  delivery: Delivery
+  signal: AbortSignal
+}
+
+/** What the agent wants once its reply has gone out. */
+interface Move {
+  planId: string
+  event: { type: 'agent.handoff'; to: string } | { type: 'agent.done' }
+}
+
+function moveKey({ key }: Delivery): string {
+  return `agent_move:${key.dialogId}`
+}
+
+/** A model takes long enough for an operator to have stepped in, or closed the dialog. */
+async function isStillWanted({ links, tenant, delivery: { key, stored } }: Turn): Promise<boolean> {
+  const [row] = await readPlan(links.host.store.db, { ...key, seq: stored.seq })
+  if (!row) return false
+  const state = readDialogState(row.state)
+  if (stored.author === 'draft') return state.memory.draft?.planId === stored.plan.plan_id
+  return maySend(storedPlan(stored.seq, readRecord(row.record), row.author, row.is_overtaken), state, tenant.settings)
+}
+
+export async function callPerson(turn: Turn, reason: string): Promise<void> {
+  const { key, plan } = turn.delivery
+  if (await isStillWanted(turn))
+    await turn.channel.dialogs.post(
+      key.dialogId,
+      { type: 'escalation.requested', reason },
+      { key: `person:${plan.plan_id}` },
+    )
+}
+
+async function requestOf({ links: { host }, tenant, channel, delivery }: Turn): Promise<WriteRequest | null> {
+  const { key, plan, stored } = delivery
+  const state = delivery.state()
+  const [dialog, transcript, team] = await Promise.all([
+    channel.dialogs.view(key.dialogId),
+    channel.dialogs.transcript(key.dialogId, TRANSCRIPT_ITEMS),
+    host.cache.teamOf(key.tenantId, state),
+  ])
+  const agentsTurn = state.memory.team?.turn
+  const takesPayments =
+    host.hasExecutor || tenant.connections.some(({ role }) => role === 'payments' || role === 'executor')
+  const handoffs = team && agentsTurn ? team.allowedHandoffs(agentsTurn) : []
+  return dialog && { seq: stored.seq, plan, dialog, transcript, takesPayments, handoffs }
+}
+
+async function askModel(turn: Turn): Promise<Written | null> {
+  const { links, tenant, delivery, signal } = turn
+  const model = connectionFor(tenant, 'model')
+  if (!model) throw new ProviderError('the tenant has no model', { isFinal: true })
+  const request = await requestOf(turn)
+  if (!request) return null
+  const opened = links.open(tenant, model, signal)
+  const written = await opened.use('call', async (provider, link) => provider.write?.(link, request))
+  await links.health.record(model, 'event')
+  const { handoffTo: to, isDone } = written as Written
+  if (delivery.plan.agent) {
+    const event = to === null ? isDone && { type: 'agent.done' } : { type: 'agent.handoff', to }
+    // It replaces the move of any earlier reply, which has then been rejected or superseded.
+    const move = event ? { planId: delivery.plan.plan_id, event } : null
+    await turn.channel.notes.write(moveKey(delivery), move, delivery.key.dialogId)
+  }
+  return written as Written
+}
+
+/** Makes the move that came with this plan's words, or with the draft that it approves. */
+export async function makeMove({ channel: { notes, dialogs }, delivery }: Turn): Promise<void> {
+  const { key, stored } = delivery
+  const { plan_id: planId, reason_code: code, agent } = stored.plan
+  const move = agent && (await notes.read<Move | null>(moveKey(delivery)))
+  if (!move || (move.planId !== planId && !APPROVALS.includes(code))) return
+  await dialogs.post(key.dialogId, { ...move.event, plan_id: planId }, { key: `move:${move.planId}` })
+  await notes.remove(moveKey(delivery))
+}
+
+/** The fields of `reply.ready`, or null if there is to be no reply. Throws if the model is to be tried again. */
+export async function writeReply(turn: Turn): Promise<{ text: string; payment?: Written['payment'] } | null> {
+  let written: Written | null
+  try {
+    written = await askModel(turn)
+  } catch (error) {
+    const { message, fault } = providerError(error)
+    if (turn.signal.aborted || (!fault.isFinal && turn.delivery.attempts + 1 < TRIES))
+      throw new ProviderError(`the model: ${message}`, {
+        retryAfterMs: Math.min(fault.retryAfterMs ?? 0, MAX_PAUSE_MS),
+      })
+    await callPerson(turn, `the model wrote no reply (${message})`)
+    return null
+  }
+  if (written?.handover) await callPerson(turn, written.handover)
+  else if (written?.reply) return { text: written.reply, payment: written.payment }
+  else if (written && (await isStillWanted(turn))) await makeMove(turn)
+  return null
+}

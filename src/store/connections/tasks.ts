@@ -1,0 +1,138 @@
+import { and, isNotNull, isNull, type SQL, sql } from 'drizzle-orm'
+import { sameDialog } from '../dialogs/of-dialog.js'
+import { connectionTasks as tasks } from '../schema.js'
+import { roomLeft, sharesOf } from '../shares.js'
+import { type Db, fromMs, jsonParam, statement } from '../store.js'
+import { type ConnectionKey, ofConnection, shareOf } from './saved.js'
+
+export type Work = 'set_up' | 'poll' | 'watch'
+
+export interface Task extends ConnectionKey {
+  dialogId: string
+  work: Work
+  share: string
+  wanted: number
+  attempts: number
+  lease: string
+}
+
+const { placeholder } = sql
+
+/** For an insert `as task`. One that is failing keeps its pause. */
+export const WANT_AGAIN: SQL = sql`on conflict (tenant_id, dialog_id, name) do update set wanted = task.wanted + 1`
+
+export async function queueWatch(db: Db, key: ConnectionKey, dialogId: string, nowMs: number): Promise<void> {
+  await db.execute(sql`
+    insert into ${tasks} as task (tenant_id, dialog_id, name, share, work, due_at)
+    values (${key.tenantId}, ${dialogId}, ${key.name}, ${shareOf(key)}, 'watch', ${fromMs(nowMs)}) ${WANT_AGAIN}`)
+}
+
+/** After a save: the connection is set up anew, and what was failing is tried at once. */
+export async function restartTasks(tx: Db, key: ConnectionKey, nowMs: number): Promise<void> {
+  await tx.execute(sql`
+    insert into ${tasks} as task (tenant_id, dialog_id, name, share, work, due_at)
+    values (${key.tenantId}, '', ${key.name}, ${shareOf(key)}, 'set_up', ${fromMs(nowMs)})
+    ${WANT_AGAIN}, work = excluded.work`)
+  const idle = tx
+    .select({ dialogId: tasks.dialogId })
+    .from(tasks)
+    .where(and(ofConnection(tasks, key), isNull(tasks.lease)))
+    .for('update', { skipLocked: true })
+  await tx
+    .update(tasks)
+    .set({ attempts: 0, dueAt: new Date(nowMs) })
+    .where(and(ofConnection(tasks, key), sql`${tasks.dialogId} in ${idle}`))
+}
+
+/** `limits` gives the most of each kind of work that a connection may have in progress. */
+export const claimTasks = statement<
+  { nowMs: number; untilMs: number; lease: string; limits: string; busy: string },
+  Task
+>(
+  'claim_tasks',
+  sql`
+    with ${sharesOf(tasks, sql`wanted > 0`)}, due as materialized (
+      select due.* from shares s, json_each_text(${jsonParam('limits')}) kind, lateral (
+        select tenant_id, dialog_id, name from ${tasks}
+        where wanted > 0 and share = s.share and work = kind.key collate "C" and due_at <= ${fromMs(placeholder('nowMs'))}
+        order by due_at limit ${roomLeft(sql`kind.value::int`, sql`kind.key || s.share`)} for update skip locked
+      ) due
+    )
+    update ${tasks} task set due_at = ${fromMs(placeholder('untilMs'))}, lease = ${placeholder('lease')}::uuid
+    from due where ${sameDialog('task', 'due')} and task.name = due.name
+    returning task.tenant_id as "tenantId", task.dialog_id as "dialogId", task.name, work, share, wanted, attempts, lease::text`,
+)
+
+/** Those of the parameter `tasks` whose lease still holds, locked in key order. */
+const held = sql`
+  held as materialized (
+    select i.*, task.wanted <> i.wanted as is_wanted_again
+    from (
+      select * from json_to_recordset(${jsonParam('tasks')}) as i(
+        n int, tenant_id text collate "C", dialog_id text collate "C", name text collate "C", lease uuid, wanted int,
+        next_work text, due_ms float8, attempts int)
+      order by tenant_id, dialog_id, name
+    ) i, lateral (
+      select wanted from ${tasks} task
+      where task.tenant_id = i.tenant_id and task.dialog_id = i.dialog_id and task.name = i.name and task.lease = i.lease for update
+    ) task
+  )`
+const isHeld = sql`${sameDialog('task', 'i')} and task.name = i.name`
+
+function rowOf({ tenantId, dialogId, name, lease, wanted }: Task): object {
+  return { tenant_id: tenantId, dialog_id: dialogId, name, lease, wanted }
+}
+
+const renew = statement<{ tasks: string; untilMs: number }, { n: number; is_wanted_again: boolean }>(
+  'renew_tasks',
+  sql`
+    with ${held}
+    update ${tasks} task set due_at = ${fromMs(placeholder('untilMs'))} from held i where ${isHeld}
+    returning i.n, i.is_wanted_again`,
+)
+
+/** Answers with those that are still held, and whether each has been asked for again. */
+export async function renewTasks(db: Db, running: Task[], untilMs: number): Promise<Map<Task, boolean>> {
+  const rows = running.map((task, n) => ({ ...rowOf(task), n }))
+  const renewed = await renew(db, { tasks: JSON.stringify(rows), untilMs })
+  return new Map(renewed.map((row) => [running[row.n] as Task, row.is_wanted_again]))
+}
+
+export interface TaskEnd {
+  task: Task
+  /** Null when nothing is left to do. */
+  next: { work: Work; dueMs: number; attempts: number } | null
+}
+
+// A save restarts the connection's own task. A dialog's next change does not end its pause, which the provider may have asked for.
+const restarts = sql`i.is_wanted_again and (i.next_work is null or i.dialog_id = '')`
+const settle = statement<{ tasks: string; nowMs: number }, never>(
+  'settle_tasks',
+  sql`
+    with ${held}, done as (
+      delete from ${tasks} task using held i where i.next_work is null and not i.is_wanted_again and ${isHeld}
+    )
+    update ${tasks} task set lease = null,
+      work = case when i.is_wanted_again then task.work else i.next_work end,
+      attempts = case when ${restarts} then 0 else i.attempts end,
+      due_at = ${fromMs(sql`(case when ${restarts} then ${placeholder('nowMs')}::float8 else i.due_ms end)`)}
+    from held i where (i.next_work is not null or i.is_wanted_again) and ${isHeld}`,
+)
+
+export async function settleTasks(db: Db, ends: TaskEnd[], nowMs: number): Promise<void> {
+  const rows = ends.map(({ task, next }) => ({
+    ...rowOf(task),
+    next_work: next?.work,
+    due_ms: next?.dueMs,
+    attempts: next?.attempts,
+  }))
+  await settle(db, { tasks: JSON.stringify(rows), nowMs })
+}
+
+/** Only for the embedded store, where any lease found at start is a dead process's. */
+export async function releaseTaskLeases(db: Db, nowMs: number): Promise<void> {
+  await db
+    .update(tasks)
+    .set({ lease: null, dueAt: new Date(nowMs) })
+    .where(isNotNull(tasks.lease))
+}
