@@ -1,4 +1,5 @@
-// The service, a sample shop and the example executor in one process, on throwaway data.
+// The service and a sample shop in one process, on throwaway data. The visitor's chat runs on the shop's connections,
+// and the seeded dialogs, which came from a pipeline, on the example executor.
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
@@ -14,7 +15,8 @@ import { Shop } from './chat.js'
 import { BURST_DIALOG_ID, FIRST_DIALOG_ID, PRICE_DIALOG_ID, seedInbox, type Undelivered } from './inbox.js'
 import { serveMedia } from './media.js'
 import { seedPastWeek } from './past-week.js'
-import { SETTINGS, TENANT_ID, TENANT_PATH } from './shop.js'
+import { SETTINGS, TENANT_PATH } from './shop.js'
+import { connect, startStandIns, VISITOR_DIALOG_ID } from './stand-ins.js'
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const
 
@@ -40,20 +42,23 @@ async function seed(shop: Shop, nowMs: number): Promise<Undelivered> {
   return seedInbox(shop, nowMs)
 }
 
-function instructions(url: string): string {
-  const message = JSON.stringify({ tenant_id: TENANT_ID, dialog_id: 'tg-50001', text: 'Do you fix tablets?' })
+function instructions(url: string, chatUrl: string): string {
   return `
-The demo is at ${url}
+The console is at ${url}
+Write to the shop as a client at ${chatUrl}, or:
+  curl ${chatUrl}/messages -d 'Do you fix tablets?'
 
-  1. Open it, and choose ${FIRST_DIALOG_ID} in the inbox.
-  2. Approve the draft, or edit it first.
-  3. Watch here: the example executor prints each reply that it sends.
+  1. The bot answers, after ${SETTINGS.burst.window_seconds} seconds in case you write more. Each reply is printed here.
+  2. Ask "How much is a screen?". A price waits: approve it in the console, in ${VISITOR_DIALOG_ID}.
+  3. Ask for a person, and answer as one there.
 
-In ${PRICE_DIALOG_ID} the bot chats alone, but its price waits for you.
-In ${BURST_DIALOG_ID} three quick messages got one draft.
+The model is a script, not an AI, and the chat stands in for Telegram. The service reaches
+both through its real connections, which the console lists under Connections.
 
-Write to the shop as a client. Messages under ${SETTINGS.burst.window_seconds} seconds apart get one draft:
-  curl ${url}/elo-block3-planner -d '${message}'
+The inbox also has dialogs from a pipeline, which the example executor answers:
+  ${FIRST_DIALOG_ID} has a draft to approve or edit.
+  In ${PRICE_DIALOG_ID} the bot chats alone, but its price waits for you.
+  In ${BURST_DIALOG_ID} three quick messages got one draft.
 
 Ctrl+C stops the demo and removes its data.
 `
@@ -71,7 +76,7 @@ function exit(): void {
   process.exit()
 }
 
-export async function runDemo(options: ServiceOptions): Promise<void> {
+async function runShop(options: ServiceOptions, standInsUrl: string): Promise<void> {
   const executorSecret = `whsec_${randomBytes(32).toString('base64')}`
   for (const signal of STOP_SIGNALS) process.on(signal, exit)
   const dataDir = throwawayFolder()
@@ -92,11 +97,13 @@ export async function runDemo(options: ServiceOptions): Promise<void> {
   const running = await startService(
     { ...options, dataDir, executorUrl, executorSecret },
     async (service) => {
-      const { deadPlanId, failingPlanId } = await seed(new Shop(service, clock, executorUrl), Date.now())
+      const shop = new Shop(service, clock, executorUrl)
+      const { deadPlanId, failingPlanId } = await seed(shop, Date.now())
       refusals.set(deadPlanId, answerWith(422)).set(failingPlanId, answerWith(503))
       await service.runtime.dispatcher.drain()
       refusals.delete(deadPlanId)
       past = null
+      await connect(shop, standInsUrl)
     },
     () => past?.nowMs ?? Date.now(),
   )
@@ -104,7 +111,12 @@ export async function runDemo(options: ServiceOptions): Promise<void> {
 
   const stopped = runUntilSignal(running)
   for (const signal of STOP_SIGNALS) process.off(signal, exit)
-  console.log(instructions(running.server.url))
+  console.log(instructions(running.server.url, standInsUrl))
   await stopped
   executor.close().closeAllConnections()
+}
+
+export async function runDemo(options: ServiceOptions): Promise<void> {
+  const standIns = await startStandIns()
+  await runShop(options, standIns.url).finally(standIns.close)
 }

@@ -4,11 +4,23 @@ import type { Message } from '../client/index.js'
 export const TENANT_ID = 'repair-shop'
 export const TENANT_PATH = `/v1/tenants/${TENANT_ID}`
 export const MINUTE_MS = 60_000
+export const CHANNEL_NAME = 'demo-chat'
+
+const KNOWLEDGE = [
+  'We fix phones and tablets, usually the same day.',
+  'A new screen costs €129.',
+  'A new battery costs €59.',
+  'A new charging port costs €49.',
+  'Our opening hours are 9:00 to 19:00, and on Sundays 11:00 to 16:00.',
+  'Here is where to find us: our address is the north exit of the central station.',
+  'Every repair has a 90-day warranty.',
+]
 
 /** The timeouts are long, so that nothing in the inbox expires while someone looks around. */
 export const SETTINGS = {
   operator_mode: 'semi_auto',
-  channel_accounts: { 'web-chat': { operator_mode: 'auto' } },
+  channel_accounts: { 'web-chat': { operator_mode: 'auto' }, [CHANNEL_NAME]: { operator_mode: 'auto' } },
+  bot: { instructions: 'You answer for a phone repair shop.', knowledge: KNOWLEDGE.join('\n') },
   stages: {
     quote: { template_id: 'repair_quote', on_enter_actions: [{ type: 'send_template', template_id: 'price_list' }] },
     booking: { on_enter_actions: [{ type: 'schedule_reminder', hours_before: 2 }] },

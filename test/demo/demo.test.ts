@@ -2,13 +2,15 @@ import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
-import { callerOf, ok, scratchFolder } from '../support/service.js'
+import { button, describeInBrowser, shows } from '../support/browser.js'
+import { callerOf, ok, scratchFolder, startExecutor } from '../support/service.js'
 
 const COMMAND = ['dist/src/cli/main.js', 'demo', '--port', '0']
 const temporary = scratchFolder()
 let child
 let output = ''
 let call
+let chatUrl
 
 const read = (path) => ok(call('GET', path))
 const printed = (text) => vi.waitFor(() => expect(output).toContain(text), { timeout: 100_000, interval: 100 })
@@ -22,6 +24,7 @@ beforeAll(async () => {
   })
   await printed('Ctrl+C')
   call = callerOf(fetch, `${/http\S+/.exec(output)[0]}/v1/tenants/repair-shop`)
+  chatUrl = /as a client at (http[^\s,]+)/.exec(output)[1]
 })
 afterAll(() => {
   child.kill('SIGKILL')
@@ -143,6 +146,60 @@ test('the dead delivery goes out on a retry', async () => {
   await vi.waitFor(async () => expect((await reply()).status).toBe('sent'), { timeout: 10_000 })
 })
 
+const VISITOR = '/dialogs/demo-chat:1001'
+const write = (body, headers) => fetch(`${chatUrl}/messages`, { method: 'POST', body, headers })
+const visitorHas = (fields) =>
+  vi.waitFor(async () => expect(await read(VISITOR)).toMatchObject(fields), { timeout: 30_000, interval: 100 })
+
+test("the printed curl line is answered through the shop's own connections, which are healthy", async () => {
+  expect(output).toContain('The model is a script')
+  const [, url, body] = /curl (\S+) -d '(.*)'/.exec(output)
+  await fetch(url, { method: 'POST', body })
+  await printed('[demo-chat:1001] reply sent: We fix phones and tablets')
+  const { items } = await read('/connections')
+  expect(items.map(({ type, status }) => [type, status.ok]).sort()).toEqual([
+    ['model', true],
+    ['telegram', true],
+  ])
+  for (const { name } of items) expect(await ok(call('POST', `/connections/${name}/test`))).toMatchObject({ ok: true })
+})
+
+test('the chat refuses an empty message, and one from another site', async () => {
+  expect((await write(' ')).status).toBe(422)
+  expect((await write('Hello', { origin: 'https://example.com' })).status).toBe(403)
+})
+
+describeInBrowser('the chat page', {}, (rig) => {
+  test('shows a price once it is approved in the console', async () => {
+    const [chat, desk] = [await rig.newPage(), await rig.newPage()]
+    await chat.goto(chatUrl)
+    await chat.getByLabel('Your message').fill('How much is a <b>screen</b>?')
+    await button(chat, 'Send').click()
+    await shows(chat.getByRole('log'), 'How much is a <b>screen</b>?')
+    await visitorHas({ pending: { draft: 'A new screen costs €129.', reason_code: 'price_needs_approval' } })
+    expect(await (await fetch(`${chatUrl}/messages`)).text()).not.toContain('€129')
+    await desk.goto(`${/http\S+/.exec(output)[0]}/#/repair-shop/inbox/demo-chat%3A1001`)
+    await desk.getByRole('button', { name: /^Approve/ }).click()
+    await shows(chat.getByRole('log'), 'A new screen costs €129.')
+  })
+})
+
+test('the script quotes the knowledge as it is now, for each message of a burst', async () => {
+  const settings = await read('/settings')
+  const knowledge = `${settings.bot.knowledge}\nParking is free.`
+  await ok(call('PUT', '/settings', { ...settings, bot: { knowledge } }))
+  await write('Is there parking?')
+  await write('And a warranty?')
+  await printed('reply sent: Parking is free. Every repair has a 90-day warranty.')
+})
+
+test("a visitor who asks for a person gets an operator's answer", async () => {
+  await write('Can I talk to a person?')
+  await visitorHas({ wait_for_event: 'operator_response' })
+  await ok(call('POST', `${VISITOR}/events`, { type: 'operator.reply', text: 'A person here.', operator_id: 'op' }))
+  await printed('[demo-chat:1001] reply sent: A person here.')
+})
+
 test('Ctrl+C removes the data', async () => {
   expect(readdirSync(temporary.path)).toHaveLength(1)
   child.kill('SIGINT')
@@ -157,6 +214,14 @@ test('so does Ctrl+C during the start', async () => {
   await once(early, 'exit')
   expect(readdirSync(temporary.path)).toEqual([])
 })
+
+test('a port that is taken ends it, stand-ins and all', async () => {
+  const taken = await startExecutor()
+  const late = spawn(process.execPath, [...COMMAND, '--port', new URL(taken.url).port], {
+    env: { TMPDIR: temporary.path },
+  })
+  expect(await once(late, 'exit').finally(taken.close)).toEqual([2, null])
+}, 120_000)
 
 test('it listens only on loopback', () => {
   const { status, stderr } = spawnSync(process.execPath, [...COMMAND, '--host', '0.0.0.0'], { encoding: 'utf8' })
