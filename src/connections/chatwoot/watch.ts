@@ -1,5 +1,5 @@
 import type { DialogView } from '../../contract/answers.js'
-import { chatIdOf, ProviderError } from '../provider.js'
+import { chatIdOf } from '../provider.js'
 import { postNote } from './api.js'
 import type { ChatwootLink } from './config.js'
 import { showDraft } from './drafts.js'
@@ -33,13 +33,8 @@ async function tellOfNeeds(link: ChatwootLink, chatId: string, dialog: DialogVie
 export async function watch(link: ChatwootLink, dialog: DialogView): Promise<void> {
   const chatId = chatIdOf(link, dialog.dialog_id)
   if (chatId === null) return
-  try {
-    // The status first: a note that is refused must not keep the conversation from agents.
-    await mirrorStatus(link, chatId)
-    await tellOfNeeds(link, chatId, dialog)
-    await showDraft(link, chatId, dialog)
-  } catch (error) {
-    // A deleted conversation has nobody to tell.
-    if (!(error instanceof ProviderError && error.fault.isFinal && error.fault.isAboutDialog)) throw error
-  }
+  // The status first: a note that is refused must not keep the conversation from agents.
+  await mirrorStatus(link, chatId)
+  await tellOfNeeds(link, chatId, dialog)
+  await showDraft(link, chatId, dialog)
 }
