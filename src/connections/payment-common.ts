@@ -5,8 +5,6 @@ import { isRecord } from '../contract/json.js'
 import { isBlank, trimmedId } from '../contract/lenient.js'
 import { type Hook, type Link, type Payment, ProviderError } from './provider.js'
 
-type Attempt<Body> = { body: Body } | { payment: Payment }
-
 interface Making<Body> {
   key: string
   dialogId: string
@@ -21,10 +19,7 @@ export type PaymentEvent = { payment_id: string } & (
   | { type: 'payment.cancelled' }
 )
 
-/**
- * A provider refuses a repeated key with another body, and forgets a key after a day. So the first body is kept for
- * retries, whatever has happened to the client's details or the connection since, and then the payment in its place.
- */
+/** A provider refuses a repeated key with another body, and the client's details or the connection may have changed. */
 export async function makeOnce<Body>(link: Link<unknown>, making: Making<Body>): Promise<Payment> {
   const { key, dialogId } = making
   // Tenants may share an account. 64 characters is the most that YooKassa takes.
@@ -32,16 +27,10 @@ export async function makeOnce<Body>(link: Link<unknown>, making: Making<Body>):
     .update(JSON.stringify([link.tenantId, dialogId, key]))
     .digest('hex')
   const note = `attempt:${idempotencyKey}`
-  let attempt = await link.notes.read<Attempt<Body>>(note)
-  while (!attempt) {
-    const first = { body: making.compose() }
-    attempt = (await link.notes.add(note, first, dialogId)) ? first : await link.notes.read<Attempt<Body>>(note)
-  }
-  if ('payment' in attempt) return attempt.payment
+  const body = (await link.notes.read<Body>(note)) ?? making.compose()
+  await link.notes.write(note, body, dialogId)
   try {
-    const payment = await making.send(attempt.body, idempotencyKey)
-    await link.notes.write(note, { payment }, dialogId)
-    return payment
+    return await making.send(body, idempotencyKey)
   } catch (error) {
     // Once the owner has put the cause right, the refused body must not be sent again.
     if (error instanceof ProviderError && error.fault.isFinal) await link.notes.remove(note)
