@@ -1,4 +1,4 @@
-import { because } from '../reasons.js'
+import { because, type ReasonCode } from '../reasons.js'
 import type { Agent, Team } from '../team.js'
 import {
   type Goal,
@@ -33,8 +33,7 @@ export interface NamedPlan {
   maySend: boolean
   hasReply: boolean
   approvedText: string | null
-  /** An operator released it from a draft. */
-  wasApproved: boolean
+  reasonCode: ReasonCode
   isSuperseded: boolean
   goal: Goal | null
   /** The client-facing ones that may still run. */
@@ -127,7 +126,7 @@ export const INITIAL_CONTEXT: DialogContext = {
       maySend: true,
       hasReply: true,
       approvedText: null,
-      wasApproved: false,
+      reasonCode: 'no_stage_rule',
       isSuperseded: false,
       goal: null,
       actions: [],

@@ -41,7 +41,7 @@ function named(stored: StoredPlan, state: DialogState, settings: Settings): Name
     maySend: maySend(stored, state, settings),
     hasReply: plan.should_respond,
     approvedText: plan.approved_text,
-    wasApproved: plan.reason_code === 'approved',
+    reasonCode: plan.reason_code,
     isSuperseded: isSuperseded(stored, state, settings),
     goal: plan.response_goal,
     actions: withoutForbidden(actionsStillDue(stored, state), settings).actions.filter(

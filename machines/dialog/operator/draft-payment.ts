@@ -59,8 +59,9 @@ export const draftPaymentGuards = {
   replyAsksForPayment: ({ context: { facts }, event }: GuardArgs): boolean => {
     const [request, named] = [fieldOf(event, 'payment'), facts.namedPlan]
     if (!request || !named?.hasReply || named.approvedText !== null) return false
+    // An operator who left the words to the bot may have approved this very payment.
     const mark = markOf(paymentAction(request))
-    return !(named.wasApproved && named.actions.some((action) => markOf(action) === mark))
+    return !(named.reasonCode === 'approved' && named.actions.some((action) => markOf(action) === mark))
   },
   addsPaymentToDraft: ({ context, event }: GuardArgs): boolean => paymentForDraft(context, event) !== undefined,
   paymentLacksWords: ({ context, event }: GuardArgs): boolean =>

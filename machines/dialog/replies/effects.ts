@@ -67,6 +67,7 @@ export const replyGuards = {
   makesUpForFailure: ({ context: { memory, facts } }: GuardArgs): boolean =>
     FAILURES.includes(memory.owed?.why.reason_code) &&
     facts.namedPlan?.hasReply === true &&
+    facts.namedPlan.reasonCode !== 'payment_link' &&
     facts.namedPlan.seq >= (memory.message?.seq ?? 0),
   hasLostMaySend: ({ context }: GuardArgs): boolean => !context.facts.namedPlan?.maySend,
   lacksWords: ({ context, event }: GuardArgs): boolean =>
