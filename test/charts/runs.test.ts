@@ -135,6 +135,32 @@ test.each([
     ['no_stage_rule', 'price_needs_approval'],
   ],
   [
+    'a payment in the words',
+    {},
+    [
+      { type: 'message' },
+      { type: 'reply.ready', text: 'Pay', payment: { amount: '5', currency: 'EUR', description: 'Repair' } },
+      { type: 'operator.approve' },
+    ],
+    ['no_stage_rule', 'payment_needs_approval', 'approved'],
+  ],
+  [
+    'no writer',
+    { wiring: { hasWriter: false } },
+    [{ type: 'message' }, { type: 'operator.approve' }, { type: 'reply.unconfirmed' }],
+    ['no_writer', 'reply_unconfirmed'],
+  ],
+  [
+    'a payment provider',
+    { wiring: { takesPayments: true } },
+    [
+      { type: 'operator.request_payment' },
+      { type: 'payment.requested', link: 'https://pay.example/1' },
+      { type: 'payment.cancelled', notifies: true },
+    ],
+    ['operator_requested_payment', 'payment_link', 'payment_cancelled'],
+  ],
+  [
     'closed hours',
     { settings: { operator_mode: 'semi_auto', notices: { away: 'Closed' } }, opens_in_seconds: 3600 },
     [{ type: 'message' }, 0, 3899, 1],

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { stringifyJson } from '../../src/contract/json.js'
 import { MemoryDialog } from '../support/memory-dialog.js'
 import { withActions } from '../support/plans.js'
-import { randomSettings, randomStory } from '../support/random-dialogs.js'
+import { connectionMove, randomSettings, randomStory, randomWiring } from '../support/random-dialogs.js'
 import { play } from './promises/play.js'
 
 /** The stories must go far enough for the promises to be at stake. */
@@ -18,22 +18,38 @@ const CASES = `waived spot_check required_draft caught_text reply_beside_draft r
   superseded_asked superseded_failed follow_up follow_up_after_outage follow_up_superseded nudge_overdue closed_by_silence
   payment_reminder queued_link_dropped held_link_dropped payment_nudge_superseded refund
   handover_notice away_notice notice_superseded waited_for_opening`.split(/\s+/)
+const CONNECTED_CASES =
+  `no_writer model_payment_caught model_payment_approved model_payment_overdue model_payment_dropped
+  operator.request_payment payment_link link_superseded payment_cancelled reply_unconfirmed superseded_by_burst`.split(
+    /\s+/,
+  )
 const MIN_TIMES = 3
+const newSettings = fc.record({ settings: randomSettings })
 
-test('the promises hold over random settings and events', () => {
-  const story = randomStory({ maxLength: 70 }, fc.record({ settings: randomSettings }))
+/** Answers with how often each case was reached. */
+function playAll(story, wirings) {
   const times = {}
   const reached = (name) => {
     times[name] = (times[name] ?? 0) + 1
   }
   fc.assert(
-    fc.property(randomSettings, fc.boolean(), story, (settings, hasTeam, moves) =>
-      play(settings, hasTeam, moves, reached),
+    fc.property(randomSettings, fc.boolean(), story, wirings, (settings, hasTeam, moves, wiring) =>
+      play(settings, hasTeam, moves, reached, wiring),
     ),
     { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) },
   )
+  return times
+}
+
+test('the promises hold over random settings and events', () => {
+  const times = playAll(randomStory({ maxLength: 70 }, newSettings), fc.constant({}))
   expect(RULES.filter((rule) => !times[rule])).toEqual([])
   expect(CASES.filter((name) => !(times[name] >= MIN_TIMES))).toEqual([])
+})
+
+test('and with connections at random', () => {
+  const times = playAll(randomStory({ maxLength: 50 }, newSettings, [14, connectionMove]), randomWiring)
+  expect(CONNECTED_CASES.filter((name) => !(times[name] >= MIN_TIMES))).toEqual([])
 })
 
 test('the stored state stops growing while a draft is replaced again and again', () => {

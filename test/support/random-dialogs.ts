@@ -202,11 +202,33 @@ const episode = fc.oneof(
   fc.tuple(saying(PAYING), waiting(5, 10), fc.oneof(calmMove, event('payment.failed', payment), editOfPaying), paid),
 )
 
-/** A list of moves. `rarely` is one more kind of move. */
-export function randomStory(length, rarely = randomMove) {
+export const randomWiring = fc.record({
+  isOnChannel: fc.boolean(),
+  hasWriter: pick(true, true, true, false),
+  takesPayments: pick(true, true, false),
+})
+
+const fee = { amount: pick(10, 11), currency: pick('EUR'), description: pick('Repair') }
+const charging = event('reply.ready', { text: pick(...WRITTEN.keys()), payment: fc.record(fee) })
+/** `inner` is what only the service can add to an event. */
+const inner = (move, fields) => move.map((given) => ({ ...given, inner: fields }))
+
+/** What connections bring. */
+export const connectionMove = weighted(
+  [3, charging],
+  [4, fc.tuple(saying(), waiting(5), charging, fc.oneof(calmMove, charging, event('operator.approve')))],
+  [1, saying(withActions({ type: 'request_payment', amount: '10', currency: 'EUR', description: 'Stage' }))],
+  [1, event('operator.request_payment', { ...fee, ...operator })],
+  [2, inner(event('payment.requested', { ...payment, currency: fee.currency }), { link: 'https://pay.example/1' })],
+  [1, inner(event('payment.cancelled', payment), { notifies: true })],
+  [1, event('reply.unconfirmed')],
+)
+
+/** A list of moves. `rarely` is one more kind of move, and `others` are more as `[weight, move]`. */
+export function randomStory(length, rarely = randomMove, ...others) {
   const storyOf = (...parts) =>
     fc
-      .array(weighted(...parts, [1, rarely]), { ...length, size: 'max' })
+      .array(weighted(...parts, [1, rarely], ...others), { ...length, size: 'max' })
       .map((moves) => moves.flat().slice(0, length.maxLength))
   return fc.oneof(storyOf([40, randomMove]), storyOf([32, calmMove], [8, episode]))
 }

@@ -1,7 +1,9 @@
 // Promises 1 to 3: the bot is quiet while a person has the dialog, says only what is approved, and says it once.
 import assert from 'node:assert/strict'
 import { WRITTEN } from '../../support/random-dialogs.js'
-import { facesClient, isDraft, isEscalated, isNotice, isNudge, speaks, waitsForMore } from './reading.js'
+import { facesClient, isDraft, isEscalated, isLink, isNotice, isNudge, speaks, waitsForMore } from './reading.js'
+
+const isAboutPayment = ({ type, plan }) => type === 'operator.request_payment' || isLink(plan)
 
 export class ApprovalWitness {
   /** The one draft that may still be released. */
@@ -49,9 +51,9 @@ export class ApprovalWitness {
     const { type, plan, view } = entry
     const { before, settings, reached } = this.scene
     assert(!(isDraft(plan) && facesClient(plan)), 'a draft let a client-facing action out')
-    if (!speaks(plan) || /^operator\.(approve|reply|close)/.test(type)) return
-    // Their own witnesses see that these two say nothing else.
-    if (isNotice(plan) || plan.reason_code === 'closed_by_silence') return
+    if (!speaks(plan) || /^operator\.(approve|reply|close|request_payment)/.test(type)) return
+    // Their own witnesses see that these say nothing else.
+    if (isNotice(plan) || isLink(plan) || plan.reason_code === 'closed_by_silence') return
     const isEscalatedStill = isEscalated(before) && type !== 'operator.release'
     assert(plan.operator_mode !== 'manual' && !isEscalatedStill, 'the bot spoke while a person had the dialog')
     if (type === 'timer.approval') return assert.equal(settings.approval.on_timeout, 'approve')
@@ -81,6 +83,7 @@ export class ApprovalWitness {
       scene.reached('required_draft_overdue')
     if (releasable && view.pending?.plan_id === releasable.id && this.catches(view.pending.draft))
       Object.assign(releasable, { isRequired: true, mayStay: true })
+    if (releasable && view.pending?.reason_code.startsWith('payment_')) releasable.mayStay = true
     if (isDraft(plan)) {
       const isBesideRule = releasable?.isRequired && scene.isSteady && scene.modeWith(plan.agent) === 'auto'
       assert(!(isBesideRule && plan.reason_code === 'draft_pending'), 'a reply waits behind a required draft')
@@ -92,13 +95,17 @@ export class ApprovalWitness {
         id: plan.plan_id,
         mayTimeOut,
         isRequired,
-        mayStay: isRequired || namesRule || releasable?.mayStay,
+        mayStay: isRequired || namesRule || entry.rules.includes('approval.required') || releasable?.mayStay,
       }
       if (namesRule) scene.reached(type === 'reply.ready' ? 'caught_text' : 'required_draft')
       if (plan.reason_code === 'spot_check') scene.reached('spot_check')
     } else if (isEscalated(view) || /^(operator\.(approve|reject|reply)|timer\.approval)/.test(type))
       this.releasable = null
-    else if ((waitsForMore(plan) || (speaks(plan) && !isNotice(plan))) && !releasable?.mayStay) this.releasable = null
+    else if (
+      (waitsForMore(plan) || (speaks(plan) && !isNotice(plan) && !isAboutPayment(entry))) &&
+      !releasable?.mayStay
+    )
+      this.releasable = null
     if (view.pending) assert.equal(view.pending.plan_id, this.releasable?.id, 'an overtaken draft is still pending')
     else this.releasable = null
   }
@@ -116,7 +123,7 @@ export class ApprovalWitness {
     const { dialog, outgoing } = this.scene
     const isManual = this.scene.modeWith(null) === 'manual'
     for (const { plan, type } of outgoing.slice(-3)) {
-      if (plan.approved_text !== null || /close$/.test(type) || isNotice(plan)) continue
+      if (plan.approved_text !== null || /(close|request_payment)$/.test(type) || isNotice(plan)) continue
       if (isEscalated(this.scene.before) || (isManual && plan.operator_mode !== 'manual'))
         assert(!dialog.maySend(plan), 'a reply under way may be sent while a person has the dialog')
     }

@@ -6,6 +6,7 @@ import {
   has,
   isEscalated,
   isInBurst,
+  isLink,
   isNotice,
   isNudge,
   notifies,
@@ -62,7 +63,8 @@ export class AttentionWitness {
 
   /** A message that wanted a reply stays in the inbox until one goes out, or an operator decides otherwise. */
   nobodyIsLeftWaiting(entry) {
-    const { type, plan, view, replied, governance } = entry
+    const { type, plan, view, governance } = entry
+    const replied = entry.replied && !isLink(plan)
     const lostItsActions = governance?.removed_actions && type === 'timer.approval'
     if (isNotice(plan)) assert(!replied, 'a notice counted as an answer')
     if (wantsReply(entry)) this.isOwed = true

@@ -38,6 +38,8 @@ export class PaymentWitness {
       Object.assign(this, { waitSinceSeq: seq, wasReminded: false })
       if (before.payment?.payment_id) this.links.clear()
     }
+    // A repeated request starts the wait again.
+    if (rules.includes('payment.awaited')) this.wasReminded = false
     if (view.payment && entry.isLatest && input.funnel?.current_stage === 'pay') this.links.add(seq)
     assert(!this.hasSettledLink(plan?.actions_to_execute), 'a plan asks for a settled payment')
     assert(!this.hasSettledLink(view.pending?.held_actions), 'a draft asks for a settled payment')

@@ -7,6 +7,7 @@ import { gist } from '../../support/plans.js'
 import { namedPlanId, TEAM_DOCUMENT } from '../../support/random-dialogs.js'
 import { ApprovalWitness } from './approval.js'
 import { AttentionWitness } from './attention.js'
+import { ConnectionWitness } from './connections.js'
 import { FollowUpWitness } from './follow-ups.js'
 import { HoursWitness } from './hours.js'
 import { PaymentWitness } from './payments.js'
@@ -23,6 +24,7 @@ const WITNESSES = [
   FollowUpWitness,
   PaymentWitness,
   HoursWitness,
+  ConnectionWitness,
 ]
 
 /** Shows each entry as it is stored, so that `maySend` can be asked between two timers. */
@@ -42,8 +44,8 @@ class Story {
   /** The `seq` of each message's first version. */
   firstVersions = []
 
-  constructor(settings, hasTeam, reached) {
-    this.dialog = new WatchedDialog(settings, hasTeam ? TEAM : null)
+  constructor(settings, hasTeam, reached, wiring) {
+    this.dialog = new WatchedDialog(settings, hasTeam ? TEAM : null, wiring)
     this.dialog.onEntry = (entry) => this.see(entry)
     this.scene = new Scene(this.dialog, settings.hours, reached)
     this.witnesses = WITNESSES.map((Witness) => new Witness(this.scene))
@@ -72,7 +74,8 @@ class Story {
   post(move) {
     const planIds = this.dialog.history.flatMap(({ plan }) => plan?.plan_id ?? [])
     const fields = { plan_id: namedPlanId(move, planIds, this.dialog.view), ...move.fields }
-    const answer = this.dialog.attempt(move.type, fields)
+    if (fields.payment) fields.payment = { ...fields.payment, description: `model ${this.dialog.history.length}` }
+    const answer = this.dialog.attempt(move.type, fields, move.inner)
     for (const witness of this.witnesses) witness.hear?.({ type: move.type, ...fields }, answer)
   }
 
@@ -95,8 +98,8 @@ class Story {
 }
 
 /** `reached` is told the name of each rule, and of each case in which a promise was at stake. */
-export function play(settings, hasTeam, moves, reached) {
-  const story = new Story(settings, hasTeam, reached)
+export function play(settings, hasTeam, moves, reached, wiring) {
+  const story = new Story(settings, hasTeam, reached, wiring)
   try {
     for (const move of moves) story.make(move)
   } catch (error) {

@@ -29,6 +29,7 @@ export class SupersedingWitness {
 
   constructor(scene) {
     this.scene = scene
+    if (scene.dialog.wiring.isOnChannel) this.firstReadySeq = 0
   }
 
   see(entry) {
