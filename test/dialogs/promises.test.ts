@@ -33,9 +33,9 @@ function playAll(story, wirings) {
     times[name] = (times[name] ?? 0) + 1
   }
   fc.assert(
-    fc.property(randomSettings, fc.boolean(), story, wirings, (settings, hasTeam, moves, wiring) =>
-      play(settings, hasTeam, moves, reached, wiring),
-    ),
+    fc.property(randomSettings, fc.boolean(), story, wirings, (settings, hasTeam, moves, wiring) => {
+      play(settings, hasTeam, moves, reached, wiring)
+    }),
     { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 400) },
   )
   return times

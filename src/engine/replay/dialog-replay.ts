@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { fingerprint } from '../../../machines/action-list.js'
+import type { Wiring } from '../../../machines/dialog/context.js'
 import { FOLLOW_UP } from '../../../machines/dialog/unsaid.js'
 import type { Team } from '../../../machines/team.js'
 import type { Plan } from '../../../machines/vocabulary.js'
@@ -62,8 +63,14 @@ export class DialogReplay {
   constructor(
     private readonly dialogId: string,
     private readonly scope: ReplayScope,
+    wiring?: Wiring,
   ) {
-    this.#driver = new DialogDriver(NEW_DIALOG, null, { dialogId, settings: scope.settings, nonce: () => NONCE })
+    this.#driver = new DialogDriver(NEW_DIALOG, null, {
+      dialogId,
+      settings: scope.settings,
+      wiring,
+      nonce: () => NONCE,
+    })
   }
 
   async feed(row: HistoryRow): Promise<void> {

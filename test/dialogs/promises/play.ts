@@ -106,4 +106,5 @@ export function play(settings, hasTeam, moves, reached, wiring) {
     if (error instanceof assert.AssertionError) error.message += `\n${story}`
     throw error
   }
+  return story.dialog
 }

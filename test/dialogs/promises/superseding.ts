@@ -6,6 +6,7 @@ import {
   isDraft,
   isEscalated,
   isInBurst,
+  isLink,
   isNotice,
   isNudge,
   notifies,
@@ -54,7 +55,8 @@ export class SupersedingWitness {
   follow(sent, entry) {
     const { dialog, outgoing, taken, reached } = this.scene
     const { plan } = sent
-    if (this.superseded.has(plan.plan_id)) return
+    // A link ends with its wait, which its own witness sees to.
+    if (this.superseded.has(plan.plan_id) || isLink(plan)) return
     const isOwnReply = plan.should_respond && !isDecision(sent) && !isNudge(sent) && plan.approved_text === null
     const isAtStake = isOwnReply && sent.couldSend && sent === outgoing.at(-1) && !taken.has(plan.plan_id)
     const isEdited = entry.isEdit && entry.isLatest && this.answers.get(plan.plan_id)?.includes(this.latestSeq)
