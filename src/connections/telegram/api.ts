@@ -57,7 +57,7 @@ export async function callTelegram<Method extends keyof Methods>(
   const error = body?.ok === false ? body : undefined
   if (answer.status >= 300) throw refusalOf(method, answer, error)
   if (error) throw refusalOf(method, { ...answer, status: error.error_code }, error)
-  if (body?.ok && body.result != null) return body.result
+  if (body?.ok && body.result !== undefined) return body.result
   throw new ProviderError(`The answer to ${method} is not the Bot API's. Check api_url.`, { isUnknown: true })
 }
 

@@ -3,7 +3,8 @@ import { type Action, cut } from '../../../machines/vocabulary.js'
 import type { DialogView } from '../../contract/answers.js'
 import type { Media, TranscriptItem } from '../../contract/conversation.js'
 import { stringifyJson } from '../../contract/json.js'
-import { paymentRequestSchema } from '../../contract/payment-request.js'
+import { decimalsOf } from '../../contract/money.js'
+import { type PaymentRequest, paymentRequestSchema } from '../../contract/payment-request.js'
 import { MAX_TEXT_LENGTH } from './api.js'
 
 export type Draft = NonNullable<DialogView['pending']>
@@ -12,6 +13,7 @@ export type Draft = NonNullable<DialogView['pending']>
 export const MAX_STATUS_LENGTH = 500
 const MAX_BODY_LENGTH = MAX_TEXT_LENGTH - MAX_STATUS_LENGTH - 2
 const MIN_TURNS_LENGTH = 600
+export const TRANSCRIPT_ITEMS = 40
 const CONTEXT_TURNS = 4
 const MAX_ACTIONS = 5
 const CUT_MARK = '… [cut: the rest is in the console]'
@@ -59,17 +61,23 @@ function turnsText(transcript: TranscriptItem[], length: number, fromSeq = Infin
     shown.unshift(text)
     room -= text.length + 1
   }
-  return shown.join('\n')
+  const mayLackSome = transcript.length >= TRANSCRIPT_ITEMS && wanted.length === turns.length
+  return [...(mayLackSome ? [EARLIER_MARK] : []), ...shown].join('\n')
 }
 
 function paragraphs(parts: string[]): string {
   return parts.filter(Boolean).join('\n\n')
 }
 
+function priceOf({ amount, currency }: PaymentRequest): string {
+  const [whole, fraction = ''] = amount.split('.')
+  const decimals = fraction.padEnd(decimalsOf(currency) ?? 0, '0')
+  return `${whole}${decimals && `.${decimals}`} ${currency}`
+}
+
 function actionText({ action_type, action_config }: Action): string {
   const payment = action_type === 'request_payment' ? paymentRequestSchema.safeParse(action_config).data : undefined
-  if (payment)
-    return `• Asks for a payment of ${payment.amount} ${payment.currency}: ${oneLine(payment.description, 120)}`
+  if (payment) return `• Asks for a payment of ${priceOf(payment)}: ${oneLine(payment.description, 120)}`
   const config = Object.keys(action_config).length > 0 ? stringifyJson(action_config) : ''
   return `• ${oneLine(`${action_type} ${config}`, 160)}`
 }
@@ -82,6 +90,12 @@ function actionsText(actions: Action[]): string {
   const rest = actions.length - shown.length
   const more = rest > 0 ? [`• ${rest} more, which the console shows`] : []
   return ['Approving also does this:', ...shown.map(actionText), ...more].join('\n')
+}
+
+/** An operator who writes another price would expect the link to ask for it. */
+export function paymentWarning(draft: Draft | null): string {
+  const holdsPayment = draft?.held_actions.some(({ action_type }) => action_type === 'request_payment')
+  return holdsPayment ? ' Your words do not change the amount to pay: for that, reject the draft.' : ''
 }
 
 function draftText({ draft, should_respond }: Draft, length: number): string {

@@ -1,11 +1,19 @@
 // Which cards a dialog should have now, and what is true of one that it should no longer have.
+import { hash } from 'node:crypto'
 import type { DialogView } from '../../contract/answers.js'
 import type { TranscriptItem } from '../../contract/conversation.js'
-import { clientOf, conversationBody, draftBody, oneLine, quoted } from './card-text.js'
+import { stringifyJson } from '../../contract/json.js'
+import {
+  clientOf,
+  conversationBody,
+  draftBody,
+  oneLine,
+  paymentWarning,
+  quoted,
+  TRANSCRIPT_ITEMS,
+} from './card-text.js'
 import type { Bot } from './config.js'
 import type { Button, Subject } from './operator-chat.js'
-
-const TRANSCRIPT_ITEMS = 40
 
 /** A dialog, with what was said up to that version of it. */
 export interface Sight {
@@ -62,12 +70,12 @@ function draftCard(bot: Bot, sight: Sight): Card | null {
   if (!draft) return null
   const lacksText = draft.should_respond && draft.draft === null
   if (lacksText && bot.dialogs.getsDraftText(dialog.dialog_id)) return null
-  const held = draft.held_actions.length
+  const content = hash('sha256', stringifyJson([draft.draft, draft.held_actions]))
   return {
-    news: `${draft.plan_id} ${lastWordsSeq(sight)} ${lacksText} ${held}`,
+    news: `${draft.plan_id} ${lastWordsSeq(sight)} ${content}`,
     subject: subjectIn(dialog, draft.plan_id),
     body: draftBody(dialog, draft, transcript),
-    status: 'Reply to this card to approve it with your own words.',
+    status: `Reply to this card to approve it with your own words.${paymentWarning(draft)}`,
     buttons: ['approve', 'edit', 'reject'],
     words: draft.draft,
   }
@@ -85,10 +93,10 @@ function callCard(_bot: Bot, sight: Sight): Card | null {
   const holder = dialog.assignee ? `${dialog.assignee} has this dialog.` : 'Nobody has taken this dialog.'
   const owed = need ? 'The client is waiting.' : 'No answer is owed.'
   const head = need
-    ? `Answer needed: ${clientOf(dialog)}\n${oneLine(need.reason, 300)}`
+    ? `Operator called: ${clientOf(dialog)}\n${oneLine(need.reason, 300)}`
     : `With an operator: ${clientOf(dialog)}`
   return {
-    news: need ? `${need.since} ${lastWordsSeq(sight)}` : null,
+    news: need ? `${need.since} ${lastWordsSeq(sight)} ${need.reason}` : null,
     subject: subjectIn(dialog),
     body: conversationBody(head, transcript),
     status: `${holder} ${owed}${isEscalated(dialog) ? ' The bot is silent.' : ''}\nReply to this card to write to the client.`,
@@ -120,17 +128,17 @@ async function draftOutcome(bot: Bot, sight: Sight, { subject, words }: Card): P
   if (rejecter) return `Rejected by ${rejecter}. This draft was not sent.`
   const reply = repliesSince(sight, subject).find(({ author, text }) => author !== null || (words && text === words))
   if (reply?.from === 'operator') return `No longer waiting. ${reply.author} wrote to the client.`
-  if (reply && !reply.author) return 'No longer waiting. The bot replied with these words.'
+  if (reply && !reply.author) return 'No longer waiting. These words were released with no approval.'
   if (reply?.text && reply.text !== words)
     return `${reply.author} approved a reply in other words:\n${quoted(reply.text, 300)}`
-  if (reply) return `Approved by ${reply.author}.`
+  if (reply) return reply.text === words ? `Approved by ${reply.author}.` : `${reply.author} approved another draft.`
   if (dialog.pending) return 'Outdated. A newer draft waits.'
   if (dialog.status === 'closed') return 'No longer waiting. The dialog is closed.'
   if (dialog.assignee) return `No longer waiting. ${dialog.assignee} has this dialog.`
   const need = needOf(dialog, 'answer')
-  return need
-    ? `No longer waiting. ${oneLine(need.reason, 300)}.`
-    : 'No longer waiting: decided elsewhere, or outdated.'
+  if (need) return `No longer waiting. ${oneLine(need.reason, 300)}.`
+  if (lastWordsSeq(sight) > subject.seenSeq) return 'No longer waiting. The client has written since.'
+  return 'No longer waiting: decided elsewhere, or outdated.'
 }
 
 async function callOutcome(_bot: Bot, sight: Sight, { subject }: Card): Promise<string> {

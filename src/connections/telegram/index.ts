@@ -33,7 +33,9 @@ export const telegram: Provider<TelegramConfig> = {
   test,
   needsPublicUrl: (config) => config.receive === 'webhook',
   setUp,
-  tearDown: removeWebhook,
+  async tearDown(bot) {
+    await removeWebhook(bot)
+  },
   hook: { receive, failureStatus: 500 },
   poll,
   polls: (config) => config.receive === 'polling',

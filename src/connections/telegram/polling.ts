@@ -1,8 +1,9 @@
 // Long polling. An offset confirms every update below it, so it passes only those that are committed.
 import type { Update } from '@grammyjs/types'
-import { callTelegram } from './api.js'
+import { callTelegram, TelegramRefusal } from './api.js'
 import { type Bot, botIdOf } from './config.js'
 import { chatOf, GivenUp, takeUpdate, UPDATE_KINDS } from './updates.js'
+import { removeWebhook } from './webhook.js'
 
 const WAIT_SECONDS = 25
 /** A hundred updates, each of which may quote another message. */
@@ -15,6 +16,18 @@ interface Cursor {
   atMs: number
   /** Updates beyond the offset that are taken, while one before them fails. */
   taken: number[]
+}
+
+async function getUpdates(bot: Bot, cursor: Cursor | undefined): Promise<Update[]> {
+  const fields = { ...(cursor && { offset: cursor.offset }), timeout: WAIT_SECONDS, allowed_updates: UPDATE_KINDS }
+  const limits = { timeoutMs: (WAIT_SECONDS + 10) * 1000, maxBytes: MAX_BATCH_BYTES }
+  try {
+    return await callTelegram(bot, 'getUpdates', fields, limits)
+  } catch (error) {
+    // This connection may have received by webhook until now.
+    if (!(error instanceof TelegramRefusal && error.status === 409 && (await removeWebhook(bot)))) throw error
+    return callTelegram(bot, 'getUpdates', fields, limits)
+  }
 }
 
 function byChat(updates: Update[]): Update[][] {
@@ -49,12 +62,7 @@ export async function poll(bot: Bot): Promise<void> {
   const key = `offset:${botIdOf(bot)}`
   const saved = await bot.notes.read<Cursor>(key)
   const cursor = saved && bot.now() - saved.atMs < KEPT_MS ? saved : undefined
-  const updates = await callTelegram(
-    bot,
-    'getUpdates',
-    { ...(cursor && { offset: cursor.offset }), timeout: WAIT_SECONDS, allowed_updates: UPDATE_KINDS },
-    { timeoutMs: (WAIT_SECONDS + 10) * 1000, maxBytes: MAX_BATCH_BYTES },
-  )
+  const updates = await getUpdates(bot, cursor)
   const ids = updates.map(({ update_id }) => update_id)
   if (ids.length === 0) return saved ? bot.notes.remove(key) : undefined
   const taken = new Set(cursor?.taken)

@@ -3,7 +3,7 @@ import type { CallbackQuery } from '@grammyjs/types'
 import { cut } from '../../../machines/vocabulary.js'
 import type { DialogView } from '../../contract/answers.js'
 import { callBriefly } from './api.js'
-import { clientOf } from './card-text.js'
+import { clientOf, paymentWarning } from './card-text.js'
 import { rejectionKey, wantsPerson } from './cards.js'
 import { type Bot, operatorNamed } from './config.js'
 import { answerMessage, type Button, readButton, type Subject } from './operator-chat.js'
@@ -38,7 +38,7 @@ function eventOf(button: keyof typeof DONE, { planId, seenSeq }: Subject): { typ
 async function askForText(bot: Bot, press: CallbackQuery, dialog: DialogView, subject: Subject): Promise<Answer> {
   // A forced reply opens for everyone in a group, unless it can name someone.
   const { username } = press.from
-  const text = `${username ? `@${username}, reply` : 'Reply'} to this with the text for ${clientOf(dialog)}. It approves the draft in your words.`
+  const text = `${username ? `@${username}, reply` : 'Reply'} to this with the text for ${clientOf(dialog)}. It approves the draft in your words.${paymentWarning(dialog.pending)}`
   const markup = { force_reply: true, selective: username !== undefined } as const
   const isAsked = press.message && (await answerMessage(bot, press.message, text, { subject, markup }))
   return { text: isAsked ? 'Write your text as a reply.' : 'Reply to the card with your text.' }

@@ -1,7 +1,7 @@
 // What an operator is told when the chart did not take their press or reply.
 import type { Message } from '@grammyjs/types'
 import type { Posted } from '../provider.js'
-import { clientOf, conversationBody, draftBody, withStatus } from './card-text.js'
+import { clientOf, conversationBody, draftBody, paymentWarning, withStatus } from './card-text.js'
 import { callButtons, sightOf, subjectIn, wantsPerson } from './cards.js'
 import type { Bot } from './config.js'
 import { answerMessage, type Button, keyboardFor, type Subject } from './operator-chat.js'
@@ -19,7 +19,7 @@ export async function whyRefused(bot: Bot, { dialogId, planId }: Subject, { code
   const dialog = await bot.dialogs.view(dialogId)
   if (!dialog) return UNKNOWN_CARD
   if (planId !== null && dialog.pending?.plan_id !== planId) return TOO_LATE
-  if (code === 'unseen') return 'The client or a colleague has written since this card.'
+  if (code === 'unseen') return 'There is something newer than this card shows.'
   if (code === 'assigned') return `${dialog.assignee ?? 'A colleague'} has this dialog.`
   const lacksText = code === 'invalid_input' && dialog.pending?.draft === null
   return lacksText ? 'This draft has no text. Reply to the card with yours.' : detail
@@ -43,5 +43,10 @@ export async function catchUp(
   const offer = draft ? 'to approve the draft with your own words' : 'to write to the client all the same'
   const buttons: Button[] = draft ? ['approve'] : wantsPerson(dialog) ? callButtons(dialog) : []
   const markup = buttons.length > 0 ? await keyboardFor(bot, subject, buttons) : undefined
-  await answerMessage(bot, to, withStatus(`${lead}\n\n${body}`, `Reply to this message ${offer}.`), { subject, markup })
+  await answerMessage(
+    bot,
+    to,
+    withStatus(`${lead}\n\n${body}`, `Reply to this message ${offer}.${paymentWarning(draft)}`),
+    { subject, markup },
+  )
 }

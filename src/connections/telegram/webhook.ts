@@ -1,7 +1,8 @@
 // Updates by webhook. Telegram signs nothing: it sends back the secret that it was given.
 import { createHmac, hash, timingSafeEqual } from 'node:crypto'
 import type { Update } from '@grammyjs/types'
-import { isRecord, parseJson } from '../../contract/json.js'
+import { isRecord } from '../../contract/json.js'
+import { jsonOf } from '../payment-common.js'
 import { type Hook, ProviderError, Unproven } from '../provider.js'
 import { callTelegram } from './api.js'
 import type { Bot } from './config.js'
@@ -12,20 +13,16 @@ function secretOf({ config, tenantId, name }: Bot): string {
   return createHmac('sha256', config.token).update(`webhook:${name}:${tenantId}`).digest('hex')
 }
 
-function updateIn(bytes: Buffer): Update {
-  try {
-    const value = parseJson(bytes.toString())
-    if (isRecord(value) && typeof value.update_id === 'number') return value as unknown as Update
-  } catch {
-    // The parser's message would quote the body.
-  }
+function updateIn(hook: Hook): Update {
+  const body = jsonOf(hook)
+  if (isRecord(body) && typeof body.update_id === 'number') return body as unknown as Update
   throw new ProviderError("The webhook's body is not a Telegram update")
 }
 
 export async function receive(bot: Bot, hook: Hook): Promise<void> {
   const given = hash('sha256', hook.header('x-telegram-bot-api-secret-token') ?? '', 'buffer')
   if (!timingSafeEqual(given, hash('sha256', secretOf(bot), 'buffer'))) throw new Unproven()
-  const update = updateIn(hook.bytes)
+  const update = updateIn(hook)
   const key = `skipped:${update.update_id}`
   try {
     await takeUpdate(bot, update)
@@ -41,13 +38,13 @@ export function isOwnWebhook({ tenantId, name }: Bot, url: string | undefined): 
 }
 
 /** Another program's webhook is left alone: removing it would silently take its bot away. */
-export async function removeWebhook(bot: Bot): Promise<void> {
+export async function removeWebhook(bot: Bot): Promise<boolean> {
   const { url } = await callTelegram(bot, 'getWebhookInfo', {})
-  if (isOwnWebhook(bot, url)) await callTelegram(bot, 'deleteWebhook', {})
+  return isOwnWebhook(bot, url) && callTelegram(bot, 'deleteWebhook', {})
 }
 
 export async function setUp(bot: Bot): Promise<void> {
-  if (bot.config.receive === 'polling') return removeWebhook(bot)
+  if (bot.config.receive === 'polling') return
   if (!bot.hookUrl) throw new ProviderError('Set PUBLIC_URL, or set receive to polling', { isFinal: true })
   await callTelegram(bot, 'setWebhook', {
     url: bot.hookUrl,
