@@ -3,8 +3,13 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { writeRecord } from '../../src/dialogs/record.js'
 import { DialogReplay } from '../../src/engine/replay/dialog-replay.js'
+import { usePaymentShops } from '../connections/payment-shop.js'
+import { startStripe } from '../connections/stand-ins/stripe.js'
 import { play } from '../dialogs/promises/play.js'
 import { connectionMove, randomSettings, randomStory, randomWiring } from '../support/random-dialogs.js'
+import { ok } from '../support/service.js'
+
+const openShop = usePaymentShops()
 
 const REASONS = ['no_writer', 'payment_needs_approval', 'payment_link', 'payment_cancelled', 'reply_unconfirmed']
 
@@ -26,4 +31,15 @@ test('a replay under the same settings and wiring changes and skips nothing', as
     { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 100) },
   )
   expect(REASONS.filter((reason) => !reached.has(reason))).toEqual([])
+})
+
+test("the service replays a request, its link and its expiry with the tenant's connections", async () => {
+  const stripe = await startStripe()
+  const { service, dialog, ask, hear } = await openShop(stripe)
+  await ask({ amount: 45, currency: 'EUR' })
+  await hear(stripe.expire(stripe.sessions[0]))
+  const reasons = (await dialog.history()).map(({ plan }) => plan.reason_code)
+  expect(reasons.slice(1)).toEqual(['operator_requested_payment', 'payment_link', 'payment_cancelled'])
+  const report = await ok(service.call('POST', `${dialog.tenantPath}/replay`, { settings: {} }))
+  expect(report).toMatchObject({ inputs: 4, changes: [], skipped: 0 })
 })

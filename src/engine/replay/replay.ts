@@ -11,6 +11,7 @@ import {
 import type { Db } from '../../store/store.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
 import { actionPlanFor, type TenantCache } from '../../tenants/tenant-cache.js'
+import { wiringOf } from '../../tenants/wiring.js'
 import { DialogReplay, type ReplayScope } from './dialog-replay.js'
 
 const DIALOGS_PER_READ = 200
@@ -92,7 +93,8 @@ async function replayDialogs(
     for (const row of rows) {
       if (performance.now() > sliceEndMs) sliceEndMs = await takeTurns()
       if (current?.dialog.dialogId !== row.dialogId) {
-        current = { dialog: byId.get(row.dialogId) as ActiveDialog, replay: new DialogReplay(row.dialogId, scope) }
+        const replay = new DialogReplay(row.dialogId, scope, wiringOf(request.tenant, row.dialogId))
+        current = { dialog: byId.get(row.dialogId) as ActiveDialog, replay }
       }
       await current.replay.feed(row)
       if (row.seq !== current.dialog.version) continue
