@@ -14,9 +14,10 @@ import type { ServiceOptions } from '../service/options.js'
 import { Shop } from './chat.js'
 import { BURST_DIALOG_ID, FIRST_DIALOG_ID, PRICE_DIALOG_ID, seedInbox, type Undelivered } from './inbox.js'
 import { serveMedia } from './media.js'
+import { VISITOR_NAME } from './messenger.js'
 import { seedPastWeek } from './past-week.js'
 import { SETTINGS, TENANT_PATH } from './shop.js'
-import { connect, startStandIns, VISITOR_DIALOG_ID } from './stand-ins.js'
+import { connect, startStandIns } from './stand-ins.js'
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const
 
@@ -49,7 +50,7 @@ Write to the shop as a client at ${chatUrl}, or:
   curl ${chatUrl}/messages -d 'Do you fix tablets?'
 
   1. The bot answers, after ${SETTINGS.burst.window_seconds} seconds in case you write more. Each reply is printed here.
-  2. Ask "How much is a screen?". A price waits: approve it in the console, in ${VISITOR_DIALOG_ID}.
+  2. Ask "How much is a screen?". A price waits: approve it in the console, under ${VISITOR_NAME}.
   3. Ask for a person, and answer as one there.
 
 The model is a script, not an AI, and the chat stands in for Telegram. The service reaches

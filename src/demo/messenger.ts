@@ -6,8 +6,9 @@ import { CHAT_PAGE } from './chat-page.js'
 
 export const BOT_TOKEN = '1:demo'
 export const VISITOR_CHAT_ID = 1001
+export const VISITOR_NAME = 'Demo Visitor'
 
-const VISITOR = { id: VISITOR_CHAT_ID, first_name: 'Demo Visitor' }
+const VISITOR = { id: VISITOR_CHAT_ID, first_name: VISITOR_NAME }
 
 interface Line {
   from: 'client' | 'shop'

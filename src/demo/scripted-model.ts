@@ -1,6 +1,7 @@
 // Stands in for a model, over the same API. It is a script: it answers with lines of the shop's knowledge.
 import { Hono } from 'hono'
 import type { ChatMessage } from '../connections/model/chat.js'
+import { ANSWERED_APART } from '../connections/model/turns.js'
 
 export const MODEL_NAME = 'scripted'
 
@@ -25,7 +26,8 @@ function answerTo(messages: ChatMessage[]): { reply: string; handover: string | 
   const knowledge = /^# What you know\n(.*?)\n\n# Your answer$/ms.exec(messages[0]?.content ?? '')?.[1] ?? ''
   const written = messages.at(-1)?.content ?? ''
   if (WANTS_PERSON.test(written)) return { reply: '', handover: 'The client wants a person' }
-  const found = written.split('\n\n').flatMap((question) => bestLine(question, knowledge.split('\n')) ?? [])
+  const questions = written.split('\n\n').filter((message) => !message.endsWith(ANSWERED_APART))
+  const found = questions.flatMap((question) => bestLine(question, knowledge.split('\n')) ?? [])
   return { reply: [...new Set(found)].join(' ') || AT_A_LOSS, handover: null }
 }
 

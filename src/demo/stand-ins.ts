@@ -8,7 +8,7 @@ import { BOT_TOKEN, messenger, VISITOR_CHAT_ID } from './messenger.js'
 import { MODEL_NAME, scriptedModel } from './scripted-model.js'
 import { CHANNEL_NAME, TENANT_PATH } from './shop.js'
 
-export const VISITOR_DIALOG_ID = `${CHANNEL_NAME}:${VISITOR_CHAT_ID}`
+const VISITOR_DIALOG_ID = `${CHANNEL_NAME}:${VISITOR_CHAT_ID}`
 
 function printReply(text: string): void {
   // A terminal would obey control codes in it.

@@ -67,6 +67,15 @@ test('a payment is thanked for, though the client wrote nothing', async () => {
   expect(received().at(-1)).toBe('Thank you!')
 })
 
+test('a question whose price waits for approval is left out of the next reply', async () => {
+  const { writer, dialog, say, prompt, received } = await openShop({ approval: { required_for: { prices: true } } })
+  writer.next({ reply: 'It is €129.' }, { reply: 'By the station.' })
+  await say('How much?')
+  await say('And where?')
+  expect(prompt().at(-1)).toMatch(/^How much\?\n\[The staff will answer .*\]\n\nAnd where\?$/)
+  expect([received(), (await dialog.view()).pending.draft]).toEqual([['By the station.'], 'It is €129.'])
+})
+
 test('a handover calls a person, and the client gets no reply', async () => {
   const { writer, dialog, say, received } = await openShop()
   writer.next({ reply: 'Goodbye', handover: 'Wants a refund' })

@@ -177,6 +177,8 @@ describeInBrowser('the chat page', {}, (rig) => {
     await button(chat, 'Send').click()
     await shows(chat.getByRole('log'), 'How much is a <b>screen</b>?')
     await visitorHas({ pending: { draft: 'A new screen costs €129.', reason_code: 'price_needs_approval' } })
+    await write('Where are you?')
+    await shows(chat.getByRole('log'), 'central station')
     expect(await (await fetch(`${chatUrl}/messages`)).text()).not.toContain('€129')
     await desk.goto(`${/http\S+/.exec(output)[0]}/#/repair-shop/inbox/demo-chat%3A1001`)
     await desk.getByRole('button', { name: /^Approve/ }).click()

@@ -6,6 +6,7 @@ import type { ChatMessage } from './chat.js'
 const MAX_TURNS = 20
 const NO_FIRST_MESSAGE = '[Earlier messages, if any, are not shown.]'
 const NO_NEW_MESSAGE = '[The client has written nothing new. Write the next message, as your task says.]'
+export const ANSWERED_APART = '[The staff will answer this message separately. Leave it out of your reply.]'
 /** A local server reads these as its template's own, so a client could open a system turn with one. */
 const TEMPLATE_TOKEN = /<(?=[|｜]|\/?s>|(?:start|end)_of_turn>|<\/?SYS>>)|\[(?=\/?(?:INST|SYSTEM_PROMPT)\])/g
 
@@ -24,11 +25,12 @@ function attachmentInWords({ type, file_name: name, caption, transcription }: Me
   return `[${parts.filter(Boolean).join('; ')}]`
 }
 
-function turnOf({ from, text, media, edited }: TranscriptItem): Turn {
+function turnOf({ from, text, media, edited }: TranscriptItem, isHeld: boolean): Turn {
   const lines = [
     edited && '[The client changed an earlier message to this:]',
     text?.trim(),
     ...media.map((item) => attachmentInWords(item, text)),
+    isHeld && from === 'client' && ANSWERED_APART,
   ]
   const words = lines.filter(Boolean).join('\n')
   return from === 'client'
@@ -53,7 +55,15 @@ function alternating(turns: Turn[]): Turn[] {
   return joined
 }
 
-export function turnsOf({ seq, plan, transcript }: WriteRequest): ChatMessage[] {
+/** The messages that another plan's draft answers. To answer them again would hold this reply for approval too. */
+function heldSeqs({ plan, dialog: { pending } }: WriteRequest): number[] {
+  if (!pending || pending.plan_id === plan.plan_id) return []
+  return [pending.answers, ...pending.also_answers].map(({ seq }) => seq)
+}
+
+export function turnsOf(request: WriteRequest): ChatMessage[] {
+  const { seq, plan, transcript } = request
+  const held = heldSeqs(request).filter((at) => at < seq && !plan.also_answers.some((input) => input.seq === at))
   const shown = transcript
     .filter((item) => item.seq <= seq && item.plan_id !== plan.plan_id && isKnownToClient(item))
     .slice(-MAX_TURNS)
@@ -61,7 +71,8 @@ export function turnsOf({ seq, plan, transcript }: WriteRequest): ChatMessage[] 
   const stillOpen = plan.also_answers.flatMap(({ type, seq: at, text }): Turn[] =>
     type === 'message' && text && at < (shown[0]?.seq ?? Infinity) ? [{ role: 'user', text }] : [],
   )
-  return alternating([...stillOpen, ...shown.map(turnOf)]).map(({ role, text }) => {
+  const turns = shown.map((item) => turnOf(item, held.includes(item.seq)))
+  return alternating([...stillOpen, ...turns]).map(({ role, text }) => {
     const words = text.replace(TEMPLATE_TOKEN, '$& ')
     // A model follows the form of its earlier answers.
     return { role, content: role === 'user' ? words : JSON.stringify({ reply: words }) }
