@@ -58,7 +58,7 @@ describe.each(DATABASES)('on %s', (database) => {
     const statuses = []
     for (const fields of [
       { message_id: 1 },
-      { message_id: '1', text: 'edited' },
+      { message_id: '1' },
       { message_id: 2, trace_id: 't' },
       { trace_id: 't', media: { a: 1, b: 2 } },
       { trace_id: 't', media: '{"b":2,"a":1}' },
