@@ -1,5 +1,5 @@
-# The service with PostgreSQL. Make the two secrets once, and keep the file:
-#   printf 'ADMIN_KEY=%s\nPOSTGRES_PASSWORD=%s\n' "$(openssl rand -hex 24)" "$(openssl rand -hex 24)" > .env
+# The service with PostgreSQL. Make the secrets once, and keep the file:
+#   for name in ADMIN_KEY POSTGRES_PASSWORD SECRET_KEY; do echo "$name=$(openssl rand -hex 24)"; done > .env
 #   docker compose up --build --wait
 name: dialog-planner
 
@@ -14,6 +14,9 @@ services:
       PGPASSWORD: &password ${POSTGRES_PASSWORD:?set it to a secret, as from openssl rand -hex 24}
       EXECUTOR_URL: ${EXECUTOR_URL:-}
       EXECUTOR_SECRET: ${EXECUTOR_SECRET:-}
+      SECRET_KEY: ${SECRET_KEY:-}
+      PUBLIC_URL: ${PUBLIC_URL:-}
+      ALLOW_PRIVATE_URLS: ${ALLOW_PRIVATE_URLS:-}
       RETENTION_DAYS: ${RETENTION_DAYS:-}
       LOG_LEVEL: ${LOG_LEVEL:-}
     # Only this machine reaches it. Put a proxy with TLS in front.

@@ -7,6 +7,7 @@ import { CLUSTER_SETTINGS, type Cluster, openCluster } from './harness/cluster.j
 import { CONTENDERS } from './harness/contenders.js'
 import { failures, figure, printTargets, type Target } from './harness/report.js'
 import { baseline } from './scenarios/baseline.js'
+import { channel } from './scenarios/channel.js'
 import { compare } from './scenarios/compare.js'
 import { governance } from './scenarios/governance.js'
 import { growth } from './scenarios/growth.js'
@@ -17,7 +18,7 @@ import { replay } from './scenarios/replay.js'
 import type { Options, Scenario } from './scenarios/scenario.js'
 import { timers } from './scenarios/timers.js'
 
-const SCENARIOS: Record<string, Scenario> = { compare, baseline, governance, timers, replay, growth, inbox, memory }
+const SCENARIOS: Record<string, Scenario> = { compare, baseline, governance, timers, replay, growth, inbox, channel, memory }
 const CONTENDER_NAMES = CONTENDERS.map(({ name }) => name)
 
 function upTo(max: number, kind: 'number' | 'whole number' = 'number'): (text: string) => number {

@@ -3,7 +3,7 @@ import type { Destination, DestinationOf } from '../../delivery/destination.js'
 import { WebhookExecutor } from '../../delivery/webhook-executor.js'
 import type { SavedConnection } from '../../store/connections/saved.js'
 import { connectionOfLane } from '../../tenants/wiring.js'
-import type { ExecutorConfig } from '../executor/index.js'
+import { type ExecutorConfig, urlOf } from '../executor/index.js'
 import type { Links } from '../links.js'
 import { UNREADABLE } from '../vault.js'
 import { actionsLane } from './actions.js'
@@ -19,7 +19,8 @@ function ownExecutor(links: Links, saved: SavedConnection): Destination {
   const { vault, now } = links.host
   const secrets = vault.open(saved)
   if (!secrets) return failing(`${saved.name}: ${UNREADABLE}`)
-  const executor = new WebhookExecutor({ ...saved.fields, ...secrets } as ExecutorConfig, now, links.agentsOf(saved))
+  const config = { ...saved.fields, ...secrets } as ExecutorConfig
+  const executor = new WebhookExecutor({ url: urlOf(config), secret: config.secret }, now, links.agentsOf(saved))
   return {
     async deliver(delivery, signal) {
       const result = await executor.deliver(delivery, signal)

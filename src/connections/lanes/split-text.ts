@@ -1,3 +1,5 @@
+import { cut } from '../../../machines/vocabulary.js'
+
 const BREAKS = [/\n\n(?!\n)/g, /\n/g, /[.!?…]\s|[。！？]/g, /\s/g]
 const graphemes = new Intl.Segmenter()
 
@@ -9,7 +11,7 @@ function breakIn(text: string, maxLength: number): number {
     const last = ends.findLast((end) => end <= maxLength) ?? 0
     if (last > maxLength / 2) return last
   }
-  return graphemes.segment(text.slice(0, maxLength + 2)).containing(maxLength)?.index || maxLength
+  return graphemes.segment(text.slice(0, maxLength + 2)).containing(maxLength)?.index || cut(text, maxLength).length
 }
 
 /** Parts of at most `maxLength` UTF-16 units, none of them blank. The same text always gives the same parts. */
