@@ -18,7 +18,17 @@ import { replay } from './scenarios/replay.js'
 import type { Options, Scenario } from './scenarios/scenario.js'
 import { timers } from './scenarios/timers.js'
 
-const SCENARIOS: Record<string, Scenario> = { compare, baseline, governance, timers, replay, growth, inbox, channel, memory }
+const SCENARIOS: Record<string, Scenario> = {
+  compare,
+  baseline,
+  governance,
+  timers,
+  replay,
+  growth,
+  inbox,
+  channel,
+  memory,
+}
 const CONTENDER_NAMES = CONTENDERS.map(({ name }) => name)
 
 function upTo(max: number, kind: 'number' | 'whole number' = 'number'): (text: string) => number {

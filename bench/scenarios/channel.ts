@@ -1,12 +1,12 @@
 // From a Telegram update to its sendMessage, with stand-ins that answer at once.
 import { randomBytes } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { ROOT } from '../harness/build-server.js'
 import { temporaryFolder } from '../harness/cleanup.js'
 import { fail, printTable, type Target, target } from '../harness/report.js'
 import { startServer } from '../harness/server-process.js'
 import { type Shop, startShop } from '../harness/shop.js'
 import { median, percentile } from '../harness/statistics.js'
-import { ROOT } from '../harness/build-server.js'
 import { mainOf } from '../harness/subject.js'
 import { type Options, scaled } from './scenario.js'
 

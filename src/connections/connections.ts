@@ -73,17 +73,20 @@ export class Connections {
   /** Resolves once all that the hook brought is committed. */
   async receive(key: ConnectionKey, hook: Hook): Promise<void> {
     const opened = await this.#open(key)
+    const { health } = this.links
     const receiver = PROVIDERS[opened.saved.type].hook
     if (!receiver) throw notFound('hook')
     try {
-      await opened.use('receive', (_provider, link) => receiver.receive(link, hook))
+      await opened.use(null, (_provider, link) => receiver.receive(link, hook))
     } catch (error) {
-      if (error instanceof Unproven) throw new Problem(401, 'unproven', "The provider's proof is missing or wrong.")
-      providerError(error)
+      if (error instanceof Unproven)
+        throw new Problem(401, 'unproven', error.message || "The provider's proof is missing or wrong.")
+      await health.record(opened.saved, 'receive', providerError(error).message)
       // Its cause is for the owner, and anyone may have sent this.
       throw new Problem(500, 'connection_failed', "It could not be taken. The connection's status has the cause.")
     }
-    await this.links.health.record(opened.saved, 'event')
+    if (!receiver.isSigned && opened.dialogs.inputs === 0) return
+    await Promise.all([health.record(opened.saved, 'receive'), health.record(opened.saved, 'event')])
   }
 
   async fetchMedia(key: ConnectionKey, fileId: string): Promise<{ bytes: Buffer; type: string | null }> {
@@ -94,7 +97,9 @@ export class Connections {
         return provider.channel.fetchMedia(link, fileId)
       })
     } catch (error) {
-      throw new Problem(502, 'provider_failed', `The attachment could not be fetched: ${providerError(error).message}`)
+      const { message, fault } = providerError(error)
+      if (fault.isFinal && fault.isAboutDialog) throw notFound('attachment')
+      throw new Problem(502, 'provider_failed', `The attachment could not be fetched: ${message}`)
     }
   }
 

@@ -113,8 +113,8 @@ export interface Provider<Config> {
   hook?: {
     /** Throws `Unproven` before it stores anything. Returning means 200, so all must be committed by then. */
     receive(link: Link<Config>, hook: Hook): Promise<void>
-    /** A status that this provider retries. */
-    failureStatus: 500 | 503
+    /** Even what it ignores is proven to be the provider's, and so shows that the connection works. */
+    isSigned: boolean
   }
 
   /** One long poll. While `polls` holds, one instance calls it over and over, with a pause after a failure. */
@@ -155,7 +155,7 @@ export class ProviderError extends Error {
   }
 }
 
-/** A hook came without the provider's proof. */
+/** A hook came without the provider's proof. Whoever sent it reads the message. */
 export class Unproven extends Error {}
 
 export function dialogIdOf({ name }: Pick<Link<unknown>, 'name'>, chatId: string | number): string {

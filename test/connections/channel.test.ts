@@ -5,7 +5,7 @@ import { query } from '../../src/store/store.js'
 import { documentOf } from '../action-plans/documents.js'
 import { approveTeam } from '../support/action-plans.js'
 import { until } from '../support/process.js'
-import { DATABASES, ok, openTestService } from '../support/service.js'
+import { DATABASES, openTestService } from '../support/service.js'
 import { CLIENT, openShop } from './shop.js'
 import { ANSWERS } from './stand-ins/model.js'
 
@@ -31,7 +31,10 @@ describe.each(DATABASES)('on %s', (database) => {
     await shop.ask('Do you fix phones?')
     const goals = (await shop.dialog.history()).flatMap(({ plan }) => plan?.response_goal.type ?? [])
     expect(goals).toEqual(['greeting', 'inform'])
-    expect([shop.received(), await shop.statuses()]).toEqual([[REPLY, REPLY], ['sent', 'sent']])
+    expect([shop.received(), await shop.statuses()]).toEqual([
+      [REPLY, REPLY],
+      ['sent', 'sent'],
+    ])
   })
 
   test('a rate limit between two parts is waited out, and no part is written or sent again', async () => {
@@ -151,7 +154,12 @@ describe.each(DATABASES)('on %s', (database) => {
   test("erasing a dialog takes its connections' notes, and retention takes the rest", async () => {
     const shop = await openShop(service)
     const noted = async () =>
-      (await query(service.runtime.store.db, sql`select distinct dialog_id from planner.connection_notes where tenant_id = ${shop.dialog.tenant} and dialog_id is not null order by 1`)).map((row) => row.dialog_id)
+      (
+        await query(
+          service.runtime.store.db,
+          sql`select distinct dialog_id from planner.connection_notes where tenant_id = ${shop.dialog.tenant} and dialog_id is not null order by 1`,
+        )
+      ).map((row) => row.dialog_id)
     await shop.ask('Hello')
     await shop.ask('Hello', 5)
     expect(await noted()).toEqual(['tg:5', shop.dialog.id])

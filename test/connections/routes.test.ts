@@ -5,12 +5,28 @@ import { Webhook } from 'standardwebhooks'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { createApp } from '../../src/http/app.js'
 import { query } from '../../src/store/store.js'
-import { callerOf, DATABASES, dialogOn, ok, openTestService, QUICKEST, SECRET, scratchFolder, startExecutor } from '../support/service.js'
+import {
+  callerOf,
+  DATABASES,
+  dialogOn,
+  ok,
+  openTestService,
+  QUICKEST,
+  SECRET,
+  scratchFolder,
+  startExecutor,
+} from '../support/service.js'
 import { started } from './shop.js'
 import { startModel } from './stand-ins/model.js'
 import { startStripe } from './stand-ins/stripe.js'
 
-const STRIPE = { type: 'stripe', secret_key: 'sk_test_abcdef', webhook_secret: 'whsec_abcdef', success_url: 'https://shop.example/', api_url: 'http://127.0.0.1:9' }
+const STRIPE = {
+  type: 'stripe',
+  secret_key: 'sk_test_abcdef',
+  webhook_secret: 'whsec_abcdef',
+  success_url: 'https://shop.example/',
+  api_url: 'http://127.0.0.1:9',
+}
 const ADMIN_KEY = 'test-admin-key-0123456789'
 
 function connectionsOf(call) {
@@ -92,10 +108,15 @@ describe.each(DATABASES)('on %s', (database) => {
 
   test.each([
     ['a name with a colon', 'a:b', STRIPE, 'name: must be'],
-    ['no type', 'pay', {}, 'type: must be one of'],
+    ['no type', 'pay', {}, 'type: is required'],
     ['a misspelt field', 'pay', { ...STRIPE, sucess_url: 'x' }, 'unknown key "sucess_url"'],
     ['a missing secret', 'pay', { ...STRIPE, secret_key: undefined }, 'secret_key'],
-    ['a webhook with no PUBLIC_URL', 'tg', { type: 'telegram', token: '1:a', receive: 'webhook', api_url: STRIPE.api_url }, 'PUBLIC_URL'],
+    [
+      'a webhook with no PUBLIC_URL',
+      'tg',
+      { type: 'telegram', token: '1:a', receive: 'webhook', api_url: STRIPE.api_url },
+      'PUBLIC_URL',
+    ],
   ])('%s is refused by name, and nothing is saved', async (_name, name, body, cause) => {
     const { put, dialog } = connectionsOf(service.call)
     expect((await put(name, body)).body.detail).toContain(cause)
@@ -105,7 +126,9 @@ describe.each(DATABASES)('on %s', (database) => {
   test("a tenant's executor gets its plans, signed and with the password of its URL", async () => {
     const executor = await started(startExecutor())
     const { put, get, dialog } = connectionsOf(service.call)
-    const saved = await ok(put('own', { type: 'executor', url: executor.url.replace('//', '//planner:p%40ss@'), secret: SECRET }))
+    const saved = await ok(
+      put('own', { type: 'executor', url: executor.url.replace('//', '//planner:p%40ss@'), secret: SECRET }),
+    )
     expect(saved.url).toBe(executor.url.replace('//', '//planner@'))
     const { plan_id } = await dialog.say()
     await (await service.dialog()).say()
@@ -121,17 +144,26 @@ describe.each(DATABASES)('on %s', (database) => {
     const stripe = await started(startStripe())
     const { put, dialog } = connectionsOf(service.call)
     const { hook_path } = await ok(put('pay', stripe.config))
-    const event = stripe.pay(stripe.addSession({ amount_total: 100, currency: 'eur', metadata: { dialog_id: dialog.id } }))
+    await dialog.say()
+    const event = stripe.pay(
+      stripe.addSession({ amount_total: 100, currency: 'eur', metadata: { dialog_id: dialog.id } }),
+    )
     const post = (path, secret) => {
       const [payload, headers] = stripe.hookOf(event, service.clock.nowMs, secret)
-      return service.call('POST', `https://tunnel.example${path}`, payload, { ...headers, 'x-forwarded-for': '192.0.2.1' })
+      return service.call('POST', `https://tunnel.example${path}`, payload, {
+        ...headers,
+        'x-forwarded-for': '192.0.2.1',
+      })
     }
-    expect((await post(hook_path, 'whsec_wrong')).status).toBe(401)
+    expect((await post(hook_path, 'whsec_wrong')).body).toMatchObject({
+      status: 401,
+      detail: expect.stringContaining('webhook_secret'),
+    })
     expect((await post(`${hook_path}2`)).status).toBe(404)
     expect((await post(`${dialog.tenantPath}/connections/pay/test`)).status).toBe(403)
-    expect((await service.call('GET', dialog.path)).status).toBe(404)
+    expect(await dialog.history()).toHaveLength(1)
     expect([await post(hook_path), await post(hook_path)]).toMatchObject(Array(2).fill({ status: 200, text: '' }))
-    expect(await dialog.history()).toMatchObject([{ type: 'payment.confirmed', actor: 'connection:pay' }])
+    expect(await dialog.history()).toMatchObject([{}, { type: 'payment.confirmed', actor: 'connection:pay' }])
   })
 })
 
@@ -145,7 +177,9 @@ describe("a tenant's own key", () => {
   async function asTenant(overrides) {
     const service = await opened(QUICKEST, { adminKey: ADMIN_KEY, ...overrides })
     let key = ADMIN_KEY
-    const shop = connectionsOf((method, path, body) => service.call(method, path, body, { authorization: `Bearer ${key}` }))
+    const shop = connectionsOf((method, path, body) =>
+      service.call(method, path, body, { authorization: `Bearer ${key}` }),
+    )
     const wanted = { name: 'owner', role: 'admin', tenant_id: shop.dialog.tenant }
     key = (await service.call('POST', '/v1/keys', wanted, { authorization: `Bearer ${key}` })).body.key
     return { service, ...shop }
@@ -154,7 +188,9 @@ describe("a tenant's own key", () => {
   test('cannot save a private address', async () => {
     const { put } = await asTenant()
     for (const host of ['127.0.0.1', 'localhost', '[::1]', '2130706433', '[::ffff:127.0.0.1]'])
-      expect((await put('own', { type: 'executor', url: `http://${host}:9/` })).body.detail, host).toContain('ALLOW_PRIVATE_URLS')
+      expect((await put('own', { type: 'executor', url: `http://${host}:9/` })).body.detail, host).toContain(
+        'ALLOW_PRIVATE_URLS',
+      )
   })
 
   test('reaches a private address only while ALLOW_PRIVATE_URLS is set, by figures or by name', async () => {
@@ -169,7 +205,9 @@ describe("a tenant's own key", () => {
     await dialog.say()
     await strict.settle()
     const { error } = await ok(strict.call('POST', `${dialog.tenantPath}/connections/writer/test`))
-    expect([error, (await dialog.read('/deliveries')).items[0].last_error]).toEqual(Array(2).fill(expect.stringContaining('ALLOW_PRIVATE_URLS')))
+    expect([error, (await dialog.read('/deliveries')).items[0].last_error]).toEqual(
+      Array(2).fill(expect.stringContaining('ALLOW_PRIVATE_URLS')),
+    )
     expect([executor.attempts.length, model.calls.length]).toEqual([0, 1])
   })
 })
@@ -184,16 +222,25 @@ test('the embedded store makes its own key, which still opens its secrets once S
   const file = join(folder.path, 'secret-key')
   expect([statSync(file).mode & 0o777, readFileSync(file).length]).toEqual([0o600, 64])
   const second = await opened('PGlite', { dataDir: folder.path })
-  expect(await ok(second.call('GET', path))).toMatchObject({ secrets: ['secret_key', 'webhook_secret'], status: { ok: true } })
+  expect(await ok(second.call('GET', path))).toMatchObject({
+    secrets: ['secret_key', 'webhook_secret'],
+    status: { ok: true },
+  })
 })
 
 test.runIf(QUICKEST === 'PostgreSQL')('on PostgreSQL a secret needs SECRET_KEY, and the same one', async () => {
   const path = '/v1/tenants/shop/connections/pay'
   const keyless = await opened(QUICKEST, { secretKey: undefined })
   const { databaseUrl } = keyless.options
-  expect((await keyless.call('PUT', path, STRIPE)).body).toMatchObject({ code: 'secret_key_missing', detail: expect.stringContaining('SECRET_KEY') })
+  expect((await keyless.call('PUT', path, STRIPE)).body).toMatchObject({
+    code: 'secret_key_missing',
+    detail: expect.stringContaining('SECRET_KEY'),
+  })
   await ok((await opened(QUICKEST, { databaseUrl })).call('PUT', path, STRIPE))
   const other = await opened(QUICKEST, { databaseUrl, secretKey: 'o'.repeat(32) })
-  expect((await ok(other.call('GET', path))).status).toMatchObject({ ok: false, last_error: expect.stringContaining('another SECRET_KEY') })
+  expect((await ok(other.call('GET', path))).status).toMatchObject({
+    ok: false,
+    last_error: expect.stringContaining('another SECRET_KEY'),
+  })
   expect((await ok(other.call('PUT', path, STRIPE))).status.ok).toBe(true)
 })

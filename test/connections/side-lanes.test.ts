@@ -23,6 +23,8 @@ describe.each(DATABASES)('on %s', (database) => {
     executor.close()
   })
 
+  const attemptsFor = ({ tenant }) => executor.attempts.filter(({ body }) => body.tenant_id === tenant)
+
   async function withOwnExecutor(connect, status) {
     const own = await started(startExecutor())
     own.respond = (_attempt, response) => own.status && response.writeHead(own.status).end()
@@ -41,7 +43,7 @@ describe.each(DATABASES)('on %s', (database) => {
     const shop = await openShop(service)
     const { plan_id } = await shop.plan(ACTIONS)
     await service.settle()
-    const [attempt, ...others] = executor.attemptsFor(shop.dialog)
+    const [attempt, ...others] = attemptsFor(shop.dialog)
     expect([typesIn(attempt), others]).toEqual([['call_http', 'book_appointment'], []])
     expect(attempt.body.plan).toMatchObject({ plan_id, should_respond: false, skip_response: true })
     expect(shop.received()).toHaveLength(1)
@@ -52,7 +54,7 @@ describe.each(DATABASES)('on %s', (database) => {
     shop.model.next({ reply: '', handover: 'Unsure' })
     await shop.plan(ACTIONS)
     await service.settle()
-    expect(executor.attemptsFor(shop.dialog).map(typesIn)).toEqual([['call_http']])
+    expect(attemptsFor(shop.dialog).map(typesIn)).toEqual([['call_http']])
   })
 
   test('a booking whose reply a rule caught runs once, after approval', async () => {
@@ -60,10 +62,10 @@ describe.each(DATABASES)('on %s', (database) => {
     shop.model.next({ reply: 'Booked, for €45.' })
     await shop.plan(['book_appointment'])
     await service.settle()
-    expect(executor.attemptsFor(shop.dialog)).toEqual([])
+    expect(attemptsFor(shop.dialog)).toEqual([])
     await shop.dialog.send('operator.approve', { plan_id: (await shop.dialog.view()).pending.plan_id })
     await service.settle()
-    expect(executor.attemptsFor(shop.dialog).map(typesIn)).toEqual([['book_appointment']])
+    expect(attemptsFor(shop.dialog).map(typesIn)).toEqual([['book_appointment']])
     expect(shop.received()).toEqual(['Booked, for €45.'])
   })
 
@@ -81,7 +83,7 @@ describe.each(DATABASES)('on %s', (database) => {
       expect((await shop.dialog.read(`/dialogs?needs=${needs}`)).items).toHaveLength(1)
     own.status = 200
     await shop.after(300)
-    expect([await shop.deliveries(), await shop.needs(), executor.attemptsFor(shop.dialog)]).toEqual([[], [], []])
+    expect([await shop.deliveries(), await shop.needs(), attemptsFor(shop.dialog)]).toEqual([[], [], []])
   })
 
   test('actions that the executor refuses call a person, and can be tried again', async () => {
@@ -89,7 +91,9 @@ describe.each(DATABASES)('on %s', (database) => {
     const own = await withOwnExecutor(shop.connect, 422)
     const { plan_id } = await shop.plan(['book_appointment'])
     await service.settle()
-    expect(await shop.needs()).toEqual([expect.stringContaining('the executor did not take book_appointment (HTTP 422)')])
+    expect(await shop.needs()).toEqual([
+      expect.stringContaining('the executor did not take book_appointment (HTTP 422)'),
+    ])
     expect(await shop.statuses()).toEqual(['sent'])
     own.status = 200
     await ok(service.call('POST', `${shop.dialog.tenantPath}/deliveries/${plan_id}/retry`))
@@ -101,7 +105,7 @@ describe.each(DATABASES)('on %s', (database) => {
     const dialog = await service.dialog()
     await dialog.say({ funnel: { actions: [PAY] } })
     await service.settle()
-    expect(executor.attemptsFor(dialog).map(typesIn)).toEqual([['request_payment']])
+    expect(attemptsFor(dialog).map(typesIn)).toEqual([['request_payment']])
   })
 
   test("with one, a pipeline's executor is given the link and never the action", async () => {
@@ -109,7 +113,7 @@ describe.each(DATABASES)('on %s', (database) => {
     const { plan_id } = await dialog.say({ funnel: { actions: [PAY] } })
     expect(await dialog.send('reply.ready', { plan_id, text: 'Here it is' })).toMatchObject({ send: true, actions: [] })
     await service.settle()
-    const attempts = executor.attemptsFor(dialog)
+    const attempts = attemptsFor(dialog)
     expect(attempts.map(typesIn)).toEqual([[], []])
     expect(stripe.sessions.map(({ url }) => url)).toEqual([attempts[1].body.plan.approved_text])
   })
@@ -130,6 +134,7 @@ describe.each(DATABASES)('on %s', (database) => {
 
   test('a link ends with its wait, and a paid one is left alone', async () => {
     const { dialog, stripe } = await pipelineWithStripe()
+    await dialog.say()
     for (const amount of ['45', '50']) {
       await dialog.send('operator.request_payment', { ...SCREEN, amount })
       await service.settle()
@@ -140,11 +145,25 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(stripe.calls.filter(({ path }) => path.endsWith('/expire'))).toHaveLength(1)
   })
 
+  test('a dialog that is closed while its payment is being made stays closed, and the link is ended', async () => {
+    const { dialog, stripe } = await pipelineWithStripe()
+    stripe.faults.push('lose')
+    await dialog.say()
+    await dialog.send('operator.request_payment', SCREEN)
+    await service.settle()
+    await dialog.send('operator.close')
+    await service.pass(1)
+    await service.settle()
+    expect([(await dialog.view()).status, stripe.sessions.map(({ status }) => status)]).toEqual(['closed', ['expired']])
+  })
+
   test('a request that nobody could pay calls a person', async () => {
     const { dialog } = await pipelineWithStripe()
     await dialog.say({ funnel: { actions: [{ ...PAY, action_config: { ...SCREEN, amount: '0' } }] } })
     await service.settle()
-    expect((await dialog.view()).needs).toMatchObject([{ reason: expect.stringContaining('amount: must be more than 0') }])
+    expect((await dialog.view()).needs).toMatchObject([
+      { reason: expect.stringContaining('amount: must be more than 0') },
+    ])
   })
 
   test('a connection that hangs uses up its own share and no other', async () => {
@@ -159,7 +178,7 @@ describe.each(DATABASES)('on %s', (database) => {
     const [shop, pipeline] = [await openShop(service), await service.dialog()]
     await Promise.all([shop.hear('Hello'), pipeline.say()])
     await dispatcher.round()
-    await until('the others to be served', () => shop.received().length + executor.attemptsFor(pipeline).length === 2)
+    await until('the others to be served', () => shop.received().length + attemptsFor(pipeline).length === 2)
     expect(hanging.attempts).toHaveLength(256)
     hanging.close()
   })

@@ -13,11 +13,17 @@ test.each([
 })
 
 test('parts fit, are well formed and not blank, and lose only space', () => {
-  const piece = fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom(' ', '\n', '\n\n', '. ', '。', '😀', '\u0301'.repeat(30), '🏻'.repeat(15)))
+  const piece = fc.oneof(
+    fc.string({ unit: 'grapheme' }),
+    fc.constantFrom(' ', '\n', '\n\n', '. ', '。', '😀', '\u0301'.repeat(30), '🏻'.repeat(15)),
+  )
   const check = (pieces, maxLength) => {
     const parts = splitText(pieces.join(''), maxLength)
     for (const part of parts) expect(part.length <= maxLength && part.isWellFormed() && part.trim() !== '').toBe(true)
     expect(parts.join('').replace(/\s/g, '')).toBe(pieces.join('').replace(/\s/g, ''))
   }
-  fc.assert(fc.property(fc.array(piece, { maxLength: 40 }), fc.integer({ min: 8, max: 60 }), check), { seed: 1, numRuns: 500 })
+  fc.assert(fc.property(fc.array(piece, { maxLength: 40 }), fc.integer({ min: 8, max: 60 }), check), {
+    seed: 1,
+    numRuns: 500,
+  })
 })

@@ -127,13 +127,29 @@ describe.each(DATABASES)('on %s', (database) => {
     const { nowMs } = service.clock
     const lease = '00000000-0000-4000-8000-000000000000'
     await dialog.say()
-    await claimLanes(db, { nowMs, untilMs: nowMs + 25_000, lease, healthy: 100, failing: 0, busy: '{}', hasDefault: true })
+    await claimLanes(db, {
+      nowMs,
+      untilMs: nowMs + 25_000,
+      lease,
+      healthy: 100,
+      failing: 0,
+      busy: '{}',
+      hasDefault: true,
+    })
     await deliverAfter(24)
     expect(idsOf(dialog)).toEqual([])
     answerWith(dialog, 500)
     await deliverAfter(1)
     await settleLanes(db, [
-      { tenant_id: dialog.tenant, dialog_id: dialog.id, lane: 'main', lease, seq: 1, outcome: 'delivered', due_ms: nowMs },
+      {
+        tenant_id: dialog.tenant,
+        dialog_id: dialog.id,
+        lane: 'main',
+        lease,
+        seq: 1,
+        outcome: 'delivered',
+        due_ms: nowMs,
+      },
     ])
     expect((await dialog.read('/deliveries')).items).toMatchObject([{ attempts: 1 }])
   })

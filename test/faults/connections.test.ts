@@ -44,7 +44,13 @@ describe.runIf(inject('postgresUrl'))('SIGKILL', () => {
     const NODE_OPTIONS = `--import ${new URL('kill-switch.mjs', import.meta.url)}`
     env = { DATABASE_URL, SECRET_KEY, KILL_SWITCH: killSwitch, NODE_OPTIONS }
     db = postgres(DATABASE_URL, { max: 1 })
-    ;[bot, model, stripe, ...instances] = await Promise.all([startTelegram(), startModel(), startStripe(), startInstance(env), startInstance(env)])
+    ;[bot, model, stripe, ...instances] = await Promise.all([
+      startTelegram(),
+      startModel(),
+      startStripe(),
+      startInstance(env),
+      startInstance(env),
+    ])
     bot.holdsPolls = true
     for (const [name, { config }] of Object.entries({ tg: bot, writer: model, pay: stripe }))
       await ok(call('PUT', `${TENANT}/connections/${name}`, config))
@@ -61,7 +67,11 @@ describe.runIf(inject('postgresUrl'))('SIGKILL', () => {
   async function killAt(text, when, act, { waitsOutLeases = false } = {}) {
     writeFileSync(killSwitch, JSON.stringify({ text, when }))
     await act()
-    const victim = await until('an instance to reach the step', () => instances.find(({ hasEnded }) => hasEnded), 20_000)
+    const victim = await until(
+      'an instance to reach the step',
+      () => instances.find(({ hasEnded }) => hasEnded),
+      20_000,
+    )
     expect((await victim.ended).signal).toBe('SIGKILL')
     for (const table of waitsOutLeases ? [] : ['outbox_lanes', 'connection_tasks'])
       await db`update ${db(`planner.${table}`)} set due_at = now(), lease = null where lease is not null`
@@ -73,33 +83,34 @@ describe.runIf(inject('postgresUrl'))('SIGKILL', () => {
     const dialog = dialogOn(call, { tenant: 'shop', id: `tg:${id}` })
     const spoken = async () => (await call('GET', `${dialog.path}/transcript`)).body.items ?? []
     const isDone = async (items) =>
-      (await spoken()).length >= items && (await dialog.read('/deliveries')).items.length === 0 && bot.unconfirmed().length === 0
+      (await spoken()).length >= items &&
+      (await dialog.read('/deliveries')).items.length === 0 &&
+      bot.unconfirmed().length === 0
     return { id, dialog, spoken, settled: (items) => until('all to be dealt with', () => isDone(items), 40_000) }
   }
 
-  test.each(REPLY_STEPS.flatMap(([step, text, before, after]) => [['before', step, before, text], ['after', step, after, text]]))(
-    '%s %s: the message is kept once, and its reply is %s',
-    async (when, _step, outcome, text) => {
-      const { id, dialog, spoken, settled } = newClient()
-      await killAt(text, when, async () => {
-        bot.write(id, 'Is it dead?')
-        // An empty long poll has no answer until there is an update.
-        if (when === 'after' && text === '/getUpdates') await until('a poll', () => bot.unconfirmed().length === 0).then(() => bot.push({ poll: {} }))
-      })
-      await settled(2)
-      const isKnown = outcome === 'sent'
-      expect(await spoken()).toMatchObject([{ text: 'Is it dead?' }, { status: isKnown ? 'sent' : 'unconfirmed' }])
-      expect(bot.textsTo(id)).toEqual(outcome === 'unknown, not sent' ? [] : [REPLY])
-      expect((await dialog.view()).needs.map(({ kind }) => kind)).toEqual(isKnown ? [] : ['notice'])
-    },
-  )
+  test.each(
+    REPLY_STEPS.flatMap(([step, text, before, after]) => [
+      ['before', step, before, text],
+      ['after', step, after, text],
+    ]),
+  )('%s %s: the message is kept once, and its reply is %s', async (when, _step, outcome, text) => {
+    const { id, dialog, spoken, settled } = newClient()
+    await killAt(text, when, () => bot.write(id, 'Is it dead?'))
+    await settled(2)
+    const isKnown = outcome === 'sent'
+    expect(await spoken()).toMatchObject([{ text: 'Is it dead?' }, { status: isKnown ? 'sent' : 'unconfirmed' }])
+    expect(bot.textsTo(id)).toEqual(outcome === 'unknown, not sent' ? [] : [REPLY])
+    expect((await dialog.view()).needs.map(({ kind }) => kind)).toEqual(isKnown ? [] : ['notice'])
+  })
 
   test.each(PAYMENT_STEPS.flatMap(([step, text]) => ['before', 'after'].map((when) => [when, step, text])))(
     '%s %s: one payment, one link and one thanks',
     async (when, step, text) => {
       const { id, dialog, settled } = newClient()
       const sessions = () => stripe.sessions.filter(({ metadata }) => metadata.dialog_id === dialog.id)
-      const request = () => dialog.send('operator.request_payment', { amount: '45', currency: 'EUR', description: 'Screen' })
+      const request = () =>
+        dialog.send('operator.request_payment', { amount: '45', currency: 'EUR', description: 'Screen' })
       bot.write(id, 'Book it')
       await settled(2)
       await (step === 'payment.confirmed' ? request() : killAt(text, when, request))

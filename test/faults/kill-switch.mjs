@@ -22,7 +22,10 @@ function takeStepIn(chunk) {
 Socket.prototype.write = function (chunk, ...rest) {
   const when = this === process.stdout || this === process.stderr ? null : takeStepIn(chunk)
   if (when === 'before') kill()
-  // It has then taken effect, and the instance never learns that.
-  if (when === 'after') this.prependOnceListener('data', kill)
+  // It takes effect, and the instance never reads the answer.
+  if (when === 'after') {
+    this.pause()
+    setTimeout(kill, 300)
+  }
   return write.call(this, chunk, ...rest)
 }

@@ -16,7 +16,7 @@ export const chatwoot: Provider<ChatwootConfig> = {
   address: ({ url }) => url,
   test: checkToken,
   // Chatwoot does not retry a 503.
-  hook: { receive, failureStatus: 500 },
+  hook: { receive, isSigned: true },
   watch,
   watches: () => 'own',
   channel: { maxLength: MAX_LENGTH, send: sendReply },

@@ -3,9 +3,12 @@ import type { Receipt } from '../../../machines/dialog/context.js'
 import { paymentRequestSchema } from '../../contract/payment-request.js'
 import { describeErrors, fieldErrors } from '../../contract/problem.js'
 import { type Attempted, type Delivery, type Destination, SENT } from '../../delivery/destination.js'
+import { readDialogState } from '../../dialogs/state.js'
+import { statusOf } from '../../dialogs/waiting.js'
 import { PLAN_NOTES, type SavedConnection } from '../../store/connections/saved.js'
 import { queueWatch } from '../../store/connections/tasks.js'
 import { readReceipts } from '../../store/dialogs/list-spoken.js'
+import { readStates } from '../../store/dialogs/read-states.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
 import { isPaymentRequest } from '../../tenants/wiring.js'
 import type { Host } from '../host.js'
@@ -19,6 +22,14 @@ function openLinksOf(dialogId: string): string {
   return `open_link:${dialogId}\n`
 }
 
+/** The request would reopen it. A plan that closes the dialog itself still gets its link. */
+async function wasClosedSince({ store }: Host, { key, stored }: Delivery): Promise<boolean> {
+  const [row] = await readStates(store.db, key.tenantId, [key.dialogId])
+  if (!row) return true
+  const state = readDialogState(row.state)
+  return statusOf(state) === 'closed' && state.memory.silencedSeq > stored.seq
+}
+
 async function makePayment(host: Host, opened: Opened, delivery: Delivery, config: unknown): Promise<Attempted> {
   const { saved, notes, dialogs } = opened
   const { dialogId } = delivery.key
@@ -26,7 +37,8 @@ async function makePayment(host: Host, opened: Opened, delivery: Delivery, confi
   const read = paymentRequestSchema.safeParse(config)
   if (!read.success) return { status: 'failed', isFinal: true, error: describeErrors(fieldErrors(read.error)) }
   const dialog = await dialogs.view(dialogId)
-  if (!dialog) return SENT
+  // After a failed attempt the payment may exist, and is fetched so that its link can be ended.
+  if (!dialog || (delivery.attempts === 0 && (await wasClosedSince(host, delivery)))) return SENT
 
   // A provider forgets its keys after a day, and a dead plan can be tried again later than that.
   const key = `${PLAN_NOTES}${planId}:payment`
@@ -38,8 +50,9 @@ async function makePayment(host: Host, opened: Opened, delivery: Delivery, confi
   await notes.write(key, payment, dialogId)
   const { amount, currency } = read.data
   const requested = { type: 'payment.requested', payment_id: payment.id, amount, currency }
-  const posted = await dialogs.post(dialogId, requested, { key, link: payment.url })
-  if (posted.status === 'refused') return { status: 'failed', isFinal: true, error: posted.detail }
+  const isWanted = !(await wasClosedSince(host, delivery))
+  const posted = isWanted ? await dialogs.post(dialogId, requested, { key, link: payment.url }) : null
+  if (posted?.status === 'refused') return { status: 'failed', isFinal: true, error: posted.detail }
   if (saved.watches) {
     // Only now, or a watch could take it for a link whose wait is over. And the wait may be over already.
     await notes.write(openLinksOf(dialogId) + payment.id, true, dialogId)

@@ -16,6 +16,6 @@ export const stripe: Provider<StripeConfig> = {
     await callStripe(link, 'checkout/sessions?limit=1', listOf(z.unknown()))
     return `Stripe, in ${isLive(link.config) ? 'live' : 'test'} mode`
   },
-  hook: { receive: receiveEvent, failureStatus: 500 },
+  hook: { receive: receiveEvent, isSigned: true },
   payments: checkout,
 }

@@ -36,7 +36,7 @@ export const telegram: Provider<TelegramConfig> = {
   async tearDown(bot) {
     await removeWebhook(bot)
   },
-  hook: { receive, failureStatus: 500 },
+  hook: { receive, isSigned: true },
   poll,
   polls: (config) => config.receive === 'polling',
   watch,

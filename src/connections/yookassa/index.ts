@@ -25,6 +25,6 @@ export const yookassa: Provider<YookassaConfig> = {
       throw new ProviderError(`${name} issues receipts, so the connection needs vat_code`, { isFinal: true })
     return name
   },
-  hook: { receive: receiveNotification, failureStatus: 500 },
+  hook: { receive: receiveNotification, isSigned: false },
   payments,
 }

@@ -150,6 +150,7 @@ export async function startTelegram() {
       }
       const body = raw ? JSON.parse(raw) : {}
       calls.push({ method, body })
+      telegram.onCall(method, body)
       json(200, await answer(method, body, response))
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
@@ -168,6 +169,7 @@ export async function startTelegram() {
     webhook: null,
     /** Whether an empty long poll waits, as Telegram's does. */
     holdsPolls: false,
+    onCall: (_method, _body) => {},
 
     push(content) {
       const update = structuredClone({ update_id: nextUpdateId++, ...content })
