@@ -31,6 +31,15 @@ export interface HttpAnswer {
   retryAfterMs: number
 }
 
+/** Of an answer or a hook. Undefined if it is not JSON. */
+export function jsonOf({ bytes }: { bytes: Buffer }): unknown {
+  try {
+    return parseJson(bytes.toString())
+  } catch {
+    return undefined
+  }
+}
+
 function bodyOf({ json, form }: HttpRequest): { body?: Buffer; type?: string } {
   if (form) return { body: Buffer.from(form.toString()), type: 'application/x-www-form-urlencoded' }
   return json === undefined ? {} : { body: Buffer.from(stringifyJson(json)), type: 'application/json' }
@@ -45,15 +54,14 @@ async function readAnswer(response: http.IncomingMessage, maxBytes: number, nowM
     chunks.push(chunk)
   }
   const bytes = Buffer.concat(chunks)
-  const json = (): unknown => {
-    try {
-      return parseJson(bytes.toString())
-    } catch {
-      return undefined
-    }
-  }
   const { statusCode: status = 0, headers } = response
-  return { status, headers, bytes, json, retryAfterMs: retryAfterMs(headers['retry-after'], nowMs) }
+  return {
+    status,
+    headers,
+    bytes,
+    json: () => jsonOf({ bytes }),
+    retryAfterMs: retryAfterMs(headers['retry-after'], nowMs),
+  }
 }
 
 /** Redirects are not followed. An error names the host alone, since a path may hold a token. */

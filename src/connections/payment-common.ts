@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import { cut } from '../../machines/vocabulary.js'
 import { isRecord } from '../contract/json.js'
 import { isBlank, trimmedId } from '../contract/lenient.js'
-import { type Hook, type Link, type Payment, ProviderError } from './provider.js'
+import { type Link, type Payment, ProviderError } from './provider.js'
 
 interface Making<Body> {
   key: string
@@ -66,13 +66,4 @@ export function lineOf(description: string, maxLength: number): string {
 /** This payment cannot be made, though the connection is sound. */
 export function unpayableError(message: string): ProviderError {
   return new ProviderError(message, { isFinal: true, isAboutDialog: true })
-}
-
-/** Undefined if the body is not JSON. */
-export function jsonOf({ bytes }: Hook): unknown {
-  try {
-    return JSON.parse(bytes.toString())
-  } catch {
-    return undefined
-  }
 }

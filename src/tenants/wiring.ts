@@ -29,10 +29,6 @@ export function wiringOf(tenant: Tenant, dialogId: string): Wiring | undefined {
   }
 }
 
-export function isPaymentRequest(action: Action): boolean {
-  return action.action_type === 'request_payment'
-}
-
 /** For a dialog on a channel. Null if nothing need carry it out. */
 export function laneOnChannel(action: Action): LaneName | null {
   if (DONE_ALREADY.includes(action.action_type)) return null

@@ -1,8 +1,10 @@
 // What a channel cannot do goes to an executor, in a plan with no reply.
+
+import { isPaymentRequest } from '../../../machines/action-list.js'
 import type { Plan, PlannedAction } from '../../../machines/vocabulary.js'
 import { type Delivery, type Destination, SENT } from '../../delivery/destination.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
-import { isPaymentRequest, laneOnChannel } from '../../tenants/wiring.js'
+import { laneOnChannel } from '../../tenants/wiring.js'
 import type { Links } from '../links.js'
 import { actionsToRun } from './reply-fate.js'
 

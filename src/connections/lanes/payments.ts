@@ -1,4 +1,6 @@
 // One payment for each plan that asks for it, and an end to its link once the dialog no longer waits for it.
+
+import { isPaymentRequest } from '../../../machines/action-list.js'
 import type { Receipt } from '../../../machines/dialog/context.js'
 import { paymentRequestSchema } from '../../contract/payment-request.js'
 import { describeErrors, fieldErrors } from '../../contract/problem.js'
@@ -10,7 +12,6 @@ import { queueWatch } from '../../store/connections/tasks.js'
 import { readReceipts } from '../../store/dialogs/list-spoken.js'
 import { readStates } from '../../store/dialogs/read-states.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
-import { isPaymentRequest } from '../../tenants/wiring.js'
 import type { Host } from '../host.js'
 import { failureOf, type Links, type Opened, providerError } from '../links.js'
 import type { Payment, Payments } from '../provider.js'

@@ -1,7 +1,8 @@
 // Stripe's events as the chart's. They repeat and come in any order, and several describe the same money.
 import { z } from 'zod'
 import { own } from '../../contract/json.js'
-import { dialogNamedIn, jsonOf, type PaymentEvent, report } from '../payment-common.js'
+import { jsonOf } from '../http.js'
+import { dialogNamedIn, type PaymentEvent, report } from '../payment-common.js'
 import { type Hook, type Link, ProviderError } from '../provider.js'
 import { callStripe, listOf } from './api.js'
 import { isLive, type StripeConfig } from './config.js'

@@ -2,7 +2,7 @@
 import { createHmac, hash, timingSafeEqual } from 'node:crypto'
 import type { Update } from '@grammyjs/types'
 import { isRecord } from '../../contract/json.js'
-import { jsonOf } from '../payment-common.js'
+import { jsonOf } from '../http.js'
 import { type Hook, ProviderError, Unproven } from '../provider.js'
 import { callTelegram } from './api.js'
 import type { Bot } from './config.js'

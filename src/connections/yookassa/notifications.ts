@@ -1,6 +1,7 @@
 // A notification is not signed, so it is only a hint of what to fetch. All that is reported comes from the API.
 import { z } from 'zod'
-import { dialogNamedIn, jsonOf, type PaymentEvent, report } from '../payment-common.js'
+import { jsonOf } from '../http.js'
+import { dialogNamedIn, type PaymentEvent, report } from '../payment-common.js'
 import { type Hook, type Link, Unproven } from '../provider.js'
 import { callYookassa, moneySchema, paymentSchema, YookassaRefusal } from './api.js'
 import type { YookassaConfig } from './config.js'

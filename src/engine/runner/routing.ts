@@ -1,4 +1,6 @@
 // What a commit queues for a tenant's connections.
+
+import { isPaymentRequest } from '../../../machines/action-list.js'
 import type { Plan } from '../../../machines/vocabulary.js'
 import type { LaneName } from '../../contract/connections.js'
 import type { Entry } from '../../dialogs/entry.js'
@@ -8,7 +10,7 @@ import { statusOf } from '../../dialogs/waiting.js'
 import { shareOf } from '../../store/connections/saved.js'
 import type { RoutedRow, WatchRow } from '../../store/dialogs/dialog-write.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
-import { channelOf, connectionFor, isPaymentRequest, laneOnChannel, shareOfLane } from '../../tenants/wiring.js'
+import { channelOf, connectionFor, laneOnChannel, shareOfLane } from '../../tenants/wiring.js'
 
 function lanesOf(plan: Plan, isOnChannel: boolean, omitsPayment: boolean): Set<LaneName | null> {
   const rest = plan.actions_to_execute.filter((action) => !omitsPayment || !isPaymentRequest(action))
