@@ -45,6 +45,6 @@ export function connectionOfLane(
 }
 
 export function shareOfLane(tenant: Tenant, key: Omit<LaneKey, 'tenantId'>): string {
-  const connection = connectionOfLane(tenant, key)
+  const connection = connectionOfLane(tenant, key) ?? (key.lane === 'payments' && channelOf(tenant, key.dialogId))
   return connection ? shareOf(connection) : ''
 }

@@ -122,6 +122,21 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(shop.received()).toEqual(['Good morning'])
   })
 
+  test("the model's payment waits for approval, and with nothing to make its link a person is called", async () => {
+    const shop = await openShop(service)
+    shop.model.next(
+      JSON.stringify({ reply: 'A link follows.', payment: { amount: 45, currency: 'eur', description: 'Screen' } }),
+    )
+    await shop.ask('Book it')
+    const { plan_id, held_actions } = (await shop.dialog.view()).pending
+    expect(held_actions).toMatchObject([
+      { action_type: 'request_payment', action_config: { amount: '45', currency: 'EUR' } },
+    ])
+    await shop.dialog.send('operator.approve', { plan_id })
+    await service.settle()
+    expect(await shop.needs()).toEqual([expect.stringContaining('no payment provider is connected')])
+  })
+
   test('templates and notifications of the client follow the reply, and a missing template calls a person', async () => {
     const shop = await openShop(service, { templates: { map: 'We are by the station.' } })
     const template = (template_id) => ({ action_type: 'send_template', action_config: { template_id } })

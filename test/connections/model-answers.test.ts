@@ -125,9 +125,9 @@ describe('the other keys', () => {
     await expect(answered({ reply: 'Pay', payment: { ...PAYMENT, ...change } })).rejects.toThrow(message)
   })
 
-  test('a payment that nothing would take is not offered, and throws if it comes', async () => {
+  test('a payment that nothing would take is not offered, and goes to the chart if it comes', async () => {
     const attempt = answered(json({ reply: 'Pay', payment: PAYMENT }), { takesPayments: false })
-    await expect(attempt).rejects.toThrow('no connection takes payments')
+    expect((await attempt).payment).not.toBeNull()
     expect(json(server.calls.at(-1).body)).not.toContain('\\"payment\\"')
     expect(server.calls.at(-1).body.response_format.json_schema.schema.required).toEqual(['reply', 'handover'])
   })

@@ -11,6 +11,7 @@ import { refusalOf, useScratch } from './scratch.js'
 const scratch = useScratch()
 const env = { DATA_DIR: scratch.path('data'), PORT: '0' }
 const ADMIN_KEY = 'admin-key-of-the-start-test'
+const reference = (name) => `$\{${name}}`
 const flagOf = (variable) => `--${variable.toLowerCase().replaceAll('_', '-')}`
 
 /** Each with a value that it refuses. */
@@ -20,6 +21,8 @@ const BAD_VALUES = {
   EXECUTOR_URL: '127.0.0.1/hidden',
   EXECUTOR_SECRET: 'hidden',
   ADMIN_KEY: 'hidden',
+  SECRET_KEY: 'hidden',
+  PUBLIC_URL: 'shop.example/hidden',
   RETENTION_DAYS: '0',
   LOG_LEVEL: 'loud',
 }
@@ -91,6 +94,16 @@ describe('the start stops with one line', () => {
     ['has a bad value', 'tenants: {shop: {operator_mode: sometimes}}', /tenants\.shop\.operator_mode/],
     ['has a misspelt setting', 'tenants: {shop: {aproval: {}}}', /tenants\.shop.*aproval/],
     ['names an unknown action plan', 'tenants: {shop: {action_plan: absent}}', /tenants\.shop\.action_plan/],
+    [
+      'names a variable that is not set',
+      `connections: {shop: {own: {url: "${reference('ABSENT')}"}}}`,
+      /connections\.shop\.own\.url: the variable ABSENT is not set/,
+    ],
+    [
+      'has a bad connection',
+      'connections: {shop: {own: {type: executor, url: nowhere}}}',
+      /connections\.shop\.own\.url: must be a URL/,
+    ],
   ])('for a --config file that %s', async (_name, text, cause) => {
     const file = text === null ? scratch.path('missing.yaml') : scratch.write('bad.yaml', text)
     const line = await refusalOf(['--config', file], { env })
@@ -102,8 +115,15 @@ describe('the start stops with one line', () => {
 describe('a run', () => {
   let instance
   beforeAll(async () => {
-    const config = scratch.write('settings.yaml', 'tenants:\n  careful-shop:\n    operator_mode: semi_auto\n')
-    instance = await startInstance({ ...env, ADMIN_KEY, LOG_LEVEL: 'debug' }, { args: ['--config', config] })
+    const own = `{type: executor, url: "http://planner:${reference('PASSWORD')}@127.0.0.1:9/"}`
+    const config = scratch.write(
+      'settings.yaml',
+      `tenants:\n  careful-shop:\n    operator_mode: semi_auto\nconnections: {wired-shop: {own: ${own}}}`,
+    )
+    instance = await startInstance(
+      { ...env, ADMIN_KEY, PASSWORD: 'hidden', LOG_LEVEL: 'debug' },
+      { args: ['--config', config] },
+    )
   })
 
   test('prints its address, its storage and a request that works', async () => {
@@ -118,6 +138,11 @@ describe('a run', () => {
   test('has the settings of its --config file', async () => {
     const dialog = dialogOn(instance.call, { tenant: 'careful-shop' })
     expect(await dialog.say()).toMatchObject({ wait_for_event: 'operator_approval' })
+  })
+
+  test('has the connections of its --config file, with their variables filled in', async () => {
+    const { body } = await instance.call('GET', '/v1/tenants/wired-shop/connections/own')
+    expect(body).toMatchObject({ url: 'http://planner@127.0.0.1:9/', secrets: ['password'] })
   })
 
   test('logs JSON lines with trace_id and no client text or key, up to its clean end', async () => {

@@ -69,7 +69,7 @@ export function paymentsLane(links: Links, tenant: Tenant, saved: SavedConnectio
       const actions = await actionsToRun(links.host, delivery, tenant.settings, isPaymentRequest)
       if (!actions) return { status: 'waiting' }
       if (!actions[0]) return SENT
-      if (!saved) return { status: 'failed', isFinal: true, error: 'its connection was deleted' }
+      if (!saved) return { status: 'failed', isFinal: true, error: 'no payment provider is connected' }
       return makePayment(links.host, links.open(tenant, saved, signal), delivery, actions[0].action_config).catch(
         (error) => failureOf(saved, providerError(error)),
       )

@@ -46,9 +46,8 @@ function wordsOf(value: unknown): string | null {
 }
 
 // Neither a payment nor a handoff is dropped in silence, since the reply beside it has promised it.
-function paymentOf(value: unknown, { takesPayments }: WriteRequest): PaymentRequest | null {
+function paymentOf(value: unknown): PaymentRequest | null {
   if (isUnset(value) || (isRecord(value) && Object.values(value).every(isUnset))) return null
-  if (!takesPayments) throw new ProviderError('The model asked for a payment, and no connection takes payments')
   const { data, error } = paymentRequestSchema.safeParse(value)
   if (data) return data
   const faults = error.issues.map(({ path, message }) => (path.length ? `${path.join('.')} ${message}` : 'no object'))
@@ -72,7 +71,7 @@ export function readReply(content: Content, request: WriteRequest): Written {
     return { ...NOTHING, handover: cut(reason, MAX_HANDOVER_LENGTH) }
   }
   const reply = wordsOf(answer.reply)
-  const payment = paymentOf(answer.payment, request)
+  const payment = paymentOf(answer.payment)
   const handoffTo = handoffOf(answer.handoff_to, request)
   if (reply === null && (handoffTo === null || payment !== null))
     throw new ProviderError("The model's answer had no reply in it")

@@ -26,8 +26,12 @@ export function routedRows(
   durationMs: number,
 ): RoutedRow[] {
   if (!plan) return []
-  const omitsPayment = connectionFor(tenant, 'payments') !== undefined && plan.actions_to_execute.some(isPaymentRequest)
-  const lanes = [...lanesOf(plan, channelOf(tenant, dialogId) !== undefined, omitsPayment)]
+  const isOnChannel = channelOf(tenant, dialogId) !== undefined
+  // With nothing to pass it to, a channel's client would wait for a link in vain. The payments lane calls a person.
+  const passesOn =
+    !connectionFor(tenant, 'payments') && (!isOnChannel || hasExecutor || connectionFor(tenant, 'executor'))
+  const omitsPayment = !passesOn && plan.actions_to_execute.some(isPaymentRequest)
+  const lanes = [...lanesOf(plan, isOnChannel, omitsPayment)]
     .flatMap((lane) => (lane ? { lane, share: shareOfLane(tenant, { dialogId, lane }) } : []))
     .filter(({ share }) => hasExecutor || share !== '')
   return lanes.map((lane) => ({
