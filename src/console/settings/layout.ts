@@ -2,7 +2,7 @@
 import type { Glossary } from '../words/language.js'
 import { GOALS, MODES, TONES, WAITS } from '../words/vocabulary.js'
 import { APPROVAL_SECTIONS, CHAT_SECTIONS, STAGE_FOLLOW_UPS } from './chat-layout.js'
-import { field, type Section } from './form.js'
+import { field, hinted, type Section } from './form.js'
 
 const ON_TIMEOUT: Glossary = {
   escalate: ['Call an operator', 'Позвать оператора'],
@@ -37,6 +37,25 @@ export const SECTIONS: Section[] = [
       field('operator_mode', MODES, 'Mode', 'Режим'),
       field('tone', TONES, 'Tone', 'Тон'),
       field('action_plan', 'name', 'Action plan', 'План действий'),
+    ],
+  },
+  {
+    title: ['What the model is told', 'Что знает модель'],
+    lead: [
+      'The model under Connections reads both before each reply in a channel. A client can get it to repeat them, so put no secrets here.',
+      'Модель из «Подключений» читает оба текста перед каждым ответом в канале. Клиент может их у неё выведать, поэтому не пишите здесь секретов.',
+    ],
+    fields: [
+      hinted(
+        field('bot.instructions', 'prose', 'How to behave', 'Как себя вести'),
+        'Who it speaks for, how it talks, and when it calls a person.',
+        'От чьего имени говорить, как разговаривать и когда звать человека.',
+      ),
+      hinted(
+        field('bot.knowledge', 'prose', 'What it knows', 'Что ей известно'),
+        'Prices, address, opening hours and policies, as plain text.',
+        'Цены, адрес, часы работы и правила, обычным текстом.',
+      ),
     ],
   },
   ...APPROVAL_SECTIONS,
