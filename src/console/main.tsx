@@ -7,6 +7,7 @@ import './styles/inbox.css'
 import './styles/dialog.css'
 import './styles/pages.css'
 import './styles/settings.css'
+import './styles/connections.css'
 import './styles/charts.css'
 
 render(<App />, document.getElementById('app') as HTMLElement)

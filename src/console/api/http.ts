@@ -26,7 +26,7 @@ export function unreachable(): ApiError {
 }
 
 export interface RequestOptions {
-  method?: 'POST' | 'PUT'
+  method?: 'POST' | 'PUT' | 'DELETE'
   /** A string is sent as it is. */
   body?: unknown
   headers?: Record<string, string>

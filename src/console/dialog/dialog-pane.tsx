@@ -9,6 +9,7 @@ import { hasWords } from './desk.js'
 import { Head } from './head.js'
 import { HistoryChart } from './history-chart.js'
 import { Needs } from './needs.js'
+import { PaymentForm } from './payment-form.js'
 import { Timeline } from './timeline.js'
 import { type DialogControls, useDialog } from './use-dialog.js'
 
@@ -33,6 +34,7 @@ function Body({ controls, showsChat, mayAct }: BodyProps): VNode {
 
 export function DialogPane({ me, tenant, dialogId }: { me: Me; tenant: string; dialogId: string }): VNode {
   const [tab, setTab] = useState('conversation')
+  const [isRequesting, setRequesting] = useState(false)
   const showsChat = tab === 'conversation'
   const controls = useDialog(me, tenant, dialogId, showsChat)
   const { view, loaded, isMissing, question, desk } = controls
@@ -55,12 +57,14 @@ export function DialogPane({ me, tenant, dialogId }: { me: Me; tenant: string; d
         mayAct={mayAct && showsChat}
         tab={tab}
         onTab={setTab}
+        onRequestPayment={() => setRequesting(true)}
       />
       {view && showsChat && <Needs view={view} controls={controls} mayAct={mayAct} />}
       {!isMissing && <Failure error={loaded.error} retry={loaded.reload} />}
       <Body mayAct={mayAct} controls={controls} showsChat={showsChat} />
       {/* It is there before the dialog is read and after it is erased, since somebody may be typing at either time. */}
       {mayAct && showsChat && <Composer key="composer" tenant={tenant} controls={controls} box={box} />}
+      {isRequesting && <PaymentForm key="payment" controls={controls} onClose={() => setRequesting(false)} />}
       {question && <Confirmation key="question" question={question} onClose={() => controls.ask(null)} />}
     </>
   )

@@ -1,6 +1,8 @@
 import type { VNode } from 'preact'
+import type { Action } from '../../../machines/vocabulary.js'
+import { Icon } from '../ui/icon.js'
 import { Button, Countdown, Notice } from '../ui/parts.js'
-import { ActionList, Fact, GoalLine } from '../ui/plan.js'
+import { ActionList, asText, Fact, GoalLine } from '../ui/plan.js'
 import { t, word } from '../words/language.js'
 import { describeReason } from '../words/reasons.js'
 import { EVENTS } from '../words/vocabulary.js'
@@ -8,24 +10,57 @@ import { Act } from './act.js'
 import { hasWords, isReplaced, type Pending } from './desk.js'
 import { approveAsWritten, canDecide, isSettledAndRead, startEditing } from './intents.js'
 import type { DialogControls } from './use-dialog.js'
+import { describeMoney } from './wording.js'
 
 /** Nobody is waiting for these, so an overdue one is dropped with no alarm. */
 const UNPROMPTED = ['timer.follow_up', 'timer.payment_reminder']
 
 function describeWhy(draft: Pending): string {
-  if (draft.reason_code === 'draft_waits') return ''
+  // The card says these by itself.
+  if (draft.reason_code === 'draft_waits' || draft.reason_code === 'payment_needs_approval') return ''
   const isDropped = draft.deadline !== null && UNPROMPTED.includes(draft.answers.type)
   const fate = isDropped ? t(' If time runs out, it is dropped.', ' Если время выйдет, черновик удалится.') : ''
   return `${describeReason(draft)}.${fate}`
+}
+
+function describeNoText({ should_respond: hasReply, reason_code: reason }: Pending): string {
+  if (!hasReply) return t('Only actions are sent.', 'Уйдут только действия.')
+  return reason === 'no_writer'
+    ? t('This draft needs your text.', 'Этому черновику нужен ваш текст.')
+    : t('No text yet. Wait for the bot, or write it yourself.', 'Текста пока нет. Дождитесь бота или напишите сами.')
 }
 
 function Answered({ type, text }: Pending['answers']): VNode {
   return type === 'message' && text ? <q>{text}</q> : <span>{word(EVENTS, type)}</span>
 }
 
-/** All that an approval sends beside the text. */
+function isPayment({ action_type: type }: Action): boolean {
+  return type === 'request_payment'
+}
+
+/** A client can talk a model into any price, so the price comes before the words. */
+function PaymentAsked({ action: { action_config: config } }: { action: Action }): VNode {
+  const part = (name: string): string => (config[name] == null ? '' : asText(config[name]))
+  const minor = part('amount_minor') && `${part('amount_minor')} ${t('minor units of', 'в минимальных единицах')}`
+  return (
+    <div class="payment-asked" role="note" aria-label={t('Payment', 'Оплата')}>
+      <Icon name="card" />
+      <strong>{describeMoney(part('amount') || minor, part('currency'))}</strong>
+      <bdi>{part('description')}</bdi>
+      <small>
+        {t(
+          'Approving asks the client to pay this. Editing the text does not change it.',
+          'После одобрения клиента попросят оплатить эту сумму. Правка текста её не меняет.',
+        )}
+      </small>
+    </div>
+  )
+}
+
+/** All else that an approval sends beside the text. */
 function Contents({ shown, isOvertaken }: { shown: Pending; isOvertaken: boolean }): VNode {
-  const { response_goal: goal, held_actions: actions, answers, draft } = shown
+  const { response_goal: goal, answers, draft } = shown
+  const actions = shown.held_actions.filter((action) => !isPayment(action))
   const earlier = shown.also_answers.filter(({ seq }) => !isOvertaken || seq !== answers.seq)
   return (
     <dl class="facts">
@@ -89,6 +124,7 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
   const lastMessageSeq = controls.loaded.data?.items.findLast(({ from }) => from === 'client')?.seq ?? 0
   const isOff = !canDecide(controls, shown.plan_id)
   const isUnwritten = shown.should_respond && shown.draft === null
+  const isLeftToOperator = isUnwritten && shown.reason_code === 'no_writer'
   const aboutIt = desk.purpose === 'feedback' ? desk.feedbackOn : desk.purpose === 'reply' && desk.editOf
   // While a note is in the box, the edit is out of sight, and an approval here would go without it.
   const hasEdit = desk.editOf === shown.plan_id && hasWords(desk.reply)
@@ -109,33 +145,42 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
       {isStale && pending && <Replacement pending={pending} controls={controls} />}
       <div class="contents">
         <small>{describeWhy(shown)}</small>
+        {shown.held_actions.filter(isPayment).map((action, index) => (
+          <PaymentAsked key={index} action={action} />
+        ))}
         <p class={shown.draft === null ? 'muted' : 'wording'} dir="auto">
-          {shown.draft ??
-            (isUnwritten
-              ? t(
-                  'No text yet. Wait for the bot, or write it yourself.',
-                  'Текста пока нет. Дождитесь бота или напишите сами.',
-                )
-              : t('Only actions are sent.', 'Уйдут только действия.'))}
+          {shown.draft ?? describeNoText(shown)}
         </p>
         <Contents shown={shown} isOvertaken={lastMessageSeq > shown.answers.seq} />
       </div>
       {!isStale && aboutIt !== shown.plan_id && (
         <div class="row">
+          {!isLeftToOperator && (
+            <Act
+              key={isUnwritten}
+              controls={controls}
+              look={isUnwritten || hasWords(desk.reply) ? undefined : 'primary'}
+              isOff={isOff || hasEdit}
+              isSteady={isSettledAndRead(controls)}
+              onPress={() => approveAsWritten(controls)}
+            >
+              {isUnwritten
+                ? t('Let the bot word it, unread', 'Доверить текст боту, не читая')
+                : t('Approve and send', 'Одобрить')}
+            </Act>
+          )}
           <Act
-            key={isUnwritten}
             controls={controls}
-            look={isUnwritten || hasWords(desk.reply) ? undefined : 'primary'}
-            isOff={isOff || hasEdit}
-            isSteady={isSettledAndRead(controls)}
-            onPress={() => approveAsWritten(controls)}
+            look={isLeftToOperator ? 'primary' : undefined}
+            isOff={isOff}
+            isSteady
+            onPress={edit}
           >
-            {isUnwritten
-              ? t('Let the bot word it, unread', 'Доверить текст боту, не читая')
-              : t('Approve and send', 'Одобрить')}
-          </Act>
-          <Act controls={controls} isOff={isOff} isSteady onPress={edit}>
-            {hasWords(desk.reply) ? t('Use my text', 'Взять мой текст') : t('Edit', 'Править')}
+            {hasWords(desk.reply)
+              ? t('Use my text', 'Взять мой текст')
+              : isLeftToOperator
+                ? t('Write the reply', 'Написать ответ')
+                : t('Edit', 'Править')}
           </Act>
           <Act controls={controls} isOff={isOff} isSteady onPress={reject}>
             {t('Reject…', 'Отклонить…')}

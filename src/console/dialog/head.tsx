@@ -13,7 +13,11 @@ import type { DialogControls } from './use-dialog.js'
 
 const TABS: Glossary = { conversation: ['Conversation', 'Переписка'], chart: ['Statechart', 'Схема'] }
 
-function Tools({ view, controls }: { view: DialogView; controls: DialogControls }): VNode {
+function Tools({
+  view,
+  controls,
+  onRequestPayment,
+}: Pick<Props, 'controls' | 'onRequestPayment'> & { view: DialogView }): VNode {
   const { send, colleague } = controls
   const { assignee, is_vip: isVip, mode_override: override } = view
   const [english, russian] = MODES[view.operator_mode]
@@ -55,6 +59,11 @@ function Tools({ view, controls }: { view: DialogView; controls: DialogControls 
       <Act controls={controls} icon="star" isPressed={isVip} onPress={() => send({ type: 'vip.set', is_vip: !isVip })}>
         VIP
       </Act>
+      {colleague === null && (
+        <Act controls={controls} icon="card" onPress={onRequestPayment}>
+          {t('Request payment…', 'Запросить оплату…')}
+        </Act>
+      )}
       <span class="gap" />
       {assignee === null && (
         <Act controls={controls} onPress={() => send({ type: 'operator.takeover' })}>
@@ -92,9 +101,10 @@ interface Props {
   mayAct: boolean
   tab: string
   onTab(tab: string): void
+  onRequestPayment(): void
 }
 
-export function Head({ tenant, dialogId, controls, mayAct, tab, onTab }: Props): VNode {
+export function Head({ tenant, dialogId, controls, mayAct, tab, onTab, onRequestPayment }: Props): VNode {
   const { view } = controls
   /** On a phone, the tools and all the client's details are behind one button. */
   const [isUnfolded, setUnfolded] = useState(false)
@@ -126,7 +136,7 @@ export function Head({ tenant, dialogId, controls, mayAct, tab, onTab }: Props):
           <Segments label={t('View', 'Вид')} options={TABS} value={tab} onChange={onTab} />
           {mayAct && (
             <div class="row tools">
-              <Tools view={view} controls={controls} />
+              <Tools view={view} controls={controls} onRequestPayment={onRequestPayment} />
             </div>
           )}
         </>

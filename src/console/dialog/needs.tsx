@@ -5,7 +5,8 @@ import type { DialogView } from '../../contract/answers.js'
 import { stringifyJson } from '../../contract/json.js'
 import { link } from '../lib/route.js'
 import { Elapsed } from '../ui/parts.js'
-import { type Phrase, t, word } from '../words/language.js'
+import { draftTask } from '../words/inbox.js'
+import { type Phrase, t } from '../words/language.js'
 import { describeReason } from '../words/reasons.js'
 import { Act } from './act.js'
 import { isSettledAndRead } from './intents.js'
@@ -56,14 +57,19 @@ function NeedLine({ need, view, controls, mayAct }: Props & { need: Need }): VNo
   const isDismissed = need === view.needs.findLast((each) => each.kind === 'answer' || each.kind === 'notice')
   const detail = (
     <>
-      {kind !== 'approval' && describeReason(need)}{' '}
+      {kind !== 'approval' && describeReason(need)}
+      {need.reason_code === 'reply_unconfirmed' &&
+        t(
+          '. Ask the client, or look in the messenger, before you repeat it.',
+          '. Прежде чем повторять, спросите клиента или проверьте в мессенджере.',
+        )}{' '}
       <small>
         <Elapsed since={need.since} />
       </small>
     </>
   )
   return (
-    <Line kind={kind} tone={TONES[kind]} title={word(TITLES, kind)} detail={detail}>
+    <Line kind={kind} tone={TONES[kind]} title={t(...(draftTask(need, view) ?? TITLES[kind]))} detail={detail}>
       {mayAct && kind === 'answer' && botCanAnswer && (
         <Act controls={controls} isSteady={isSteady} onPress={() => send({ type: 'operator.release', answer: true })}>
           {t('Let the bot answer', 'Пусть ответит бот')}

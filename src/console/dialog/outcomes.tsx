@@ -1,12 +1,13 @@
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
+import type { REFUSALS as CHART_REFUSALS, RefusalName } from '../../../machines/dialog/refusals.js'
 import { own } from '../../contract/json.js'
 import { ApiError } from '../api/http.js'
 import { useCell } from '../lib/cell.js'
 import { link } from '../lib/route.js'
 import type { Me } from '../shell/session.js'
 import { Button, Notice } from '../ui/parts.js'
-import { type Glossary, t, word } from '../words/language.js'
+import { type Glossary, type Phrase, t, word } from '../words/language.js'
 import { describeError } from '../words/problems.js'
 import { seatName } from './desk.js'
 import { forget, giveUp, openSeat, resume, retry, type Send, sends, takeBack } from './sends.js'
@@ -29,6 +30,28 @@ const REFUSALS: Glossary = {
   not_allowed: ['Nothing was done: the dialog has moved on.', 'Ничего не сделано: диалог уже изменился.'],
 }
 
+type Sentence = (typeof CHART_REFUSALS)[RefusalName][1]
+
+/** These share their code with others, so they go by the chart's own sentence. */
+const BY_SENTENCE: Partial<Record<Sentence, Phrase>> = {
+  'No payment provider is connected, so no payment can be made.': [
+    'Nothing was sent: no payment provider is connected. An administrator can add Stripe or YooKassa under Connections.',
+    'Ничего не отправлено: приём платежей не подключён. Администратор может добавить Stripe или ЮKassa в «Подключениях».',
+  ],
+  'The setting governance.invariants.forbidden_actions forbids request_payment.': [
+    'Nothing was sent: request_payment is among the forbidden actions in the settings.',
+    'Ничего не отправлено: действие request_payment запрещено в настройках.',
+  ],
+  'The draft has gained a request for payment since seen_seq. Read it first.': [
+    'Nothing was sent: the draft now asks for a payment. Check the amount first.',
+    'Ничего не отправлено: в черновике появился запрос оплаты. Сначала проверьте сумму.',
+  ],
+  'is required, since the draft has none and no model is connected to write it': [
+    'Nothing was sent: no model is connected to word this draft. Write the text yourself.',
+    'Ничего не отправлено: модель не подключена. Напишите текст сами.',
+  ],
+}
+
 const ELSEWHERE: Glossary = {
   sending: ['Sending…', 'Отправляется…'],
   unknown: ['No answer from the service. It may not have gone.', 'Сервис не ответил. Возможно, не отправлено.'],
@@ -36,9 +59,9 @@ const ELSEWHERE: Glossary = {
 }
 const TONES = { sending: 'info', unknown: 'warn', refused: 'bad', done: 'good' } as const
 
-function describeRefusal({ refusal }: Send): string {
-  const { code = '', detail = '' } = refusal ?? {}
-  const phrase = own(REFUSALS, code)
+export function describeRefusal({ refusal }: Send): string {
+  const { code = '', detail = '', errors } = refusal ?? {}
+  const phrase = own(BY_SENTENCE, errors?.[0]?.message ?? detail) ?? own(REFUSALS, code)
   if (phrase) return t(...phrase)
   const cause = describeError(new ApiError({ status: 400, code, detail } as ApiError['problem']))
   return ['stale_plan', 'assigned'].includes(code) ? cause : `${t('Nothing was done.', 'Ничего не сделано.')} ${cause}`

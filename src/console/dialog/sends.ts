@@ -5,12 +5,14 @@ import { call, problemOf, tenantPath } from '../api/http.js'
 import { Cell } from '../lib/cell.js'
 import { randomHex } from '../lib/random.js'
 import { recall, remember } from '../lib/storage.js'
+import type { ShownError } from '../words/field-errors.js'
 import { type Desk, deskAt, hasWords, type Purpose, type Seat, seatName } from './desk.js'
 
 const RETRY_AFTER_MS = [1000, 3000, 10_000]
 const DONE_SHOWN_MS = 6000
 /** These say nothing about an earlier try whose answer was lost. */
 const UNDECIDED_STATUSES = [401, 403, 408, 429]
+const ABOUT_PAYMENT = ['operator.mark_paid', 'operator.cancel_wait', 'operator.request_payment']
 
 export interface OperatorEvent {
   type: string
@@ -33,7 +35,7 @@ export interface Send extends Seat {
   /** `unknown`: there was no answer, so it may or may not have taken effect. */
   state: 'sending' | 'unknown' | 'refused' | 'done'
   tries: number
-  refusal?: { code: string; detail: string }
+  refusal?: { code: string; detail: string; errors?: ShownError[] | undefined }
   /** The dialog's version that it made. */
   version?: number
 }
@@ -78,7 +80,7 @@ export function premiseOf(
 ): string | null {
   // An approval with no text releases whatever text the service holds.
   if (type === 'operator.approve' && text === undefined) return JSON.stringify([view.pending?.draft ?? null])
-  if (type === 'operator.mark_paid' || type === 'operator.cancel_wait') return JSON.stringify(view.payment)
+  if (ABOUT_PAYMENT.includes(type)) return JSON.stringify(view.payment)
   return type === 'mode.set' || force ? JSON.stringify(view.assignee ?? operator) : null
 }
 
@@ -117,7 +119,7 @@ async function attempt(send: Send): Promise<void> {
     const { status, code, detail } = problemOf(error) ?? { status: 0, code: 'unreachable', detail: '' }
     const wasPosted = sends.value.some((now) => now.key === key && now.tries > 0)
     const isRefusal = status >= 400 && status < 500 && !(tries > 0 && UNDECIDED_STATUSES.includes(status))
-    if (isRefusal || !wasPosted) return refuse(send, { code, detail })
+    if (isRefusal || !wasPosted) return refuse(send, { code, detail, errors: problemOf(error)?.errors })
     update(key, { state: 'unknown' })
     const afterMs = RETRY_AFTER_MS[tries]
     if (afterMs !== undefined) setTimeout(() => retry(send), afterMs)

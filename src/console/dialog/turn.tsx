@@ -9,7 +9,11 @@ import { Attachment } from './attachment.js'
 import type { Send } from './sends.js'
 
 const STATUSES: Record<ReplyStatus, [IconName, label: Phrase, meaning: Phrase]> = {
-  queued: ['clock', ['Queued', 'В очереди'], ['The executor has not taken it yet', 'Исполнитель его ещё не принял']],
+  queued: [
+    'clock',
+    ['Queued', 'В очереди'],
+    ['No executor or channel has taken it yet', 'Исполнитель или канал его ещё не принял'],
+  ],
   unconfirmed: [
     'send',
     ['Not confirmed', 'Не подтверждено'],

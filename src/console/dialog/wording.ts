@@ -6,7 +6,8 @@ import { RULES } from '../words/rules.js'
 import { EVENTS, MODES, outcomeOf, WAITS } from '../words/vocabulary.js'
 
 export function describeMoney(amount: string | null, currency: string | null): string {
-  return [amount, currency].filter(Boolean).join(' ')
+  // The service drops trailing zeros, and 45.5 is not how a price is written.
+  return [amount?.replace(/\.\d$/, '$&0'), currency].filter(Boolean).join(' ')
 }
 
 export function inputField({ input }: HistoryEntry, name: string): string {
@@ -47,10 +48,11 @@ export function describeEntry(entry: HistoryEntry): string {
     titleOf(entry),
     type === 'mode.set' && (word(MODES, inputField(entry, 'mode')) || t('Default', 'По умолчанию')),
     type === 'operator.cancel_wait' && word(WAITS, inputField(entry, 'wait')),
-    type.startsWith('payment.') && moneyIn(entry),
+    (type.startsWith('payment.') || type === 'operator.request_payment') && moneyIn(entry),
+    type === 'operator.request_payment' && inputField(entry, 'description'),
     /^(?:operator|mode|vip)\./.test(type) && actor,
     type === 'operator.mark_paid' && inputField(entry, 'note'),
-    type !== 'message' && (isFromOutbox ? t(reason, 'исполнитель его не принял') : reason),
+    type !== 'message' && (isFromOutbox ? t(reason, 'исполнитель или канал его не принял') : reason),
   ]
   return details.filter(Boolean).join(' · ')
 }

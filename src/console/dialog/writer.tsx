@@ -76,7 +76,11 @@ export function Writer({ tenant, controls, box, focusBox }: Props): VNode {
     else
       ask({
         title: t('Discard your edit?', 'Удалить вашу правку?'),
-        warnings: [t('The bot’s own text stays.', 'Останется текст бота.')],
+        warnings: [
+          shown?.draft
+            ? t('The bot’s own text stays.', 'Останется текст бота.')
+            : t('The draft stays, with no text.', 'Черновик останется без текста.'),
+        ],
         confirm: t('Discard', 'Удалить'),
         onConfirm,
       })

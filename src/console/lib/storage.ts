@@ -6,7 +6,7 @@ type Area = 'localStorage' | 'sessionStorage'
 const PREFIX = 'dialog-planner.'
 /** Names the sign-in: the browser's in local storage, and in session storage the one that a tab's work belongs to. */
 const SIGN_IN = 'sign-in'
-const PREFERENCES = ['language', 'theme', 'tenant', 'operator', 'notify', 'sound'] as const
+const PREFERENCES = ['language', 'theme', 'tenant', 'operator', 'notify', 'sound', 'currency'] as const
 
 export function recall(area: Area, name: string): string | null {
   try {

@@ -5,14 +5,19 @@ import { call, tenantPath } from '../api/http.js'
 import { link } from '../lib/route.js'
 import { useTask } from '../lib/use-load.js'
 import type { PageProps } from '../shell/session.js'
-import { Button, Empty, Failure, Notice, PageFrame, Segments } from '../ui/parts.js'
+import { Badge, Button, Empty, Failure, Notice, PageFrame, Segments } from '../ui/parts.js'
 import { Records, useList } from '../ui/records.js'
 import { formatTime } from '../words/format.js'
-import { t } from '../words/language.js'
+import { type Phrase, t, word } from '../words/language.js'
 
 /** Deliveries are not on the change stream. */
 const REREAD_MS = 5000
 const STATUSES = { dead: ['Failed', 'Не доставлены'], pending: ['Queued', 'В очереди'] } as const
+const LANES: Record<Delivery['lane'], Phrase> = {
+  main: ['Plan', 'План'],
+  actions: ['Actions', 'Действия'],
+  payments: ['Payment', 'Оплата'],
+}
 
 export function DeliveriesPage({ tenant, me }: PageProps): VNode {
   const [status, setStatus] = useState('dead')
@@ -39,8 +44,8 @@ export function DeliveriesPage({ tenant, me }: PageProps): VNode {
     <PageFrame
       title={t('Deliveries', 'Доставка')}
       lead={t(
-        'Plans that the executor has not taken. A failed one is not tried again by itself.',
-        'Планы, которые не принял исполнитель. Недоставленные сами не повторяются.',
+        'Plans that an executor, a channel or a payment provider has not taken. A failed one is not tried again by itself.',
+        'Планы, которые не принял исполнитель, канал или платёжный сервис. Недоставленные сами не повторяются.',
       )}
       tools={<Segments label={t('Show', 'Показать')} options={STATUSES} value={status} onChange={setStatus} />}
     >
@@ -52,9 +57,12 @@ export function DeliveriesPage({ tenant, me }: PageProps): VNode {
       )}
       <Records list={list} empty={<Empty icon="check" title={title} />}>
         {(delivery) => (
-          <li key={delivery.plan_id}>
+          <li key={`${delivery.plan_id} ${delivery.lane}`}>
             <div>
-              <a href={link(tenant, 'inbox', delivery.dialog_id)}>{delivery.dialog_id}</a>
+              <div class="row">
+                <a href={link(tenant, 'inbox', delivery.dialog_id)}>{delivery.dialog_id}</a>
+                <Badge>{word(LANES, delivery.lane)}</Badge>
+              </div>
               <p>{delivery.last_error ?? t('Not tried yet', 'Попыток ещё не было')}</p>
               <small>
                 {formatTime(delivery.queued_at)} · {t('attempts', 'попыток')}: {delivery.attempts} · {delivery.plan_id}

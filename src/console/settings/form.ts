@@ -1,7 +1,7 @@
 // What the form's layout and its controls share.
 import { useState } from 'preact/hooks'
 import { stringifyJson } from '../../contract/json.js'
-import { describeFieldError, type ShownError } from '../words/field-errors.js'
+import { describeFieldError, describeFieldErrors, type ShownError } from '../words/field-errors.js'
 import { type Glossary, type Phrase, t } from '../words/language.js'
 import type { Path } from './edits.js'
 
@@ -66,8 +66,7 @@ export function isAtOrUnder(error: ShownError, dotted: string): boolean {
 export function errorsAt({ errors }: Form, path: Path, withChildren: boolean, kind?: Field['kind']): string {
   const dotted = path.join('.')
   const here = errors.filter((error) => (withChildren ? isAtOrUnder(error, dotted) : error.path === dotted))
-  const sentences = here.map((error) => describeErrorIn(kind, error).replace(/^./, (first) => first.toUpperCase()))
-  return [...new Set(sentences)].join('; ')
+  return describeFieldErrors(here, (error) => describeErrorIn(kind, error))
 }
 
 /** What was typed stays on screen for as long as it means the form's value, so `1.` does not turn into `1`. */

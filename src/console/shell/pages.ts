@@ -1,4 +1,5 @@
 import type { ComponentType } from 'preact'
+import { ConnectionsPage } from '../connections/connections-page.js'
 import { InboxPage } from '../inbox/inbox-page.js'
 import { ActionPlansPage } from '../pages/action-plans.js'
 import { ChartsPage } from '../pages/charts.js'
@@ -25,6 +26,7 @@ const PAGES: PageEntry[] = [
   { id: 'stats', title: ['Stats', 'Статистика'], icon: 'stats', View: StatsPage },
   { id: 'escalations', title: ['Escalation log', 'Журнал эскалаций'], icon: 'alert', View: EscalationsPage },
   { id: 'deliveries', title: ['Deliveries', 'Доставка'], icon: 'send', View: DeliveriesPage },
+  { id: 'connections', title: ['Connections', 'Подключения'], icon: 'plug', View: ConnectionsPage, roles: ['admin'] },
   { id: 'settings', title: ['Settings', 'Настройки'], icon: 'settings', View: SettingsPage, roles: ['admin'] },
   {
     id: 'action-plans',

@@ -19,6 +19,8 @@ const PATHS = {
   star: 'M12 3.5l2.6 5.4 5.9.8-4.3 4.1 1 5.9-5.2-2.8-5.2 2.8 1-5.9L3.5 9.7l5.9-.8z',
   chat: 'M4 5h16v11h-9l-5 4v-4H4z',
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
+  plug: 'M9 3v5M15 3v5M6 8h12v4a6 6 0 01-12 0zM12 18v3',
+  card: 'M3 6h18v12H3zM3 10h18M7 14.5h3',
   cross: 'M6 6l12 12M18 6L6 18',
 }
 

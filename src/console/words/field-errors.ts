@@ -40,8 +40,44 @@ const TYPES_IN_RUSSIAN: Record<string, string> = {
   object: 'нужен объект',
 }
 
-/** A message with no known code is shown as it is. */
+/** The faults of a connection or a payment that no code names, by how their messages begin. */
+const MESSAGES_IN_RUSSIAN: [RegExp, string][] = [
+  [/^must not be blank$/, 'нужно заполнить'],
+  [/^must be at most (\d+) characters$/, 'нужно не больше $1 знаков'],
+  [/^must be a URL that starts with http.*/, 'нужен адрес, который начинается с http:// или https://'],
+  [/^must not hold a user name or a password$/, 'в адресе не должно быть логина и пароля'],
+  [/^must be given again, .*/, 'нужно ввести заново: адрес изменился'],
+  [/.*ALLOW_PRIVATE_URLS.*/, 'адрес ведёт во внутреннюю сеть, а это разрешено только с ALLOW_PRIVATE_URLS'],
+  [/^must have no query$/, 'в адресе не должно быть «?» и «#»'],
+  [/^must be ASCII with no spaces$/, 'нужны только латинские буквы, цифры и знаки, без пробелов'],
+  [/^must be as @BotFather gave it.*/, 'нужен токен от @BotFather: цифры, двоеточие и код'],
+  [/^must be a chat id$/, 'нужен id чата'],
+  [/^must give a name for each numeric user id.*/, 'в каждой строке нужен числовой id и имя'],
+  [/^must be a secret key \(sk_.*/, 'нужен секретный (sk_…) или ограниченный (rk_…) ключ'],
+  [/^must be the webhook endpoint's signing secret.*/, 'нужен секрет подписи вебхука (whsec_…)'],
+  [/^must be the shop's number.*/, 'нужен номер магазина, shopId'],
+  [/^must be whsec_ and .*/, 'нужно whsec_ и не меньше 16 байт в base64'],
+  [/^must be a decimal amount.*/, 'нужна сумма, например 1500 или 1500,50'],
+  [/^must be more than 0$/, 'нужно больше 0'],
+  [/^must be an ISO 4217 code.*/, 'нужен код валюты, например RUB'],
+  [/^has more decimals than (\w+) does$/, 'слишком много знаков после запятой для $1'],
+  [/^could mean thousands .*/, 'можно понять двояко: напишите сумму без разделителя тысяч'],
+]
+
+function messageInRussian(message: string): string | undefined {
+  const known = MESSAGES_IN_RUSSIAN.find(([pattern]) => pattern.test(message))
+  return known && message.replace(...known)
+}
+
+/** A message that is not known, by its code or its words, is shown as it is. */
 export function describeFieldError({ message, code, params }: ShownError): string {
+  if (/^is required(?:: |$)/.test(message)) return t('must be filled in', 'нужно заполнить')
   const russian = code === 'wrong_type' ? own(TYPES_IN_RUSSIAN, String(params.expected)) : own(IN_RUSSIAN, code)
-  return russian === undefined ? message : t(message, fillIn(russian, params))
+  return t(message, messageInRussian(message) ?? (russian === undefined ? message : fillIn(russian, params)))
+}
+
+/** For the note under one field. */
+export function describeFieldErrors(errors: ShownError[], describe = describeFieldError): string {
+  const sentences = errors.map((error) => describe(error).replace(/^./, (first) => first.toUpperCase()))
+  return [...new Set(sentences)].join('; ')
 }

@@ -23,6 +23,8 @@ const SHORT_REASONS: Partial<Record<ReasonCode, Phrase>> = {
   not_delivered: EVENTS['delivery.failed'],
   not_delivered_because: EVENTS['delivery.failed'],
   plan_dead: EVENTS['delivery.failed'],
+  reply_unconfirmed: ['Reply may not have arrived', 'Ответ мог не дойти'],
+  payment_cancelled: EVENTS['payment.cancelled'],
   payment_overdue: EVENTS['timer.payment'],
   payment_unawaited: ['Unexpected payment', 'Неожиданный платёж'],
   payment_mismatch: ['Wrong amount paid', 'Неверная сумма'],
@@ -34,6 +36,12 @@ const SHORT_REASONS: Partial<Record<ReasonCode, Phrase>> = {
   paid_twice: ['Paid twice', 'Двойная оплата'],
   callback_overdue: EVENTS['timer.callback'],
   callback_unawaited: ['Unexpected callback', 'Неожиданный внешний ответ'],
+}
+
+/** The drafts that want more than a glance. */
+const DRAFT_TASKS: Partial<Record<ReasonCode, Phrase>> = {
+  no_writer: ['Write the reply', 'Напишите ответ'],
+  payment_needs_approval: ['Approve a payment', 'Одобрите оплату'],
 }
 
 const ATTACHMENTS: Glossary = {
@@ -60,8 +68,12 @@ const CHANNELS: Record<string, string> = {
   sms: 'SMS',
 }
 
+export function draftTask({ kind }: DialogView['needs'][number], { pending }: DialogView): Phrase | undefined {
+  return kind === 'approval' ? own(DRAFT_TASKS, pending?.reason_code) : undefined
+}
+
 export function describeNeed(need: DialogView['needs'][number], view: DialogView): string {
-  const reason = own(SHORT_REASONS, need.reason_code)
+  const reason = draftTask(need, view) ?? own(SHORT_REASONS, need.reason_code)
   if (reason) return t(...reason)
   const isUnclaimed = need.kind === 'answer' && view.wait_for_event === 'operator_response' && view.assignee === null
   return isUnclaimed ? t(...WAITS.operator_response) : word(NEEDS, need.kind)

@@ -11,6 +11,18 @@ const PROBLEMS: Glossary = {
   wrong_role: ['Your key may not do this.', 'Вашему ключу это не разрешено.'],
   wrong_tenant: ['Your key does not reach this tenant.', 'У вашего ключа нет доступа к этой организации.'],
   not_found: ['It does not exist, or was erased.', 'Такой записи нет, или она удалена.'],
+  secret_key_missing: [
+    'Nothing was saved: the service has no SECRET_KEY to encrypt secrets with. Set it to 32 characters or more, restart the service, and save again.',
+    'Ничего не сохранено: у сервиса нет SECRET_KEY, чтобы шифровать секреты. Задайте его (от 32 знаков), перезапустите сервис и сохраните снова.',
+  ],
+  public_url_missing: [
+    'Nothing was saved: a webhook needs PUBLIC_URL, the service’s outside address. Choose polling, or set it and restart the service.',
+    'Ничего не сохранено: вебхуку нужен PUBLIC_URL, внешний адрес сервиса. Выберите опрос или задайте его и перезапустите сервис.',
+  ],
+  connection_conflict: [
+    'Nothing was saved: another connection has this name or this job. There can be one model, one executor and one payment provider.',
+    'Ничего не сохранено: это имя или эта роль заняты другим подключением. Модель, исполнитель и приём платежей могут быть только в одном экземпляре.',
+  ],
   stale_plan: [
     'Nothing was sent: that draft had already been decided or replaced.',
     'Ничего не отправлено: этот черновик уже рассмотрен или заменён.',
