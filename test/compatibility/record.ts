@@ -4,7 +4,7 @@ import { sql } from 'drizzle-orm'
 import { packageFile } from '../../src/package-files.js'
 import { shippedMigrations } from '../../src/store/migrate.js'
 import { query } from '../../src/store/store.js'
-import { ok, openTestService, startExecutor } from '../support/service.js'
+import { ok, openTestService, SECRET, startExecutor } from '../support/service.js'
 import { chartShapes } from './chart-shape.js'
 
 export const TENANT = 'shop'
@@ -94,6 +94,8 @@ export async function recordFixture(formats) {
   await writeDialogs(service)
   await writeBurst(service, settings)
   const { key } = (await service.call('POST', '/v1/keys', { name: 'fixture', role: 'admin', tenant_id: TENANT })).body
+  const wired = '/v1/tenants/wired/connections'
+  await ok(service.call('PUT', `${wired}/own`, { type: 'executor', url: 'http://127.0.0.1:9/', secret: SECRET }))
   const fixture = {
     formats,
     shapes: chartShapes(),
@@ -102,6 +104,7 @@ export async function recordFixture(formats) {
     key,
     settings: await read('/settings'),
     views: (await read('/dialogs')).items,
+    connections: (await ok(service.call('GET', wired))).items,
     tables: await readTables(service.runtime.store.db),
   }
   await service.close()

@@ -112,6 +112,12 @@ describe.each(fixtures)('$name', (fixture) => {
       })
     })
 
+    test.runIf(fixture.connections)("its connections' secrets open", async () => {
+      const { items } = await service.runtime.connections.list('wired')
+      expect(items).toMatchObject(fixture.connections)
+      expect(items[0].secrets).toEqual(['secret'])
+    })
+
     test('its dialogs are listed by need, found, and have their transcripts', async () => {
       const listed = async (filter) =>
         (await shop.read(`/dialogs?${filter}`)).items.map((view) => view.dialog_id).sort()
