@@ -1,4 +1,5 @@
 // What the routes and the config file may do with connections.
+import { isDeepStrictEqual } from 'node:util'
 import type { Connection, ConnectionList, ConnectionTest } from '../contract/connections.js'
 import { notFound, Problem } from '../contract/problem.js'
 import { type HealthRow, readHealth } from '../store/connections/health.js'
@@ -41,11 +42,14 @@ export class Connections {
   }
 
   async save(owner: ConnectionKey & { isRestricted: boolean }, value: unknown): Promise<Connection> {
-    const { store, now, wakeTasks } = this.links.host
+    const { store, vault, now, wakeTasks } = this.links.host
     await store.db.transaction(async (tx) => {
       await touchTenant(tx, owner.tenantId)
       const { connections } = await readTenant(tx, owner.tenantId)
-      await writeConnection(tx, readDefinition(this.links, owner, value, connections))
+      const saved = readDefinition(this.links, owner, value, connections)
+      const old = connections.find(({ name }) => name === owner.name)
+      const isSame = old?.address === saved.address && isDeepStrictEqual(vault.open(old), vault.open(saved))
+      await writeConnection(tx, saved, !isSame)
       await restartTasks(tx, owner, now())
     })
     wakeTasks()

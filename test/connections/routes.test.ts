@@ -138,6 +138,8 @@ describe.each(DATABASES)('on %s', (database) => {
     expect(headers.authorization).toBe(`Basic ${btoa('planner:p@ss')}`)
     expect(headers['webhook-signature']).toBe(new Webhook(SECRET).sign(plan_id, new Date(service.clock.nowMs), raw))
     expect((await ok(get('own'))).status.last_event_at).toBe(new Date(service.clock.nowMs).toISOString())
+    expect((await ok(put('own', saved))).status.last_event_at).not.toBeNull()
+    expect((await ok(put('own', { ...saved, password: 'another' }))).status.last_event_at).toBeNull()
   })
 
   test('a hook passes a tunnel with keys off, and only with its proof', async () => {

@@ -158,4 +158,14 @@ describeInBrowser('a channel’s dialog', { adminKey: ADMIN_KEY }, (rig) => {
       'Payment',
     ])
   })
+
+  it('plays a voice message', async () => {
+    const { telegram, dialog } = await chat(MANUAL)
+    // 50 silent MPEG frames.
+    const frames = Array(50).fill(Buffer.concat([Buffer.from('fffb9000', 'hex'), Buffer.alloc(413)]))
+    telegram.write(CLIENT, undefined, { voice: telegram.addFile('voice/1.mp3', Buffer.concat(frames)) })
+    const page = await open(dialog)
+    await button(page, 'Play').click()
+    await eventually(() => page.locator('.attachment audio').evaluate((sound) => sound.duration)).toBeGreaterThan(1)
+  })
 })

@@ -36,7 +36,8 @@ export const executor: Provider<ExecutorConfig> = {
   async test(link) {
     const { status } = await link.http(urlOf(link.config))
     if (status >= 300 && status < 400) throw new ProviderError(`HTTP ${status}: redirects are not followed`)
-    if (status === 401 || status >= 502) throw new ProviderError(`HTTP ${status}`)
+    // A server that takes only POST answers 404, 405 or 501.
+    if (status === 401 || (status >= 500 && status !== 501)) throw new ProviderError(`HTTP ${status}`)
     return `A server, with HTTP ${status} to a GET. No plan was sent.`
   },
 }

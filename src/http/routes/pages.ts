@@ -18,7 +18,7 @@ const POLICY = [
 ].join('; ')
 const OWN_MEDIA = `${POLICY}; img-src 'self' data:`
 /** A client's picture or sound may be on any host. The console loads one only when an operator asks. */
-const CLIENTS_MEDIA = `${OWN_MEDIA} http: https:; media-src http: https:`
+const CLIENTS_MEDIA = `${OWN_MEDIA} http: https:; media-src blob: http: https:`
 const SECURITY_HEADERS = {
   'content-security-policy': OWN_MEDIA,
   'x-frame-options': 'DENY',

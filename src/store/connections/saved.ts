@@ -38,15 +38,17 @@ export function shareOf({ tenantId, name }: ConnectionKey): string {
   return `${tenantId}\n${name}`
 }
 
-/** Within a transaction that has touched the tenant. Its health starts afresh. */
-export async function writeConnection(tx: Db, saved: SavedConnection): Promise<void> {
+/** Within a transaction that has touched the tenant. Its errors are cleared, and with `isAnother` its last event too. */
+export async function writeConnection(tx: Db, saved: SavedConnection, isAnother: boolean): Promise<void> {
   const { tenantId, name, sealedSecrets, ...rest } = saved
   const set = { definition: stringifyJson(rest), sealedSecrets }
   await tx
     .insert(connections)
     .values({ tenantId, name, ...set })
     .onConflictDoUpdate({ target: [connections.tenantId, connections.name], set })
-  await tx.delete(connectionHealth).where(and(ofConnection(connectionHealth, saved), sql`activity <> 'event'`))
+  await tx
+    .delete(connectionHealth)
+    .where(and(ofConnection(connectionHealth, saved), isAnother ? undefined : sql`activity <> 'event'`))
 }
 
 export function deleteConnection(db: Db, key: ConnectionKey): Promise<void> {
