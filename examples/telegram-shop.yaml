@@ -26,7 +26,7 @@ connections:
       type: model
       url: ${MODEL_URL}
       model: ${MODEL_NAME}
-      key: ${MODEL_KEY} # Remove this line for a model that takes no key.
+      key: ${MODEL_KEY} # Write null for a model that takes no key.
     # stripe:
     #   type: stripe
     #   secret_key: ${STRIPE_SECRET_KEY}

@@ -26,7 +26,9 @@ async function applyConfig(runtime: Runtime, { tenants, connections }: ConfigFil
     const { ownerId } = await storedIds(db, writtenId(withoutPadding(tenantId), tenantId))
     await save(ownerId).catch((error) => {
       if (!(error instanceof Problem)) throw error
-      throw new UsageError(`${path}: ${where}${error.status === 422 ? '.' : ': '}${error.message}`)
+      const advice =
+        error.code === 'connection_conflict' ? ' To delete one, start without --config and open the console.' : ''
+      throw new UsageError(`${path}: ${where}${error.status === 422 ? '.' : ': '}${error.message}${advice}`)
     })
   }
   for (const [tenantId, settings] of tenants)

@@ -9,6 +9,10 @@ import { type Settings, settingsSchema } from '../contract/settings.js'
 import { UsageError } from './input-files.js'
 import { readTextFile } from './text-file.js'
 
+/** A variable, or what was meant as one. */
+const REFERENCE = /\$\{\s*(\w+)\s*\}|\$\{|^\$[A-Z_][A-Z\d_]*$/g
+const HOW_WRITTEN = `"$\{NAME}"`
+
 const tenantId = id as z.ZodType<string, string>
 
 const configSchema = z
@@ -36,13 +40,20 @@ export interface ConfigFile {
 export function readYamlFile(path: string): unknown {
   const lineCounter = new LineCounter()
   // The YAML parser does not take a lone CR for a line break.
-  const document = parseDocument(eol.lf(readTextFile(path)), {
+  const text = eol.lf(readTextFile(path))
+  const document = parseDocument(text, {
     merge: true,
     prettyErrors: false,
     lineCounter,
   })
   const [error] = document.errors
-  if (error) throw new UsageError(`${path}:${lineCounter.linePos(error.pos[0]).line}: ${error.message}`)
+  if (error) {
+    const [at] = error.pos
+    const cause = text.startsWith('${', at - 1)
+      ? `within braces a variable needs quotes: ${HOW_WRITTEN}`
+      : error.message
+    throw new UsageError(`${path}:${lineCounter.linePos(at).line}: ${cause}`)
+  }
   visit(document, (key, node) => {
     if (!isScalar(node) || typeof node.value !== 'number' || node.source === undefined) return
     // An id keeps its digits: YAML would read the key 007 as 7, and round a long chat id.
@@ -59,7 +70,9 @@ export function readYamlFile(path: string): unknown {
 /** After the YAML is read, so that no variable can change the file's shape. Only names are ever shown. */
 function withVariables(value: unknown, at: string): unknown {
   const fill = (text: string, where: string): string =>
-    text.replace(/\$\{\s*(\w+)\s*\}/g, (_written, name: string) => {
+    text.replace(REFERENCE, (_written, name: string | undefined) => {
+      // It would otherwise be sent to a provider as a key.
+      if (name === undefined) throw new UsageError(`${where}: a variable is written as ${HOW_WRITTEN}, with no default`)
       const found = process.env[name]
       if (found === undefined) throw new UsageError(`${where}: the variable ${name} is not set`)
       return found

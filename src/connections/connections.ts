@@ -9,7 +9,7 @@ import {
   type SavedConnection,
   writeConnection,
 } from '../store/connections/saved.js'
-import { restartTasks } from '../store/connections/tasks.js'
+import { restartTasks, watchWaiting } from '../store/connections/tasks.js'
 import { readTenant } from '../store/tenants/read-tenant.js'
 import { touchTenant } from '../store/tenants/touch-tenant.js'
 import { readDefinition } from './definition.js'
@@ -42,7 +42,7 @@ export class Connections {
   }
 
   async save(owner: ConnectionKey & { isRestricted: boolean }, value: unknown): Promise<Connection> {
-    const { store, vault, now, wakeTasks } = this.links.host
+    const { store, vault, now } = this.links.host
     await store.db.transaction(async (tx) => {
       await touchTenant(tx, owner.tenantId)
       const { connections } = await readTenant(tx, owner.tenantId)
@@ -52,17 +52,16 @@ export class Connections {
       await writeConnection(tx, saved, !isSame)
       await restartTasks(tx, owner, now())
     })
-    wakeTasks()
+    await this.#catchUp(owner)
     return this.read(owner)
   }
 
   async remove(key: ConnectionKey): Promise<void> {
-    const { store, wakeTasks } = this.links.host
     const opened = await this.#open(key, AbortSignal.timeout(TEAR_DOWN_MS))
     // One that no longer works must still be deletable.
     await opened.use(null, async (provider, link) => provider.tearDown?.(link)).catch(providerError)
-    await deleteConnection(store.db, key)
-    wakeTasks()
+    await deleteConnection(this.links.host.store.db, key)
+    await this.#catchUp(key)
   }
 
   async test(key: ConnectionKey): Promise<ConnectionTest> {
@@ -105,6 +104,13 @@ export class Connections {
       if (fault.isFinal && fault.isAboutDialog) throw notFound('attachment')
       throw new Problem(502, 'provider_failed', `The attachment could not be fetched: ${message}`)
     }
+  }
+
+  /** A new operators' chat must hear of what waits already, and so must an old one when nobody will word a draft now. */
+  async #catchUp({ tenantId }: ConnectionKey): Promise<void> {
+    const { store, cache, now, wakeTasks } = this.links.host
+    for (const saved of (await cache.current(tenantId)).connections) await watchWaiting(store.db, saved, now())
+    wakeTasks()
   }
 
   async #open({ tenantId, name }: ConnectionKey, signal = this.stopping): Promise<Opened> {

@@ -67,6 +67,9 @@ export function readDefinition(
   const old = present.find(({ name }) => name === owner.name)
   const config = readConfig(provider, written, old && { address: old.address, secrets: vault.open(old) ?? {} })
   const address = provider.address(config)
+  const account = provider.account?.(config)
+  const twin = present.find((other) => account && other !== old && other.account === account)
+  if (twin) throw conflict(`The connection ${twin.name} has ${account} already. Change or delete that.`)
   if (links.agentsOf(owner).isPublicOnly) assertMayBeCalled(address, config)
   if (!publicUrl && provider.needsPublicUrl?.(config))
     throw new Problem(409, 'public_url_missing', "A webhook needs PUBLIC_URL, the service's outside address.")
@@ -81,6 +84,7 @@ export function readDefinition(
     sealedSecrets: vault.seal(owner, secrets),
     secretNames: Object.keys(secrets),
     address,
+    account,
     watches: provider.payments?.cancel ? 'payments' : (provider.watches?.(config) ?? null),
   }
 }

@@ -1,4 +1,5 @@
 import type { Agents } from '../delivery/agents.js'
+import type { Changes } from '../engine/changes.js'
 import type { Runner } from '../engine/runner/runner.js'
 import type { Store } from '../store/store.js'
 import type { Log } from '../telemetry/log.js'
@@ -17,6 +18,7 @@ export interface Host extends ConnectionOptions {
   store: Store
   cache: TenantCache
   runner: Runner
+  changes: Changes
   log: Log
   /** EXECUTOR_URL is set. */
   hasExecutor: boolean

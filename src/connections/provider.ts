@@ -100,6 +100,8 @@ export interface Provider<Config> {
   secrets: readonly (keyof Config & string)[]
   /** The address that the service calls. If it changes, the secrets must be given again. */
   address(config: Config): string
+  /** Names what only one of a tenant's connections may use. It is stored, so it holds no secret. */
+  account?(config: Config): string
   /** Checks the credentials with a call that changes nothing, and names what answered. */
   test(link: Link<Config>): Promise<string>
 

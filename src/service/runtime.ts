@@ -74,7 +74,8 @@ export class Runtime implements HttpRuntime {
     this.runner = runner
     this.changes = new Changes(store)
     const wakeTasks = (): void => this.#taskLoop.wake()
-    const links = new Links({ ...connections, store, cache, runner, log, hasExecutor, now, wakeTasks })
+    const { changes } = this
+    const links = new Links({ ...connections, store, cache, runner, changes, log, hasExecutor, now, wakeTasks })
     this.connections = new Connections(links, this.stopping)
     this.tasks = new Tasks(links)
     const destinationOf = destinations(links, executorOf)

@@ -5,9 +5,10 @@ import { query } from '../../src/store/store.js'
 import { documentOf } from '../action-plans/documents.js'
 import { approveTeam } from '../support/action-plans.js'
 import { until } from '../support/process.js'
-import { DATABASES, openTestService } from '../support/service.js'
-import { CLIENT, openShop } from './shop.js'
+import { DATABASES, ok, openTestService } from '../support/service.js'
+import { CLIENT, openShop, started } from './shop.js'
 import { ANSWERS } from './stand-ins/model.js'
+import { startTelegram } from './stand-ins/telegram.js'
 
 const REPLY = 'We fix phones.'
 const LONG = ['a'.repeat(4000), 'b'.repeat(4000)]
@@ -59,6 +60,61 @@ describe.each(DATABASES)('on %s', (database) => {
     expect([shop.received(), await shop.statuses()]).toEqual([[LONG[0]], ['unconfirmed']])
     expect(await shop.needs()).toContainEqual(expect.stringMatching(/^notice/))
   })
+
+  test("an operator's reply does not wait for a model that is still writing", async () => {
+    const shop = await openShop(service)
+    shop.model.next(async () => {
+      await shop.dialog.send('operator.reply', { text: 'I will take this.' })
+      await service.runtime.changes.publish()
+      return ANSWERS.slow()
+    })
+    await shop.ask('Hello')
+    expect([shop.received(), await shop.statuses()]).toEqual([['I will take this.'], ['not_sent', 'sent']])
+    expect((await shop.status('writer')).ok).toBe(true)
+  })
+
+  test('a reply goes out through the connection as it is once the model has written', async () => {
+    const shop = await openShop(service)
+    const next = await started(startTelegram())
+    next.join(CLIENT)
+    whileWriting(shop, () => ok(service.call('PUT', `${shop.dialog.tenantPath}/connections/tg`, next.config)), {
+      reply: REPLY,
+    })
+    await shop.ask('Hello')
+    await shop.after(1)
+    expect([shop.received(), next.textsTo(CLIENT), shop.model.calls.length]).toEqual([[], [REPLY], 1])
+  })
+
+  test("a draft that waits gets its card when the operators' chat is set, and once only", async () => {
+    const shop = await openShop(service, { operator_mode: 'semi_auto' })
+    await shop.ask('Hello')
+    shop.bot.join(-1)
+    for (let saves = 0; saves < 2; saves++) {
+      await shop.connect('tg', { ...shop.bot.config, operator_chat_id: -1 })
+      await service.settle()
+    }
+    expect(shop.bot.textsTo(-1)).toEqual([expect.stringContaining(REPLY)])
+    const twin = await service.call('PUT', `${shop.dialog.tenantPath}/connections/twin`, shop.bot.config)
+    expect(twin.body.detail).toContain(`The connection tg has the bot ${shop.bot.me.id} already`)
+  })
+
+  test('a send that a proxy gave up on is not made again', async () => {
+    const shop = await openShop(service)
+    shop.bot.fail('sendMessage', { status: 504 })
+    await shop.ask('Hello')
+    await shop.after(600)
+    expect([shop.bot.callsOf('sendMessage').length, await shop.statuses()]).toEqual([1, ['unconfirmed']])
+  })
+
+  test.each([JSON.stringify({ reply: 'Write to us, or\nreply: YES' }), 'Run this:\n```\nreset\n```'])(
+    '%j is a reply',
+    async (written) => {
+      const shop = await openShop(service)
+      shop.model.next(written)
+      await shop.ask('How?')
+      expect(await shop.statuses()).toEqual(['sent'])
+    },
+  )
 
   test('a send with no answer is not made again, and the next reply still goes', async () => {
     const shop = await openShop(service)

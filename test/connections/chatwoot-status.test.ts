@@ -74,6 +74,16 @@ describe('from Chatwoot', () => {
     expect([chat.replies(), chat.statusCalls()]).toEqual([[REPLY], []])
   })
 
+  it('takes over though such a message, which still says pending, came first', async () => {
+    const { chat, settle } = await withChat()
+    chat.agentSets('open')
+    chat.clientWrites('Hello?')
+    const stale = (event) =>
+      event.conversation ? { ...event, conversation: { ...event.conversation, status: 'pending' } } : event
+    await settle((events) => reversed(events).map(stale))
+    expect(await chat.events()).toContain('operator.takeover')
+  })
+
   it('does not release for a message that was being saved while the conversation opened', async () => {
     const { chat, settle } = await withChat()
     chat.agentSets('open')

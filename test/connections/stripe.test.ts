@@ -246,6 +246,14 @@ describe('a refund', () => {
     expect(await shop.inputs('payment.confirmed')).toHaveLength(1)
   })
 
+  test("is recorded by the charge's total when Stripe lists none", async () => {
+    const { stripe, shop, session } = await openWithLink()
+    await shop.hear(stripe.pay(session))
+    const charge = { id: 'ch_1', payment_intent: session.payment_intent, currency: 'eur', amount_refunded: 1000 }
+    await shop.hear(stripe.emit('charge.refunded', charge), stripe.emit('charge.refunded', charge))
+    expect(await shop.inputs('payment.refunded')).toMatchObject([{ payment_id: session.id, amount: '10' }])
+  })
+
   test('is recorded only once it has succeeded, with no call to Stripe', async () => {
     const { stripe, shop, session } = await openWithLink()
     await shop.hear(stripe.pay(session))

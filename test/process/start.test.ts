@@ -100,6 +100,13 @@ describe('the start stops with one line', () => {
       /connections\.shop\.own\.url: the variable ABSENT is not set/,
     ],
     [
+      'gives a variable a default',
+      `connections: {shop: {own: {url: "${reference('A:-b')}"}}}`,
+      /url: a variable is written as/,
+    ],
+    ['leaves the braces out', 'connections: {shop: {own: {url: $ADDRESS}}}', /url: a variable is written as/],
+    ['leaves the quotes out', `connections: {shop: {own: {url: ${reference('A')}}}}`, /a variable needs quotes/],
+    [
       'has a bad connection',
       'connections: {shop: {own: {type: executor, url: nowhere}}}',
       /connections\.shop\.own\.url: must be a URL/,

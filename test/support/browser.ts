@@ -61,7 +61,8 @@ export function describeInBrowser(title, options, define) {
       page.on('console', (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()))
       page.on('request', (request) => {
         const { protocol, hostname } = new URL(request.url())
-        if (protocol !== 'data:' && hostname !== '127.0.0.1') faults.push(`requested ${request.url()}`)
+        if (!['data:', 'blob:'].includes(protocol) && hostname !== '127.0.0.1')
+          faults.push(`requested ${request.url()}`)
       })
       return page
     },

@@ -77,10 +77,8 @@ export async function takeStatusBeside(link: ChatwootLink, memory: Memory, conve
   const { id, status, updated_at: at } = conversation
   if (!status || status === 'resolved') return
   if (at === undefined ? memory.seenAt > 0 : at <= memory.seenAt) return
-  if (status === memory.status) {
-    if (at !== undefined && memory.writes.length === 0) memory.seenAt = at
-    return
-  }
+  // It does not count as seen, or a change that it has overtaken would be dropped as old.
+  if (status === memory.status) return
   const mayBeStale =
     status === 'pending' && isWithPeople(memory.status) && (at ?? 0) - memory.since < STALE_COPY_SECONDS
   if (!mayBeStale) await takeStatus(link, memory, { id, status, at: at ?? 0, previous: memory.status })

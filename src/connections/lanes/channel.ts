@@ -3,7 +3,7 @@ import { type Attempted, type Destination, SENT } from '../../delivery/destinati
 import { isMuted } from '../../dialogs/may-send.js'
 import type { SavedConnection } from '../../store/connections/saved.js'
 import { readProgress } from '../../store/outbox/read-progress.js'
-import type { Tenant } from '../../store/tenants/read-tenant.js'
+import { readRevision, type Tenant } from '../../store/tenants/read-tenant.js'
 import { failureOf, type Links, providerError } from '../links.js'
 import type { Posted } from '../provider.js'
 import { readSends, reportSends, type Send, sendAll, textsOf } from './sending.js'
@@ -55,6 +55,9 @@ async function carryOut(turn: Turn): Promise<Attempted> {
   const posted = await askToSend(turn, words)
   const clearance = posted.status === 'refused' ? undefined : posted.clearance
   if (!clearance) return sends.size > 0 ? finish(turn, sends) : NOT_SENT
+  // The connection may have been saved or deleted while the model wrote. The next attempt finds the words on record.
+  if (lacksWords && (await readRevision(links.host.store.db, key.tenantId)) !== tenant.revision)
+    return { status: 'waiting' }
   await sendAll(channel, delivery, textsOf(clearance.text, clearance.actions, tenant.settings), sends)
   return finish(turn, sends)
 }

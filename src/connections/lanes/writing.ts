@@ -16,6 +16,7 @@ const TRIES = 3
 const MAX_PAUSE_MS = 20_000
 /** Notes and unsent replies are among them, and the model is to see 20 turns. */
 const TRANSCRIPT_ITEMS = 60
+const UNWANTED = new Error('the reply is no longer wanted')
 const APPROVALS = ['approved', 'draft_overdue_sent']
 
 /** One attempt at one plan of a channel. */
@@ -71,14 +72,38 @@ async function requestOf({ links: { host }, tenant, channel, delivery }: Turn): 
   return dialog && { seq: stored.seq, plan, dialog, transcript, takesPayments, handoffs }
 }
 
+/** An operator's reply, or the next plan, waits in the same lane, so words that nobody wants are not waited for. */
+async function whileWanted<Result>(turn: Turn, write: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const { key } = turn.delivery
+  const controller = new AbortController()
+  const stop = (): void => controller.abort(turn.signal.reason)
+  const check = async (): Promise<void> => {
+    if (!(await isStillWanted(turn).catch(() => true))) controller.abort(UNWANTED)
+  }
+  const unsubscribe = turn.links.host.changes.subscribe(key.tenantId, (dialogIds) => {
+    if (dialogIds?.includes(key.dialogId) ?? true) void check()
+  })
+  turn.signal.addEventListener('abort', stop)
+  if (turn.signal.aborted) stop()
+  try {
+    return await write(controller.signal)
+  } catch (error) {
+    throw controller.signal.reason === UNWANTED ? UNWANTED : error
+  } finally {
+    unsubscribe()
+    turn.signal.removeEventListener('abort', stop)
+  }
+}
+
 async function askModel(turn: Turn): Promise<Written | null> {
-  const { links, tenant, delivery, signal } = turn
+  const { links, tenant, delivery } = turn
   const model = connectionFor(tenant, 'model')
   if (!model) throw new ProviderError('the tenant has no model', { isFinal: true })
   const request = await requestOf(turn)
   if (!request) return null
-  const opened = links.open(tenant, model, signal)
-  const written = await opened.use('call', async (provider, link) => provider.write?.(link, request))
+  const written = await whileWanted(turn, (signal) =>
+    links.open(tenant, model, signal).use('call', async (provider, link) => provider.write?.(link, request)),
+  )
   await links.health.record(model, 'event')
   const { handoffTo: to, isDone } = written as Written
   if (delivery.plan.agent) {
@@ -101,11 +126,13 @@ export async function makeMove({ channel: { notes, dialogs }, delivery }: Turn):
 }
 
 /** The fields of `reply.ready`, or null if there is to be no reply. Throws if the model is to be tried again. */
-export async function writeReply(turn: Turn): Promise<{ text: string; payment?: Written['payment'] } | null> {
+export async function writeReply(turn: Turn): Promise<{ text?: string; payment?: Written['payment'] } | null> {
   let written: Written | null
   try {
     written = await askModel(turn)
   } catch (error) {
+    // The chart is still asked, since it may have to call a person.
+    if (error === UNWANTED) return {}
     const { message, fault } = providerError(error)
     if (turn.signal.aborted || (!fault.isFinal && turn.delivery.attempts + 1 < TRIES))
       throw new ProviderError(`the model: ${message}`, {

@@ -7,8 +7,9 @@ export type Content = { object: Record<string, unknown> } | { text: string }
 const TAG = '(?:think|thinking|thought|reasoning)'
 const REASONING_START = new RegExp(`<${TAG}>|\\[THINK\\]`, 'i')
 const REASONING_END = new RegExp(`</${TAG}>|\\[/THINK\\]`, 'i')
-/** The start of an object or of a list of them, a quoted key, or a code fence. */
-const JSON_SIGN = /^\s*(?:\{|\[\s*[{"\]])|\{\s*["'“]?\w+["'”]?\s*:|"[a-z_]+"\s*:\s*(?:["{[]|null|true|false)|```/
+/** The start of an object or of a list of them, a quoted key, or a fence around the answer. */
+const JSON_SIGN =
+  /^\s*(?:\{|\[\s*[{"\]])|\{\s*["'“]?\w+["'”]?\s*:|"[a-z_]+"\s*:\s*(?:["{[]|null|true|false)|^\s*```|```json/
 const TEMPLATE_TOKEN = /<\|\w+\|>/
 
 function jsonIn(text: string): unknown {

@@ -11,8 +11,10 @@ import { type Content, hasModelMarks } from './content.js'
 const MAX_HANDOVER_LENGTH = 300
 const STRING = { type: 'string' }
 const NOTHING: Written = { reply: null, handover: null, payment: null, handoffTo: null, isDone: false }
-/** The answer's own keys: written as lines in place of JSON, or as JSON within the reply. */
-const OWN_KEY = /(?:^[ *-]{0,8}|["'])(?:reply|handover|handoff_to)[*"']{0,2} ?:/m
+/** The answer's own keys, as JSON within the reply. */
+const QUOTED_KEY = /["'](?:reply|handover|handoff_to)["'] ?:/
+/** The same, written as lines in place of JSON. */
+const KEY_LINE = /^[ *-]{0,8}(?:reply|handover|handoff_to)\*{0,2} ?:/m
 
 /** A key that could have no effect in this dialog is not offered. */
 export function replySchema({ plan, takesPayments, handoffs }: WriteRequest): JsonSchema {
@@ -38,7 +40,7 @@ function isUnset(value: unknown): boolean {
 function wordsOf(value: unknown): string | null {
   if (value == null) return null
   const words = text.safeParse(value).data?.trim()
-  if (words === undefined || hasModelMarks(words) || OWN_KEY.test(words))
+  if (words === undefined || hasModelMarks(words) || QUOTED_KEY.test(words))
     throw new ProviderError("The model's reply was not plain text")
   if (words.length > MAX_PROSE_LENGTH)
     throw new ProviderError(`The model's reply was over ${MAX_PROSE_LENGTH} characters long`)
@@ -65,6 +67,7 @@ function handoffOf(value: unknown, { handoffs }: WriteRequest): string | null {
 }
 
 export function readReply(content: Content, request: WriteRequest): Written {
+  if ('text' in content && KEY_LINE.test(content.text)) throw new ProviderError("The model's reply was not plain text")
   const answer = 'object' in content ? content.object : { reply: content.text }
   if (!isUnset(answer.handover)) {
     const reason = typeof answer.handover === 'string' ? answer.handover.trim() : 'The model asked for a person'

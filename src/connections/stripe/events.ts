@@ -18,7 +18,11 @@ interface Owner {
 }
 
 const units = z.int().nonnegative()
-const eventSchema = z.object({ type: z.string(), livemode: z.boolean(), data: z.object({ object: z.unknown() }) })
+const eventSchema = z.object({
+  type: z.string(),
+  livemode: z.boolean().optional(),
+  data: z.object({ object: z.unknown() }),
+})
 const chargeSchema = z.object({ payment_intent: z.string().nullish() })
 const refundSchema = chargeSchema.extend({
   id: z.string(),
@@ -96,13 +100,21 @@ async function onRefund(link: StripeLink, object: unknown): Promise<void> {
   if (owner) await reportRefund(link, owner, refund)
 }
 
+function totalAsRefund(charge: unknown): z.output<typeof refundSchema> {
+  const total = z.object({ id: z.string(), amount_refunded: units, currency: z.string() })
+  const { id, amount_refunded: amount, currency } = read(total, charge)
+  return { id: `${id}:${amount}`, status: 'succeeded', amount, currency }
+}
+
 /** A charge has only the running total, and its refunds are told apart by their own ids. */
 async function onChargeRefunded(link: StripeLink, object: unknown): Promise<void> {
   const { payment_intent: intent } = read(chargeSchema, object)
   const owner = await ownerOf(link, intent)
   if (!intent || !owner) return
   const path = `refunds?payment_intent=${encodeURIComponent(intent)}&limit=100`
-  const newestFirst = await callStripe(link, path, listOf(refundSchema))
+  const listed = await callStripe(link, path, listOf(refundSchema))
+  // A refund must not go untold for want of its id.
+  const newestFirst = listed.length > 0 ? listed : [totalAsRefund(object)]
   for (const refund of newestFirst.reverse()) await reportRefund(link, owner, refund)
 }
 
@@ -127,7 +139,7 @@ export async function receiveEvent(link: StripeLink, hook: Hook): Promise<void> 
   const handle = own(HANDLERS, read(eventSchema.pick({ type: true }), body).type)
   if (!handle) return
   const { livemode, data } = read(eventSchema, body)
-  if (livemode === isLive(link.config)) return handle(link, data.object)
+  if (livemode === undefined || livemode === isLive(link.config)) return handle(link, data.object)
   // Test money is ignored. Real money must not be lost, so Stripe is made to send it again.
   if (livemode) throw new ProviderError('Stripe sent a live event, but secret_key is a test key')
 }

@@ -38,6 +38,8 @@ function refusalOf(method: string, { status, retryAfterMs }: HttpAnswer, error?:
   const { retry_after: retryAfter, migrate_to_chat_id: movedTo } = error?.parameters ?? {}
   const fault = {
     isFinal: status < 500 && ![408, 409, 429].includes(status),
+    // A proxy gave up waiting, and Telegram may have done it all the same.
+    isUnknown: [504, 524].includes(status),
     isAboutDialog: error !== undefined && (status === 400 || status === 403),
     retryAfterMs: retryAfter ? retryAfter * 1000 : retryAfterMs,
   }

@@ -30,6 +30,7 @@ export const telegram: Provider<TelegramConfig> = {
   config: configSchema,
   secrets: ['token'],
   address: originOf,
+  account: ({ token }) => `the bot ${token.split(':')[0]}`,
   test,
   needsPublicUrl: (config) => config.receive === 'webhook',
   setUp,

@@ -1,4 +1,5 @@
 // A press of a card's button.
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { CallbackQuery } from '@grammyjs/types'
 import { cut } from '../../../machines/vocabulary.js'
 import type { DialogView } from '../../contract/answers.js'
@@ -10,6 +11,7 @@ import { answerMessage, type Button, readButton, type Subject } from './operator
 import { catchUp, notAnOperator, TOO_LATE, UNKNOWN_CARD, whyRefused } from './refusals.js'
 
 const MAX_ANSWER_LENGTH = 200
+const ANSWER_WAIT_MS = 1000
 
 interface Answer {
   text: string
@@ -74,9 +76,11 @@ async function act(bot: Bot, press: CallbackQuery, key: string): Promise<Answer>
 
 export async function takePress(bot: Bot, press: CallbackQuery, key: string): Promise<void> {
   const { text, isRefusal = false } = await act(bot, press, key)
-  await callBriefly(bot, 'answerCallbackQuery', {
+  const answering = callBriefly(bot, 'answerCallbackQuery', {
     callback_query_id: press.id,
     text: cut(text, MAX_ANSWER_LENGTH),
     show_alert: isRefusal,
   })
+  // A slow answer carries on by itself, since the next poll waits for this one.
+  await Promise.race([answering, sleep(ANSWER_WAIT_MS, undefined, { ref: false })])
 }

@@ -9,7 +9,7 @@ const HINT = 'This is the operator chat, so the bot does not answer here. Reply 
 
 export async function takeReply(bot: Bot, message: Message, key: string, isEdit: boolean): Promise<unknown> {
   const { reply_to_message: card, from, text } = message
-  if (!card || String(card.from?.id) !== botIdOf(bot))
+  if (!card || (card.from && String(card.from.id) !== botIdOf(bot)))
     return message.chat.type === 'private' && !isEdit && answerMessage(bot, message, HINT)
   // Pinning a card, for one, is no reply.
   if (message.pinned_message) return

@@ -20,6 +20,7 @@ export interface SavedConnection extends ConnectionKey {
   sealedSecrets: string | null
   secretNames: string[]
   address: string
+  account?: string | undefined
   /** A tenant's own key saved it. */
   isRestricted: boolean
   /** Which dialogs' changes it is told of. */

@@ -1,9 +1,9 @@
 import { and, isNotNull, isNull, type SQL, sql } from 'drizzle-orm'
 import { sameDialog } from '../dialogs/of-dialog.js'
-import { connectionTasks as tasks } from '../schema.js'
+import { marks, connectionTasks as tasks } from '../schema.js'
 import { roomLeft, sharesOf } from '../shares.js'
 import { type Db, fromMs, jsonParam, statement } from '../store.js'
-import { type ConnectionKey, ofConnection, shareOf } from './saved.js'
+import { type ConnectionKey, ofConnection, type SavedConnection, shareOf } from './saved.js'
 
 export type Work = 'set_up' | 'poll' | 'watch'
 
@@ -16,6 +16,7 @@ export interface Task extends ConnectionKey {
   lease: string
 }
 
+const MAX_CAUGHT_UP = 50
 const { placeholder } = sql
 
 /** For an insert `as task`. One that is failing keeps its pause. */
@@ -25,6 +26,19 @@ export async function queueWatch(db: Db, key: ConnectionKey, dialogId: string, n
   await db.execute(sql`
     insert into ${tasks} as task (tenant_id, dialog_id, name, share, work, due_at)
     values (${key.tenantId}, ${dialogId}, ${key.name}, ${shareOf(key)}, 'watch', ${fromMs(nowMs)}) ${WANT_AGAIN}`)
+}
+
+/** Of the dialogs that need a person. Only the latest, so that a new operators' chat is not flooded. */
+export async function watchWaiting(db: Db, watcher: SavedConnection, nowMs: number): Promise<void> {
+  const { tenantId, name, watches } = watcher
+  if (watches !== 'all' && watches !== 'own') return
+  await db.execute(sql`
+    insert into ${tasks} as task (tenant_id, dialog_id, name, share, work, due_at)
+    select ${tenantId}, dialog_id, ${name}, ${shareOf(watcher)}, 'watch', ${fromMs(nowMs)} from (
+      select dialog_id from ${marks}
+      where tenant_id = ${tenantId} and kind = 'any' and since > '-infinity' order by since desc limit ${MAX_CAUGHT_UP}
+    ) waiting
+    where starts_with(dialog_id, ${watches === 'own' ? `${name}:` : ''}) order by dialog_id ${WANT_AGAIN}`)
 }
 
 /** After a save: the connection is set up anew, and what was failing is tried at once. */
