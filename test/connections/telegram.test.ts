@@ -109,7 +109,7 @@ describe("a client's message", () => {
     const response = await service.call('GET', (await transcript())[0].media[0].url)
     expect([response.text, response.headers.get('content-type')]).toEqual(['large', 'image/jpeg'])
     const missing = await service.call('GET', `${path}/media/nothing`)
-    expect(missing.body.detail).toContain('invalid file_id')
+    expect(missing.status).toBe(404)
     expect(JSON.stringify(await d.history()) + missing.text).not.toContain(bot.config.token.split(':')[1])
   })
 
