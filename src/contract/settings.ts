@@ -129,8 +129,23 @@ const phrases = looseList(
   text.pipe(z.string().trim().min(1, 'must not be blank').max(200, 'must be at most 200 characters')),
 )
 
+/** A comma that may part thousands or decimals as well as items: `3,600` and `1,5`. */
+const COMMA_IN_NUMBER = /(?<!\d)\d{1,3},\d{3}(?!\d)|\d,\d(?!\d)/
+
+const durations = z.preprocess(
+  (value, context) => {
+    if (typeof value === 'string' && !value.includes('[') && COMMA_IN_NUMBER.test(value))
+      context.addIssue({
+        code: 'custom',
+        message: 'could be one number or several: write 3600, or a list such as [60, 180]',
+      })
+    return value
+  },
+  looseList(duration, MAX_FOLLOW_UPS),
+)
+
 const followUps = z.strictObject({
-  after_seconds: looseList(duration, MAX_FOLLOW_UPS)
+  after_seconds: withDefault(durations, [])
     .transform((all) => [...new Set(all)].sort((a, b) => a - b))
     .pipe(z.array(z.number())),
   close_after_seconds: seconds(null),

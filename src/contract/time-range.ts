@@ -14,6 +14,7 @@ interface WrittenTime {
   /** With a leading zero, or from 13 on, it can only be on the 24-hour clock. */
   is24Hour: boolean
   hasAmOrPm: boolean
+  hasMinutes: boolean
 }
 
 const ALL_DAY = /^(?:24 ?h(?:ours)?|24\/7|all day|круглосуточно)$/
@@ -21,16 +22,21 @@ const RANGE = /^(?:from |[сc] )?(.+?)(?:[\p{Pd}−]+| to | до )(.+)$/u
 const TIME = /^(\d\d?)(?:[:.]?([0-5]\d)(?::00)?)? ?(?:([ap])\.?m\.?)?$/
 
 function readTime(written: string): WrittenTime | null {
-  const [, digits, minute = '0', half] = TIME.exec(written.trim()) ?? []
+  const [, digits, minute, half] = TIME.exec(written.trim()) ?? []
   if (digits === undefined) return null
   const hour = Number(digits)
   if (half && (hour < 1 || hour > 12)) return null
-  const minutes = (half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour) * 60 + Number(minute)
+  const minutes = (half ? (hour % 12) + (half === 'p' ? 12 : 0) : hour) * 60 + Number(minute ?? 0)
   if (minutes > DAY_MINUTES) return null
-  return { minutes, is24Hour: !half && (digits.startsWith('0') || hour > 12), hasAmOrPm: half !== undefined }
+  return {
+    minutes,
+    is24Hour: !half && (digits.startsWith('0') || hour > 12),
+    hasAmOrPm: half !== undefined,
+    hasMinutes: minute !== undefined,
+  }
 }
 
-/** Whether the range has a second, likely reading: `9-6` and `1-5` on the 12-hour clock, or all day against never. */
+/** Whether the range has a second, likely reading: `9-6`, `14-6` and `1-5` on the 12-hour clock, or all day against never. */
 function isAmbiguous(from: WrittenTime, to: WrittenTime): boolean {
   if (from.minutes === to.minutes) return true
   // Its stored form, such as 11:00-10:00, would look like a morning to an evening.
@@ -38,7 +44,10 @@ function isAmbiguous(from: WrittenTime, to: WrittenTime): boolean {
   const isBare = (time: WrittenTime): boolean => !time.is24Hour && !time.hasAmOrPm
   if (from.hasAmOrPm || to.hasAmOrPm) return isBare(from) || isBare(to)
   if (!isBare(to)) return false
-  return to.minutes < from.minutes ? from.minutes < NOON + 60 : isBare(from) && from.minutes < 6 * 60
+  if (to.minutes > from.minutes) return isBare(from) && from.minutes < 6 * 60
+  // 20:00-10:00 is a stored form, with no place for a leading zero.
+  const mayEndThatDay = to.minutes + NOON > from.minutes && (to.minutes < 10 * 60 || !to.hasMinutes)
+  return from.minutes < NOON + 60 || mayEndThatDay
 }
 
 export function readTimeRange(written: string): TimeRange | 'unreadable' | 'ambiguous' {
