@@ -3,19 +3,36 @@
 const CURRENCY_NAMES = [
   'usd|eur|gbp|rub|rur|uah|kzt|byn|pln|chf|aed|inr|zł|kč|kr',
   'dollars?|bucks?|euros?|pounds?|quid|pence|cents?|ro?ubles?|yen|yuan|rupees?|francs?|pesos?|lir[ae]s?|zlot(?:ys?|ies)',
-  'hryvnias?|tenge|dirhams?|shekels?|kron(?:a|e|er|or)|k|grand|hundred|thousand',
+  'hryvnias?|tenge|dirhams?|shekels?|kron(?:a|e|er|or)|k|grand|hundred|thousand|million',
   'р|руб|рубл\\p{L}*|коп|копе[ей]\\p{L}*|долл|доллар\\p{L}*|бакс\\p{L}*|евро|цент(?:а|ов|ы)?|фунт\\p{L}*|грн|грив[ен]\\p{L}*',
-  'тг|тенге|юан\\p{L}*|[ий]ен[аы]?|лир[аы]?|сум|сом(?:а|ов|они)?|лари|драм(?:а|ов)?|злот\\p{L}*|дирхам\\p{L}*|у\\.\\s?е|к|тыс|тысяч\\p{L}*',
+  'тг|тенге|юан\\p{L}*|[ий]ен[аы]?|лир[аы]?|сум|сом(?:а|ов|они)?|лари|драм(?:а|ов)?|злот\\p{L}*|дирхам\\p{L}*|у\\.\\s?е|т\\.?\\s?р|млн|миллион\\p{L}*|франк(?:а|ов)?|шекел\\p{L}*|рупи[ийя]|к|тыс|тысяч\\p{L}*',
 ].join('|')
 
 const NUMBER_WORDS = [
-  'one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\\p{L}+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred',
-  'один|два|две|три|четыре|пять|шесть|семь|восемь|девять|сорок|\\p{L}*(?:дцать|десят|десять|сот)|девяносто|сто|двести|триста|четыреста|полторы',
+  'one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\\p{L}+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|dozen',
+  'один|два|две|три|четыре|пять|шесть|семь|восемь|девять|сорок|\\p{L}*(?:дцать|десят|десять|сот)|девяносто|сто|двести|триста|четыреста|полтор[аы]|тысяч\\p{L}*|миллион\\p{L}*|пар[ау]|сот(?:ня|ню|ни|ен)',
 ].join('|')
 
-function besideAmount(currency: string, flags: string): RegExp {
-  const [word, amount] = [`(?:${currency})(?!\\p{L})`, `(?:\\p{Nd}|(?<!\\p{L})(?:${NUMBER_WORDS})\\s)`]
-  return new RegExp(`${amount}[\\s.,-]{0,4}${word}`, flags)
+/** Whose currency it is, as in `45 US dollars` and `50 бел. руб.` */
+const COUNTRIES = [
+  'u\\.?s\\.?|american|canadian|australian|new zealand|singapore|hong kong|swiss|british|polish|czech|swedish|danish',
+  'norwegian|turkish|russian|belarusian|ukrainian|indian|japanese|chinese|mexican|egyptian|israeli|uae',
+  '(?:бел|рос|амер|укр)\\.?|\\p{L}{2,20}ск(?:их|ий|ого|ая|ие)',
+].join('|')
+
+/** Those that are no other word, so that they count in any letter case and before the amount too. */
+const PLAIN_CURRENCIES =
+  'usd|eur|gbp|rub|uah|kzt|byn|pln|chf|aed|inr|cad|aud|czk|sek|nok|dkk|jpy|cny|uzs|kgs|rs|euros?|dollars?|руб|рублей|долларов|евро'
+
+const GAP = '[\\s.,:(\\p{Pd}]{0,4}'
+const AMOUNT = `(?:\\p{Nd}|(?<!\\p{L})(?:${NUMBER_WORDS})\\s)`
+
+function afterAmount(currency: string, flags: string): RegExp {
+  return new RegExp(`${AMOUNT}${GAP}(?:(?:${COUNTRIES})\\s{0,2})?(?:${currency})(?!\\p{L})`, flags)
+}
+
+function beforeAmount(currency: string, flags: string): RegExp {
+  return new RegExp(`(?<!\\p{L})(?:${currency})\\)?[.:]?\\s{0,3}\\p{Nd}`, flags)
 }
 
 let prices: RegExp[] | undefined
@@ -26,18 +43,25 @@ function pricePatterns(): RegExp[] {
   const codes = Intl.supportedValuesOf('currency').join('|')
   return [
     /\p{Nd}{3}/u,
-    /\p{Sc}\s{0,3}\p{Nd}|\p{Nd}[\s.,-]{0,4}\p{Sc}/u,
-    besideAmount(CURRENCY_NAMES, 'iu'),
-    besideAmount(codes, 'u'),
-    new RegExp(`(?<!\\p{L})(?:${codes}|usd|eur|gbp|rub|[Rr]s|руб)\\.?\\s{0,3}\\p{Nd}`, 'u'),
+    // 49.99 and 89,90, but not 12.05.26 or 10.30 am.
+    /(?<!\p{Nd}[.,:]?)\p{Nd}{1,2}[.,]\p{Nd}{2}(?![.,:]?\p{Nd}|\s?[ap]\.?m(?!\p{L}))/iu,
+    new RegExp(`\\p{Sc}${GAP}\\p{Nd}|\\p{Nd}${GAP}(?:US|[AC])?\\p{Sc}`, 'u'),
+    afterAmount(`${CURRENCY_NAMES}|${PLAIN_CURRENCIES}`, 'iu'),
+    afterAmount(codes, 'u'),
+    beforeAmount(PLAIN_CURRENCIES, 'iu'),
+    beforeAmount(codes, 'u'),
   ]
 }
 
 /** An amount beside a currency, or any number of three digits or more: a needless approval costs less than a wrong price. */
 export function hasPrice(text: string): boolean {
   prices ??= pricePatterns()
-  // Emphasis and invisible characters may stand between an amount and its currency.
-  const plain = text.normalize('NFKC').replace(/[*_\p{Cf}]/gu, '')
+  // Markup and invisible characters may stand between an amount and its currency.
+  const plain = text
+    .normalize('NFKC')
+    .replace(/[*_~`|\p{Cf}]|<\/?[a-z-]{1,12}>/giu, '')
+    .replaceAll('&nbsp;', ' ')
+    .replaceAll('&euro;', '€')
   return prices.some((pattern) => pattern.test(plain))
 }
 

@@ -31,6 +31,25 @@ test.each([
   '１２９',
   '45\u00a0грн',
   '15 у.е.',
+  'It is 49.99',
+  'Total: 89,90',
+  '45 US dollars',
+  '90 Swiss francs',
+  '50 бел. руб.',
+  '50 белорусских рублей',
+  'рублей 50',
+  'тысяча рублей',
+  'полторы тысячи',
+  'a thousand dollars',
+  'Eur 45',
+  'USD: 45',
+  '45 (EUR)',
+  '<b>45</b> €',
+  '45&nbsp;€',
+  '`45` €',
+  '$.99',
+  '5 т.р.',
+  '1,5 млн',
 ])('"%s" is a price', (text) => expect(hasPrice(text)).toBe(true))
 
 test.each([
@@ -42,6 +61,13 @@ test.each([
   '5 km away',
   'We take euros',
   '12 рабочих дней',
+  'At 10.30 am',
+  'On 12.05.26',
+  'iPhone 13 Pro, iOS 17.4',
+  'Galaxy S23',
+  'Sizes 38,40,42',
+  '2 Swiss watches',
+  '<b>5</b> days',
 ])('"%s" is none', (text) => expect(hasPrice(text)).toBe(false))
 
 test('words match anywhere, and phrases as whole words, both in any letter case', () => {
