@@ -69,6 +69,15 @@ describe.each(DATABASES)('replay on %s', (database) => {
     ])
   })
 
+  test('a change of mode shows where a burst ends, and not at each of its messages', async () => {
+    const burst = { window_seconds: 3 }
+    const dialog = await service.dialog({ ...SEMI, burst })
+    await dialog.say()
+    await dialog.say()
+    await service.pass(3)
+    expect(changesIn(await replay(dialog, { burst }))).toEqual([[3, 'timer.burst', DRAFTS, 'reply inform []']])
+  })
+
   test('a shorter timeout fires before the approval, which is then skipped', async () => {
     const dialog = await service.dialog(SEMI)
     const draft = await dialog.say()

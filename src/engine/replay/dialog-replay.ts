@@ -39,6 +39,8 @@ function withoutIds(plan: Plan | null): unknown {
       plan_id: null,
       reason_code: null,
       reason_params: null,
+      // A message that waits for more is routed when the burst ends, and a change of mode shows there.
+      operator_mode: plan.reason_code === 'burst_waits' ? null : plan.operator_mode,
       also_answers: plan.also_answers.map(({ type, text }) => [type, text]),
     }
   )
