@@ -33,6 +33,17 @@ export function isPaymentRequest({ action_type: type }: Action): boolean {
   return type === 'request_payment'
 }
 
+const PAYMENT_WORDS = /(?<![a-z])(?:pre)?pay(?:ment)?(?![a-z])|paylink|invoice|checkout|оплат/i
+const PAID_WORDS = /receipt|confirm|success|thank|refund|received|чек/i
+
+/** A `send_*` whose type or template says that it asks for money, such as `send_payment_link`. */
+export function isNamedForPayment(action: Action): boolean {
+  if (!isSend(action)) return false
+  const { template_id: template } = action.action_config
+  const name = `${action.action_type} ${typeof template === 'string' ? template : ''}`
+  return PAYMENT_WORDS.test(name) && !PAID_WORDS.test(name)
+}
+
 export function paymentAction(request: PaymentRequest): Action {
   return makeAction('request_payment', { ...request })
 }

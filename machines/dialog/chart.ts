@@ -19,11 +19,16 @@ import {
   use,
 } from './transitions.js'
 import { callbackRegion } from './waits/callback-region.js'
-import { IF_CONFLICTING, paymentRegion } from './waits/payment-region.js'
+import { IF_CONFLICTING, paymentRegion, SETTLE } from './waits/payment-region.js'
 
 const FAILURE_CHECKS = [
   IF_UNKNOWN_PLAN,
   IF_REPEATED,
+  {
+    guard: 'lacksSuccessor',
+    description: 'It asked for a payment that is settled, so a reply that only answers takes its place.',
+    actions: ['proposeSuccessor', use('putOnRecord', { status: 'not_sent' }), raise('reply.caught')],
+  },
   {
     guard: 'isSuperseded',
     description: 'Nobody wants that plan any more, so this is only recorded.',
@@ -76,13 +81,16 @@ const closed = dialogSetup.createStateConfig({
   id: 'closed',
   description: 'Nothing is awaited. An event that reopens the dialog is then handled as in an open one.',
   tags: 'closed',
-  entry: ['endEveryWait', 'clearSchedule'],
+  entry: ['lapsePayment', 'endEveryWait', 'clearSchedule'],
   on: {
     message: { ...REOPEN, meta: { label: 'the client writes' } },
     'operator.takeover': REOPEN,
     'operator.reply': [...REPLY_CHECKS, REOPEN],
     'reply.lost': { ...REOPEN, guard: 'planIsStillOwed' },
-    'reply.caught': { ...REOPEN, description: 'A closing reply needs approval, so the dialog reopens for its draft.' },
+    'reply.caught': {
+      ...REOPEN,
+      description: 'A closing reply was held back, so the dialog reopens for what takes its place.',
+    },
     'person.called': {
       description: 'A closing reply was muted. With no region to owe it in, it becomes a notice.',
       actions: 'turnOwedIntoNotice',
@@ -123,7 +131,10 @@ export const dialogMachine = dialogSetup.createMachine({
       IF_UNSEEN,
       { description: 'No reply is needed.', actions: ['clearNotice', raise('client.answered')] },
     ],
-    'message.edited': { description: 'An older message was edited, so an operator is told.', actions: 'notifyOfEdit' },
+    'message.edited': {
+      description: 'An older message was edited, so an operator is told.',
+      actions: ['reviseInput', 'notifyOfEdit'],
+    },
     'operator.note': { description: 'A note for colleagues is only recorded.' },
     'operator.request_payment': [
       { guard: 'takesNoPayments', ...refuse('no_provider') },
@@ -140,10 +151,22 @@ export const dialogMachine = dialogSetup.createMachine({
       },
       IF_CONFLICTING,
       IF_REPEATED,
+      {
+        guard: 'awaitsNoOtherPayment',
+        description: 'It came early or late. It is kept, an operator is told, and nothing asks for it any more.',
+        actions: ['stopAsking', use('keepUnawaited', { of: 'payment' }), raise('payment.settled')],
+      },
       { description: KEPT, actions: [use('keepUnawaited', { of: 'payment' }), raise('payment.settled')] },
     ],
     'payment.failed': NOT_AWAITED,
-    'payment.cancelled': NOT_AWAITED,
+    'payment.cancelled': [
+      {
+        guard: 'namesLapsedPayment',
+        description: 'Its wait had run out. Now nothing asks for it any more.',
+        actions: SETTLE,
+      },
+      NOT_AWAITED,
+    ],
     'payment.refunded': [
       IF_REPEATED,
       { description: 'An operator is told, and the client is not.', actions: 'notifyOfRefund' },

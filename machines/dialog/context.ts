@@ -35,6 +35,8 @@ export interface NamedPlan {
   approvedText: string | null
   reasonCode: ReasonCode
   isSuperseded: boolean
+  /** It is superseded only because its reply asks for a settled payment, so nothing has taken its place yet. */
+  lacksSuccessor: boolean
   goal: Goal | null
   /** The client-facing ones that may still run. */
   actions: PlannedAction[]
@@ -88,6 +90,8 @@ export interface Routing extends Unsaid {
   unchecked: Counts | null
   /** Set for a message that has just come: all of its words, and the seq of the version that it edits. */
   arrived?: { text: string; editedSeq: number | null } | undefined
+  /** Set once an edit that asks for nothing has taken back what its earlier version asked for. */
+  hasRetracted?: boolean | undefined
   /** The unsent reply that it supersedes. It is added after governance, which checks the message's own proposal. */
   takenBack?: Unsaid | undefined
   /** The words of a reply that a rule has caught. */
@@ -128,6 +132,7 @@ export const INITIAL_CONTEXT: DialogContext = {
       approvedText: null,
       reasonCode: 'no_stage_rule',
       isSuperseded: false,
+      lacksSuccessor: false,
       goal: null,
       actions: [],
       source: null,
@@ -158,9 +163,17 @@ export function routingOf(context: DialogContext): Routing {
   )
 }
 
+type Sending = { memory: Memory; facts: Pick<InputFacts, 'wiring'> }
+
 /** Whoever sends the replies asks first, so one that has not been asked about is known to be unsent. */
-export function asksBeforeSending({ memory, facts }: DialogContext): boolean {
+export function asksBeforeSending({ memory, facts }: Sending): boolean {
   return memory.reportsReplies || facts.wiring.isOnChannel
+}
+
+/** The bot's last reply, if it is known to be unsent and may still go out. */
+export function knownUnsent(context: Sending): Memory['unsent'] {
+  const { unsent, silencedSeq } = context.memory
+  return unsent && asksBeforeSending(context) && unsent.seq > silencedSeq ? unsent : null
 }
 
 export function hoursOf({ facts }: DialogContext): Calendar {

@@ -18,6 +18,8 @@ export interface MessageEvent {
 /** An edit of a message that is not the latest. */
 export interface OlderEditEvent {
   type: 'message.edited'
+  firstSeq?: number | undefined
+  words?: string | null
 }
 
 /** The tenant's settings are not those of the last input. The service has them among the facts already. */

@@ -8,6 +8,7 @@ import { type DialogEvent, RAISED, type RaisedType } from './events.js'
 import { modeEffects, modeGuards } from './mode/effects.js'
 import { draftEffects } from './operator/draft-effects.js'
 import { draftPaymentEffects, draftPaymentGuards } from './operator/draft-payment.js'
+import { editEffects, editGuards } from './operator/edit-effects.js'
 import { escalationEffects } from './operator/escalation-effects.js'
 import { draftGuards, escalationGuards, isPlainReply, routingGuards } from './operator/guards.js'
 import { routingEffects } from './operator/routing-effects.js'
@@ -19,6 +20,7 @@ import { quietEffects, quietGuards } from './schedule/quiet-effects.js'
 import { askEffects, askGuards } from './waits/ask-effects.js'
 import { waitEffects, waitGuards } from './waits/effects.js'
 import { linkEffects, linkGuards } from './waits/link-effects.js'
+import { settleEffects, settleGuards } from './waits/settle-effects.js'
 
 export { delays } from './delays.js'
 
@@ -35,6 +37,8 @@ export const actions = {
   ...answerEffects,
   ...replyEffects,
   ...askEffects,
+  ...settleEffects,
+  ...editEffects,
   ...linkEffects,
   ...burstEffects,
   ...noticeEffects,
@@ -55,6 +59,8 @@ export const guards = {
   ...answerGuards,
   ...replyGuards,
   ...askGuards,
+  ...settleGuards,
+  ...editGuards,
   ...linkGuards,
   ...burstGuards,
   ...noticeGuards,

@@ -1,7 +1,7 @@
 // What a dialog stores beside its state value. Every part is bounded.
 import type { Reason } from '../reasons.js'
 import type { Turn } from '../team.js'
-import type { Action, Goal, Mode, Proposal, Unanswered } from '../vocabulary.js'
+import type { Action, Goal, GoalType, Mode, Proposal, Unanswered } from '../vocabulary.js'
 
 export interface LatestMessage {
   seq: number
@@ -21,6 +21,14 @@ export interface LatestMessage {
   released?: number[] | undefined
 }
 
+/** What one input has brought to a proposal that answers several. */
+export interface Part {
+  seq: number
+  goal: GoalType | null
+  /** Those of its client-facing actions. */
+  marks: number[]
+}
+
 export interface Draft {
   planId: string
   reply: boolean
@@ -30,6 +38,9 @@ export interface Draft {
   text: string | null
   source: Unanswered
   alsoAnswers: Unanswered[]
+  parts?: Part[] | undefined
+  /** Its reply asks for a payment that has just been settled. It does not outlast that input. */
+  asksForSettled?: boolean | undefined
   /** A fallback, a redraft or what a rule caught: no timeout may approve it. */
   needsPerson: boolean
   /** The approval rule that caught it. */
@@ -63,6 +74,12 @@ export interface PaymentWait extends ExternalWaitDetails {
   fromSeq?: number
   /** The marks of the actions that ask for it. */
   asks?: number[]
+  /** Where plans with those begin, if they are from a wait that had lapsed. */
+  asksFromSeq?: number | undefined
+  /** The seqs of the messages whose replies ask for it. */
+  calls?: number[] | undefined
+  /** The stage in which a message started it. */
+  stage?: string | undefined
   /** The seq of the plan that sends its link. */
   linkSeq?: number | undefined
 }
@@ -74,6 +91,10 @@ export interface SettledAsks {
   asks: number[]
   /** Nor a `request_payment` for this. */
   paid?: Money | undefined
+  /** Nor a call to action in reply to these messages. */
+  calls?: number[] | undefined
+  /** No plan before this seq may carry an action that is named for a payment. */
+  namedToSeq?: number | undefined
 }
 
 /** What governance's limits count, as it stood before the message. */
@@ -84,6 +105,8 @@ export interface Unsaid {
   proposal: Proposal
   source: Unanswered
   alsoAnswers?: Unanswered[] | undefined
+  /** Set once it has taken another in. */
+  parts?: Part[] | undefined
   /** The approval rule that caught a part of it. */
   required?: Reason | undefined
   /** The draft that it took in. It is a draft too, for which the client has waited as long. */
@@ -123,6 +146,8 @@ export interface Memory {
   /** Since when a client in manual mode has had no answer. */
   unansweredSinceMs: number | null
   payment: PaymentWait | null
+  /** A wait that a timeout or a close ended. The client may still pay. */
+  lapsedPayment: PaymentWait | null
   callback: ExternalWaitDetails | null
   /** Bot replies since a person last approved or wrote. */
   autoReplies: number
@@ -155,6 +180,12 @@ export interface Memory {
   followUpsEndedSeq: number
   noticesEndedSeq: number
   paymentEndedSeq: number
+  /** Follow-ups and payment reminders from before it are superseded. */
+  nudgesEndedSeq: number
+  /** So are those that went out unread because the mode was auto. */
+  autoEndedSeq: number
+  /** For the last few edited messages, the seqs of the first version and of the one that was planned last. */
+  versions: readonly [number, number][]
   /** The last edit of an older message. */
   editedSeq: number
   /** The end of the closed period in which the client has had an away notice. */
@@ -171,6 +202,7 @@ export const EMPTY_MEMORY: Memory = {
   escalatedSinceMs: null,
   unansweredSinceMs: null,
   payment: null,
+  lapsedPayment: null,
   callback: null,
   autoReplies: 0,
   asked: null,
@@ -191,6 +223,9 @@ export const EMPTY_MEMORY: Memory = {
   followUpsEndedSeq: 0,
   noticesEndedSeq: 0,
   paymentEndedSeq: 0,
+  nudgesEndedSeq: 0,
+  autoEndedSeq: 0,
+  versions: [],
   editedSeq: 0,
   awayUntilMs: 0,
 }

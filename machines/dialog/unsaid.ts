@@ -4,6 +4,7 @@ import { isPaymentRequest, isSend, tidyActions } from '../action-list.js'
 import type { Action, Goal, Unanswered } from '../vocabulary.js'
 import { type DialogContext, routingOf } from './context.js'
 import type { Draft, Memory, Money, Unsaid } from './memory.js'
+import { joinedParts } from './parts.js'
 import { type Policy, promptFor } from './policy.js'
 
 const MAX_INHERITED_ACTIONS = 50
@@ -20,6 +21,16 @@ export function isUnprompted(source: Unanswered | null | undefined): boolean {
 /** "Try again" or a reminder, for a payment that has since been made or called off. */
 export function asksForSettled({ paymentEndedSeq }: Memory, { type, seq }: Unanswered): boolean {
   return (type === 'payment.failed' || type === PAYMENT_REMINDER) && seq < paymentEndedSeq
+}
+
+/** The pending draft asks for a payment that has been made or called off. */
+export function draftIsOutdated(memory: Memory): boolean {
+  const { draft } = memory
+  return draft !== null && (draft.asksForSettled === true || asksForSettled(memory, draft.source))
+}
+
+export function inputsOf({ alsoAnswers = [], source }: Pick<Unsaid, 'alsoAnswers' | 'source'>): Unanswered[] {
+  return [...alsoAnswers, source]
 }
 
 /** It is a `request_payment` for just this money. */
@@ -53,7 +64,7 @@ export function inherited(context: DialogContext, held: Action[], heldFor: Unans
     .slice(-MAX_INHERITED_ACTIONS)
 }
 
-function withGreeting(policy: Policy, earlier: Goal | null, later: Goal): Goal {
+export function withGreeting(policy: Policy, earlier: Goal | null, later: Goal): Goal {
   if (earlier?.type !== 'greeting' || later.type === 'closing') return later
   const prompt = promptFor(policy, later.template_id, later.field_to_ask, 'greeting')
   return { ...later, type: 'greeting', prompt_override: prompt }
@@ -72,6 +83,7 @@ export function merged(context: DialogContext, earlier: Unsaid, later: Unsaid): 
       proposal: { ...latest, actions: tidyActions([...kept, ...later.proposal.actions]) },
       source: later.source,
       alsoAnswers: stillOpen(context, inputs).slice(-MAX_GATHERED_INPUTS),
+      parts: joinedParts(earlier, later, context.routing?.arrived?.editedSeq),
       required: later.required ?? earlier.required,
       withdrawn: earlier.withdrawn ?? later.withdrawn,
     },
@@ -85,9 +97,9 @@ export function heritable({ heldActions }: Draft): Action[] {
 }
 
 export function unsaidOf(draft: Draft, why: Unsaid['proposal']['why']): Unsaid {
-  const { reply, goal, source, alsoAnswers, required, sinceMs, deadlineMs, needsPerson } = draft
+  const { reply, goal, source, alsoAnswers, parts, required, sinceMs, deadlineMs, needsPerson } = draft
   const withdrawn = { sinceMs, deadlineMs, needsPerson }
-  return { proposal: { reply, goal, actions: heritable(draft), why }, source, alsoAnswers, required, withdrawn }
+  return { proposal: { reply, goal, actions: heritable(draft), why }, source, alsoAnswers, parts, required, withdrawn }
 }
 
 /** Since when the client has had no answer, for a person who takes over now. */

@@ -1,5 +1,6 @@
 // An edit of the latest message is planned afresh, less what its earlier versions have set going.
 import { markOf } from '../../machines/action-list.js'
+import { knownUnsent, type Wiring } from '../../machines/dialog/context.js'
 import type { LatestMessage, Memory } from '../../machines/dialog/memory.js'
 import type { Policy } from '../../machines/dialog/policy.js'
 import { asksAmong } from '../../machines/dialog/waits/ask-effects.js'
@@ -25,6 +26,7 @@ function unreleased<Kind extends Action | ExternalWait>({ released }: LatestMess
 export function lessReleased(
   memory: Memory,
   policy: Policy,
+  wiring: Wiring,
   actions: Action[],
   waits: ExternalWait[],
 ): { actions: Action[]; waits: ExternalWait[] } {
@@ -34,8 +36,11 @@ export function lessReleased(
   const asksAgain = waits.includes('payment_confirmation') && !fresh.includes('payment_confirmation')
   const isSettled = asksAgain && payment === null && paymentEndedSeq > (message.firstSeq ?? message.seq)
   const asks = isSettled ? asksAmong(policy, actions) : []
+  // The edit supersedes a reply that is known to be unsent, so its actions have not run.
+  const unsent = knownUnsent({ memory, facts: { wiring } })?.proposal.actions.map(markOf) ?? []
+  const released = message.released?.filter((mark) => !unsent.includes(mark))
   return {
-    actions: unreleased(message, actions).filter((action) => !asks.includes(markOf(action))),
+    actions: unreleased({ ...message, released }, actions).filter((action) => !asks.includes(markOf(action))),
     waits: asksAgain && payment ? [...fresh, 'payment_confirmation'] : fresh,
   }
 }

@@ -7,7 +7,15 @@ import { withoutForbidden } from '../planning/action-planner.js'
 import type { Stopwatch } from '../planning/propose.js'
 import { calendarOf } from './calendar.js'
 import type { Input, StoredReceipt } from './input.js'
-import { actionsStillDue, isSuperseded, maySend, noticeIn, reachesClient, type StoredPlan } from './may-send.js'
+import {
+  actionsStillDue,
+  isSuperseded,
+  lacksSuccessor,
+  maySend,
+  noticeIn,
+  reachesClient,
+  type StoredPlan,
+} from './may-send.js'
 import { planIdAt } from './plan-id.js'
 import type { DialogState } from './state.js'
 
@@ -43,6 +51,7 @@ function named(stored: StoredPlan, state: DialogState, settings: Settings): Name
     approvedText: plan.approved_text,
     reasonCode: plan.reason_code,
     isSuperseded: isSuperseded(stored, state, settings),
+    lacksSuccessor: lacksSuccessor(stored, state),
     goal: plan.response_goal,
     actions: withoutForbidden(actionsStillDue(stored, state), settings).actions.filter(
       (action) => action.client_facing,

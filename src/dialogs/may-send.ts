@@ -5,6 +5,7 @@ import { waives } from '../../machines/dialog/operator/approval-rules.js'
 import type { Author } from '../../machines/dialog/outputs.js'
 import type { Policy } from '../../machines/dialog/policy.js'
 import {
+  callsForSettled,
   isLinkSuperseded,
   isNoticeSuperseded,
   isReplySuperseded,
@@ -59,6 +60,30 @@ function botMaySpeak({ seq, plan, rules }: StoredPlan, { memory }: DialogState, 
   return mode === 'semi_auto' && rules?.includes('route.waived') === true && waives(memory, policy, plan.response_goal)
 }
 
+/** Its call to action is to pay, and the payment has been made or called off. */
+function asksToPayAgain(stored: StoredPlan, state: DialogState): boolean {
+  const { seq, plan, answers } = stored
+  if (!plan.response_goal?.include_cta) return false
+  const inputs = answers ? [...plan.also_answers, answers] : plan.also_answers
+  const hasLostAsks = actionsStillDue(stored, state).length < plan.actions_to_execute.length
+  return hasLostAsks || callsForSettled(state.memory, seq, inputs)
+}
+
+/** A follow-up or a reminder that a stricter mode has stopped, now or earlier. */
+function isStoppedNudge(stored: StoredPlan, state: DialogState, policy: Policy): boolean {
+  const { seq, plan, rules, answers } = stored
+  if (!isUnprompted(answers)) return false
+  const restsOnAuto = plan.operator_mode === 'auto' && !rules?.includes('route.waived')
+  return (restsOnAuto && seq < state.memory.autoEndedSeq) || !botMaySpeak(stored, state, policy)
+}
+
+/** Only a payment has superseded it, and neither another reply nor a person has taken its client on. */
+export function lacksSuccessor(stored: StoredPlan, state: DialogState): boolean {
+  const { seq, plan, author, answers, isOvertaken } = stored
+  if (author !== 'bot' || !plan.should_respond || isOvertaken || seq <= state.memory.silencedSeq) return false
+  return asksToPayAgain(stored, state) && !isUnprompted(answers) && !isReplySuperseded(state.memory, seq, answers)
+}
+
 /** It may not be sent, and that is no cause for alarm. */
 export function isSuperseded(stored: StoredPlan, state: DialogState, policy: Policy): boolean {
   const { seq, plan, author, answers } = stored
@@ -67,7 +92,11 @@ export function isSuperseded(stored: StoredPlan, state: DialogState, policy: Pol
   if (plan.reason_code === 'payment_link') return isLinkSuperseded(state.memory, seq)
   if (!plan.should_respond) return !actionsStillDue(stored, state).some((action) => action.client_facing)
   if (author === 'person') return false
-  return isReplySuperseded(state.memory, seq, answers) || (isUnprompted(answers) && !botMaySpeak(stored, state, policy))
+  return (
+    isReplySuperseded(state.memory, seq, answers) ||
+    asksToPayAgain(stored, state) ||
+    isStoppedNudge(stored, state, policy)
+  )
 }
 
 export function maySend(stored: StoredPlan, state: DialogState, policy: Policy): boolean {
@@ -89,7 +118,8 @@ export function planAsOfNow(stored: StoredPlan, state: DialogState, policy: Poli
     actions_to_execute: isQuiet
       ? kept
       : tidyActions(kept, 'action_required').map((action) => ({ ...action, client_facing: false })),
-    ...because(isQuiet ? 'superseded' : 'muted'),
+    // The outbox tells the chart of a `muted` plan, which then proposes the successor.
+    ...because(isQuiet && !lacksSuccessor(stored, state) ? 'superseded' : 'muted'),
   }
 }
 

@@ -1,6 +1,6 @@
 // What the chart is given for a message: the planners' proposal, and a way to have governance check it.
 import type { InputFacts } from '../../machines/dialog/context.js'
-import type { MessageEvent } from '../../machines/dialog/events.js'
+import type { MessageEvent, OlderEditEvent } from '../../machines/dialog/events.js'
 import type { LatestMessage, Memory } from '../../machines/dialog/memory.js'
 import { type Action, cut } from '../../machines/vocabulary.js'
 import type { Message } from '../contract/message.js'
@@ -41,10 +41,20 @@ export function accountOf(input: Input, memory: Memory): string | null {
   return named ?? memory.message?.channelAccountId ?? null
 }
 
+export function olderEdit(input: Input): OlderEditEvent {
+  if (input.kind !== 'message') return { type: 'message.edited' }
+  const { text } = input.message
+  return {
+    type: 'message.edited',
+    firstSeq: input.editOf,
+    words: text == null ? null : cut(text, REMEMBERED_TEXT_LENGTH),
+  }
+}
+
 export function prepareMessage(
   input: MessageInput,
   memory: Memory,
-  facts: Pick<InputFacts, 'seq' | 'nowMs' | 'traceId' | 'planId'>,
+  facts: Pick<InputFacts, 'seq' | 'nowMs' | 'traceId' | 'planId' | 'wiring'>,
   settings: Settings,
   time: Stopwatch,
 ): PreparedMessage {
@@ -76,7 +86,7 @@ export function prepareMessage(
     text: settings.escalation.on_phrases.length > 0 ? allWords(message) : undefined,
   }
   if (input.editOf !== undefined) {
-    const { actions, waits } = lessReleased(memory, settings, proposal.actions, event.waits ?? [])
+    const { actions, waits } = lessReleased(memory, settings, facts.wiring, proposal.actions, event.waits ?? [])
     Object.assign(event, { proposal: { ...proposal, actions }, waits })
   }
   const prepared: PreparedMessage = { event, rules, forbidden, govern: null, verdict: null }

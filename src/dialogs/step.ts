@@ -3,12 +3,13 @@ import { type Kinds, marked } from '../../machines/action-kinds.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
 import type { DialogContext, InputFacts } from '../../machines/dialog/context.js'
 import type { DialogEvent } from '../../machines/dialog/events.js'
+import type { Memory } from '../../machines/dialog/memory.js'
 import { effectiveMode } from '../../machines/dialog/mode/rules.js'
 import { checksText } from '../../machines/dialog/operator/approval-rules.js'
 import type { DialogOutput, Refusal } from '../../machines/dialog/outputs.js'
 import { isUnprompted } from '../../machines/dialog/unsaid.js'
 import { advance, type ChartState, nextTimer, timerEvent } from '../../machines/durable.js'
-import type { PlannedAction, Unanswered } from '../../machines/vocabulary.js'
+import type { Goal, PlannedAction, Unanswered } from '../../machines/vocabulary.js'
 import type { EscalationEntry } from '../contract/escalation-entry.js'
 import { RawJson } from '../contract/json.js'
 import { withoutForbidden } from '../planning/action-planner.js'
@@ -19,7 +20,7 @@ import { factsOf, type StepEnvironment } from './facts.js'
 import { type Input, receiptKeyOf, type StoredReceipt } from './input.js'
 import { measure } from './measure.js'
 import { escalationEntry, gather, governanceRecord, toPlan } from './outputs.js'
-import { prepareMessage } from './prepare-message.js'
+import { olderEdit, prepareMessage } from './prepare-message.js'
 import { type DialogState, STATE_FORMAT, upToDate } from './state.js'
 
 /** The answer to a `reply.ready` whose plan may be sent. */
@@ -47,13 +48,18 @@ export function hasDueTimer({ timers, atMs }: DialogState, nowMs: number): boole
   return (nextTimer(timers)?.dueMs ?? Infinity) <= Math.max(nowMs, atMs)
 }
 
-const OLDER_EDIT: DialogEvent = { type: 'message.edited' }
 const DEFAULT_KINDS: Kinds = { action_kinds: {} }
 
 /** Otherwise it is left out, as it would double the text of every message that is stored. */
-function isAskedAboutLater(source: Unanswered, { policy, wiring }: InputFacts): boolean {
+function isAskedAboutLater(
+  source: Unanswered,
+  goal: Goal | null,
+  memory: Memory,
+  { policy, wiring }: InputFacts,
+): boolean {
+  const mayAskToPay = goal?.include_cta === true && (memory.payment ?? memory.lapsedPayment) !== null
   const mayBeCaught = checksText(policy) || wiring.isOnChannel || wiring.takesPayments
-  return isUnprompted(source) || source.type === 'payment.failed' || mayBeCaught
+  return isUnprompted(source) || source.type === 'payment.failed' || mayBeCaught || mayAskToPay
 }
 
 function runChart(before: DialogState, context: DialogContext, event: DialogEvent): [DialogState, DialogOutput[]] {
@@ -90,7 +96,7 @@ export function step(given: DialogState, input: Input, env: StepEnvironment): St
   const context: DialogContext = { memory: before.memory, facts, routing: null }
   const event =
     prepared?.event ??
-    (input.kind === 'event' ? input.event : timer ? timerEvent(dialogMachine, timer.name) : OLDER_EDIT)
+    (input.kind === 'event' ? input.event : timer ? timerEvent(dialogMachine, timer.name) : olderEdit(input))
 
   const [state, outputs] = time('chart', () => runChart(before, context, event))
   const {
@@ -123,7 +129,8 @@ export function step(given: DialogState, input: Input, env: StepEnvironment): St
     record.action_plan = { name: facts.team.name, version: facts.team.version }
   if (receipt && env.receipt?.event) record.kept_event = new RawJson(env.receipt.event)
 
-  if (decision?.source && decision.reply && isAskedAboutLater(decision.source, facts)) record.answers = decision.source
+  if (decision?.source && decision.reply && isAskedAboutLater(decision.source, decision.goal, state.memory, facts))
+    record.answers = decision.source
   if (event.type === 'payment.requested' && event.link !== undefined) record.added_fields = { link: event.link }
   if (event.type === 'payment.cancelled' && event.notifies) record.added_fields = { notifies: true }
   if (editOf !== undefined) record.edit_of = editOf

@@ -72,6 +72,19 @@ describe('a burst', () => {
     expect(gist(dialog.pass(3)[0].plan)).toBe('reply inform [notify:draft] operator_approval')
   })
 
+  test.each([
+    [['greeting'], {}, 'semi_auto'],
+    [['greeting', 'inform'], {}, 'auto'],
+    [['greeting', 'inform'], silentWith('book_appointment'), 'semi_auto'],
+    [['greeting', 'inform'], silentWith(), 'auto'],
+  ])('is waived only if each of its messages is: %j and %j', (goals, second, mode) => {
+    const dialog = bursting({ operator_mode: 'semi_auto', approval: { waived_for: { goals, spot_check_share: 0 } } })
+    dialog.say({ is_new_client: true, is_new_dialog: true })
+    dialog.say(second)
+    const [{ plan }] = dialog.pass(3)
+    expect([plan.response_goal.type, plan.operator_mode]).toEqual(['greeting', mode])
+  })
+
   test('supersedes a reply only where it is known to be unsent, and that reply counts toward no limit', () => {
     const dialog = bursting({ governance: { enabled: true, invariants: { max_field_attempts: 1 } } })
     const replyTo = (message) => dialog.say(message) && dialog.pass(3)[0].plan
@@ -119,6 +132,78 @@ describe('an edit', () => {
     const stale = dialog.say(booking('Monday'))
     const plan = dialog.edit(3, booking('Friday'))
     expect([dialog.maySend(stale), gist(plan)]).toEqual([false, 'reply inform [send_file book_appointment]'])
+  })
+
+  const NEVER_MIND = { message_id: 7, text: 'Never mind', ...silentWith() }
+
+  test('that asks for nothing drops the draft, the burst or the unsent reply for the old words', () => {
+    const drafted = new MemoryDialog({ operator_mode: 'semi_auto' })
+    drafted.say(booking('Monday'))
+    drafted.edit(1, NEVER_MIND)
+    expect([drafted.view.pending, typesOf(drafted.last.withheld_actions)]).toEqual([
+      null,
+      ['book_appointment', 'send_file'],
+    ])
+
+    const gathered = bursting()
+    gathered.say(booking('Monday'))
+    gathered.edit(1, NEVER_MIND)
+    expect(gist(gathered.pass(3)[0].plan)).toBe('silent - []')
+
+    const queued = new MemoryDialog({}, null, { isOnChannel: true })
+    const stale = queued.say(booking('Monday'))
+    expect([gist(queued.edit(1, NEVER_MIND)), queued.maySend(stale)]).toEqual(['silent - []', false])
+    expect(gist(queued.edit(1, booking('Monday')))).toBe('reply inform [send_file book_appointment]')
+  })
+
+  test.each([
+    ['a draft', { operator_mode: 'semi_auto' }, 0],
+    ['a burst', { burst: { window_seconds: 3 } }, 0],
+    ['an unsent reply', { burst: { window_seconds: 3 } }, 3],
+  ])('that asks for nothing leaves what %s has for other messages', (_name, settings, pause) => {
+    const dialog = new MemoryDialog(settings, null, { isOnChannel: true })
+    dialog.say({ text: 'Your prices?', ...withActions('send_template', 'send_file') })
+    dialog.say(booking('Monday'))
+    dialog.pass(pause)
+    dialog.edit(2, NEVER_MIND)
+    const plan = dialog.view.pending ? dialog.decide('operator.approve') : dialog.pass(3)[0].plan
+    expect([gist(plan), textsOf(plan)]).toEqual(['reply inform [send_template send_file]', ['Your prices?']])
+  })
+
+  test('of a message that had asked for nothing leaves the reply to the others', () => {
+    const dialog = bursting()
+    dialog.say(asking('phone'))
+    dialog.say({ ...NEVER_MIND, text: '🙂' })
+    dialog.edit(2, NEVER_MIND)
+    expect(gist(dialog.pass(3)[0].plan)).toBe('reply ask_field []')
+  })
+
+  test('of an unsent goodbye still closes the dialog', () => {
+    const dialog = new MemoryDialog({}, null, { isOnChannel: true })
+    const goodbye = (text) => ({ message_id: 7, text, ...withActions('close_dialog') })
+    dialog.say(goodbye('By'))
+    expect([gist(dialog.edit(1, goodbye('Bye'))), dialog.view.status]).toEqual([
+      'reply inform [close_dialog]',
+      'closed',
+    ])
+  })
+
+  test('of an older message in a burst changes its words, and withholds its booking', () => {
+    const dialog = bursting()
+    dialog.say(booking('Sunday'))
+    dialog.edit(1, booking('Monday'))
+    dialog.say({ text: 'Thanks' })
+    expect(gist(dialog.edit(1, booking('Friday')))).toBe('silent - [notify:action_required]')
+    const [{ plan }] = dialog.pass(3)
+    expect([gist(plan), textsOf(plan)]).toEqual(['reply inform [send_file]', ['Friday']])
+  })
+
+  test('of an older message keeps a timeout from approving the draft that answers it', () => {
+    const dialog = new MemoryDialog({ operator_mode: 'semi_auto', approval: { on_timeout: 'approve' } })
+    dialog.say(booking('Monday'))
+    dialog.say({ text: 'Thanks' })
+    dialog.edit(1, booking('Friday'))
+    expect([textsOf(dialog.view.pending), dialog.pass(300)[0].plan.reason_code]).toEqual([['Friday'], 'draft_overdue'])
   })
 
   test('sets a field again that an earlier edit changed', () => {

@@ -37,6 +37,15 @@ describe('follow-ups', () => {
     expect(live(dialog, 200)).toEqual(['205 reply waiting []'])
   })
 
+  test('do not chase a question that the client answered while it waited for approval', () => {
+    const dialog = following({ approval: { required_for: { prices: true } } })
+    dialog.send('reply.ready', { plan_id: dialog.say(asking('phone')).plan_id, text: '3000. Your phone?' })
+    const silent = dialog.fork()
+    dialog.say({ text: 'It is 555' })
+    for (const each of [dialog, silent]) each.decide('operator.approve')
+    expect([live(dialog, 100), live(silent, 100)]).toEqual([[], ['60 reply ask_field []']])
+  })
+
   test('do not pile up over a night or an outage', () => {
     const hours = { time_zone: 'UTC', weekly: { mon: ['09:00-18:00'] } }
     const [night, outage] = [following({ hours }), following()]
@@ -94,6 +103,45 @@ describe('silence', () => {
     person.pass(500)
     person.send('operator.reply', { text: 'Done' })
     expect([live(person, HOUR), person.view.status]).toEqual([['600 silent - [close_dialog]'], 'closed'])
+  })
+
+  const MONDAYS = { time_zone: 'UTC', weekly: { mon: ['09:00-18:00'] } }
+
+  test.each([
+    ['a burst', { burst: { window_seconds: 3 } }, 113],
+    ['an away notice', { hours: MONDAYS, notices: { away: 'Closed' } }, 115],
+  ])('closes it when a draft is rejected after %s', (_name, settings, closesAt) => {
+    const dialog = new MemoryDialog({
+      operator_mode: 'semi_auto',
+      follow_ups: { close_after_seconds: 100 },
+      ...settings,
+    })
+    dialog.pass(10)
+    dialog.say({ text: 'Thanks' })
+    dialog.pass(5)
+    dialog.decide('operator.reject')
+    expect(live(dialog, HOUR)).toEqual([`${closesAt} silent - [close_dialog]`])
+  })
+
+  test('closes it again after a message that needs no reply', () => {
+    const dialog = closing()
+    dialog.say()
+    live(dialog, 200)
+    dialog.say(responding('skip'))
+    expect(live(dialog, HOUR)).toEqual(['300 silent - [close_dialog]'])
+  })
+
+  test('waits for a follow-up that waits for opening hours, but not for one that is due later', () => {
+    const after = (seconds) => {
+      const dialog = new MemoryDialog({
+        hours: MONDAYS,
+        follow_ups: { after_seconds: [seconds], close_after_seconds: 2 * HOUR },
+      })
+      dialog.say(asking('phone'))
+      return live(dialog, 48 * HOUR)
+    }
+    expect(after(HOUR)).toEqual([`${23 * HOUR} reply ask_field []`, `${25 * HOUR} silent - [close_dialog]`])
+    expect(after(3 * HOUR)).toEqual([`${2 * HOUR} silent - [close_dialog]`])
   })
 
   test('leaves it open while something is awaited or needed', () => {
@@ -187,7 +235,7 @@ describe('a payment', () => {
     const { response_goal: goal, also_answers } = dialog.send('payment.cancelled', PAID)
     expect([goal.include_cta, goal.prompt_override, also_answers.map(({ text }) => text)]).toEqual([
       false,
-      null,
+      expect.stringContaining('no longer due'),
       ['Where are you?'],
     ])
   })

@@ -168,10 +168,13 @@ const PRICED = post('reply.ready', { text: '3000' })
 const TO_MANUAL = post('mode.set', { mode: 'manual' })
 const TO_SEMI_AUTO = post('mode.set', { mode: 'semi_auto' })
 const editOf = (seq) => (dialog) => dialog.edit(seq, { text: 'Changed' })
+const retract = (seq) => (dialog) => dialog.edit(seq, silentWith())
 const paid = (what) => post(`payment.${what}`, { payment_id: 'p' })
 const wait = (seconds) => (dialog) => dialog.pass(seconds)
 const readySecond = (dialog) => post('reply.ready', { plan_id: dialog.history[1].plan.plan_id })(dialog)
 const PRICES = { approval: { required_for: { prices: true } } }
+const PAYING = { stages: { pay: { wait_for: 'payment_confirmation' } } }
+const CALL_TO_PAY = say(responding('waiting', {}, { current_stage: 'pay', changed: true }))
 const FOLLOWING = { follow_ups: { after_seconds: [10, 20] } }
 const REMINDING = { payment: { remind_after_seconds: 10 } }
 const AWAY = { hours: { time_zone: 'UTC', weekly: { mon: ['09:00-18:00'] } }, notices: { away: 'Closed' } }
@@ -204,6 +207,13 @@ const WALKS = [
   ],
   [PRICES, say(responding('send_promo')), say(), PRICED, editOf(1), paid('refunded'), paid('refunded')],
   [PRICES, say(), PRICED, failFirst],
+  [PAYING, CALL_TO_PAY, say(responding('waiting')), paid('confirmed'), onFirst('reply.ready')],
+  [PAYING, CALL_TO_PAY, paid('confirmed'), failFirst],
+  [PAYING, CALL_TO_PAY, paid('confirmed'), say(withActions('close_dialog')), failFirst],
+  [{ ...PAYING, ...PRICES }, CALL_TO_PAY, PRICED, paid('confirmed')],
+  [{}, paid('requested'), post('payment.confirmed', { payment_id: 'other' })],
+  [{}, say(), READY, say(), retract(3)],
+  [{ operator_mode: 'semi_auto' }, say(), retract(1), say(), say(), retract(4)],
   [PRICES, say(withActions('close_dialog')), PRICED, CLOSE, failFirst],
   [FOLLOWING, ASK, wait(10), say(silentWith()), readySecond],
   [{ ...PRICES, ...FOLLOWING }, ASK, PRICED],

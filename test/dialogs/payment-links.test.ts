@@ -168,7 +168,7 @@ describe("a provider's cancellation", () => {
     link(dialog)
     dialog.say()
     dialog.send('payment.failed', { payment_id: 'p' })
-    expect(gist(expire(dialog).plan)).toBe('reply inform [notify:draft] operator_approval')
+    expect(gist(expire(dialog).plan)).toBe('reply inform [notify:action_required notify:draft] operator_approval')
     expect(dialog.view.needs).toMatchObject([{ kind: 'approval' }, NOTICE])
   })
 })

@@ -17,7 +17,8 @@ const CASES = `waived spot_check required_draft caught_text reply_beside_draft r
   burst_of_several burst_inherits_actions burst_withdraws_draft superseded_by_burst superseded_by_edit older_edit
   superseded_asked superseded_failed follow_up follow_up_after_outage follow_up_superseded nudge_overdue closed_by_silence
   payment_reminder queued_link_dropped held_link_dropped payment_nudge_superseded refund
-  handover_notice away_notice notice_superseded waited_for_opening`.split(/\s+/)
+  handover_notice away_notice notice_superseded waited_for_opening
+  late_payment call_to_pay_superseded burst_not_waived retracted answered_meanwhile`.split(/\s+/)
 const CONNECTED_CASES =
   `no_writer model_payment_caught model_payment_approved model_payment_overdue model_payment_dropped
   operator.request_payment payment_link link_superseded payment_cancelled reply_unconfirmed superseded_by_burst`.split(
@@ -59,5 +60,6 @@ test('the stored state stops growing while a draft is replaced again and again',
       dialog.say({ text: 'x'.repeat(9000), ...withActions({ type: 'send_file', at }) })
     return stringifyJson(dialog.state).length
   }
-  expect(lengthAfter(100, 220)).toBe(lengthAfter(220, 300))
+  // The marks of actions differ in their number of digits.
+  expect(Math.abs(lengthAfter(100, 220) - lengthAfter(220, 400))).toBeLessThan(100)
 })

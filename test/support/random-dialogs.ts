@@ -85,6 +85,7 @@ export const randomSettings = fc.record({
 })
 
 const PAYING = { funnel: { current_stage: 'pay', changed: true, actions: ['send_link', 'book_appointment'] } }
+const CALLING_TO_PAY = responding('waiting', {}, PAYING.funnel)
 const funnel = pick(
   {},
   {},
@@ -98,6 +99,7 @@ const funnel = pick(
   silentWith('send_file'),
   withActions('notify_client', 'notify_operator'),
   PAYING,
+  CALLING_TO_PAY,
   { funnel: { current_stage: 'pay', changed: true, actions: ['send_link'] } },
   { funnel: { current_stage: 'call', changed: true } },
 )
@@ -189,6 +191,7 @@ const saying = (fields) => fc.constant({ say: { text: 'Hello', ...fields } })
 const waiting = (...seconds) => fc.record({ wait: pick(...seconds) })
 
 const editOfPaying = saying(PAYING).map((move) => ({ ...move, edits: 0 }))
+const neverMind = saying(silentWith()).map((move) => ({ ...move, edits: 0 }))
 
 /** Runs of moves that chance alone seldom makes. */
 const episode = fc.oneof(
@@ -200,6 +203,9 @@ const episode = fc.oneof(
   ),
   fc.tuple(saying(), waiting(5), ready, saying(), waiting(5), fc.oneof(message, edit), fc.oneof(ready, failure)),
   fc.tuple(saying(PAYING), waiting(5, 10), fc.oneof(calmMove, event('payment.failed', payment), editOfPaying), paid),
+  fc.tuple(saying(CALLING_TO_PAY), waiting(0.5, 5, 100), fc.oneof(ready, pause), paid, fc.oneof(ready, failure)),
+  fc.tuple(saying(withActions('book_appointment')), waiting(0.5, 5), neverMind, waiting(5)),
+  fc.tuple(saying(asking('name')), waiting(5), ready, saying(silentWith()), event('operator.approve'), waiting(30)),
 )
 
 export const randomWiring = fc.record({

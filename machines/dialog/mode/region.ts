@@ -37,7 +37,15 @@ export const modeRegion = dialogSetup.createStateConfig({
       ],
     },
     auto: { id: 'auto', description: 'The bot answers by itself.' },
-    semi_auto: { id: 'semi_auto', description: 'The bot drafts, and an operator approves.' },
-    manual: { id: 'manual', description: 'Operators answer, and the bot only notifies.' },
+    semi_auto: {
+      id: 'semi_auto',
+      description: 'The bot drafts, and an operator approves.',
+      entry: use('endNudges', { mark: 'autoEndedSeq' }),
+    },
+    manual: {
+      id: 'manual',
+      description: 'Operators answer, and the bot only notifies.',
+      entry: use('endNudges', { mark: 'nudgesEndedSeq' }),
+    },
   },
 })

@@ -5,6 +5,7 @@ import { enumForm, type Goal, hashOf } from '../../vocabulary.js'
 import { type DialogContext, routingOf } from '../context.js'
 import type { Memory } from '../memory.js'
 import { MODE_TESTS, modeFactsOf } from '../mode/rules.js'
+import { MAX_PARTS } from '../parts.js'
 import type { Policy } from '../policy.js'
 
 function ruleForGoal({ message }: Memory, policy: Policy, goal: Goal | null): Reason | undefined {
@@ -46,11 +47,19 @@ export function lacksWriter(context: DialogContext): boolean {
   return !context.facts.wiring.hasWriter && routingOf(context).proposal.reply
 }
 
+/** Each message that it has gathered would have gone out by itself. */
+function waivesParts(context: DialogContext): boolean {
+  const { parts = [] } = routingOf(context)
+  const { goals } = context.facts.policy.approval.waived_for
+  return parts.length < MAX_PARTS && parts.every(({ goal }) => goal !== null && goals.includes(goal))
+}
+
 /** Spot checks aside. */
 export function isWaivable(context: DialogContext): boolean {
   const { proposal, required, withdrawn, payment } = routingOf(context)
   return (
     waives(context.memory, context.facts.policy, proposal.goal) &&
+    waivesParts(context) &&
     !lacksWriter(context) &&
     !(required || payment || withdrawn || context.memory.draft || proposal.replacedBy === 'fallback') &&
     !MODE_TESTS.agentNeedsApproval(modeFactsOf(context))

@@ -29,6 +29,18 @@ export const approval = dialogSetup.createStateConfig({
         target: 'idle',
         actions: [...DROP_UNPROMPTED, ROUTE],
       },
+      {
+        guard: 'draftWaitedForItsAsking',
+        description: 'A rule held only words that ask for a settled payment, so this proposal answers in their place.',
+        target: 'idle',
+        actions: ['answerForDraft', ROUTE],
+      },
+      {
+        guard: 'retractsDraft',
+        description: 'The draft is for words that the client has edited away, and for nothing else.',
+        target: 'idle',
+        actions: ['dropDraft', ROUTE],
+      },
     ],
     'payment.settled': [
       {
@@ -39,7 +51,8 @@ export const approval = dialogSetup.createStateConfig({
       },
       {
         guard: 'draftAlsoAsksToPay',
-        description: 'The draft says "try again" and answers the client too, so one that only answers takes its place.',
+        description:
+          'The draft asks for the payment and answers the client too, so one that only answers takes its place.',
         actions: ['proposeAnswerAlone', ROUTE],
       },
     ],

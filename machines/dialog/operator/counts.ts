@@ -7,6 +7,14 @@ export function countsAfterPerson({ team }: Memory): Pick<Memory, 'autoReplies' 
   return { autoReplies: 0, team: team && { ...team, replies: 0, handoffs: 0 } }
 }
 
+/** A reply that was never sent counts toward no limit. */
+export function countsLessReply({ autoReplies, team }: Memory): Pick<Memory, 'autoReplies' | 'team'> {
+  return {
+    autoReplies: Math.max(autoReplies - 1, 0),
+    team: team && { ...team, replies: Math.max(team.replies - 1, 0) },
+  }
+}
+
 export function operatorReplied({ memory, facts }: DialogContext, by: string): Memory['operatorReplied'] {
   const last = memory.operatorReplied
   return { by, seq: facts.seq, otherSeq: (last?.by === by ? last.otherSeq : last?.seq) ?? 0 }

@@ -2,11 +2,13 @@
 import { clientFacing, closes, internal } from '../../action-kinds.js'
 import { tidyActions } from '../../action-list.js'
 import { because, type Reason } from '../../reasons.js'
-import { agentInTurn, agentReplyLimit, type DialogContext, hoursOf, routingOf } from '../context.js'
+import type { Action } from '../../vocabulary.js'
+import { agentInTurn, agentReplyLimit, type DialogContext, hoursOf, type Routing, routingOf } from '../context.js'
 import { effect, limitReached, notice, plan, proposing, rule, withheld } from '../effects.js'
 import { fieldOf, operatorOf } from '../events.js'
 import type { Draft } from '../memory.js'
 import { effectiveMode } from '../mode/rules.js'
+import { heldBy, joinedParts } from '../parts.js'
 import { untilOpening } from '../schedule/notice-effects.js'
 import { heritable, inherited, isUnprompted, stillOpen } from '../unsaid.js'
 import { isWaivable, requiredBy, ruleForText } from './approval-rules.js'
@@ -33,6 +35,12 @@ function nextDeadlineMs(context: DialogContext): number | null {
   if (!draft || draft.deadlineMs === null) return after(facts.nowMs, 1)
   if (onTimeout !== 'approve') return draft.deadlineMs
   return Math.max(draft.deadlineMs, Math.min(after(facts.nowMs, 1), after(draft.sinceMs, 2)))
+}
+
+/** Left out where the draft has all from its latest input, as most have. */
+function partsAfter(replaced: Draft, routing: Routing, kept: Action[]): Draft['parts'] {
+  if (kept.length === 0 && routing.proposal.goal !== null) return routing.parts
+  return joinedParts(heldBy(replaced), routing, routing.arrived?.editedSeq)
 }
 
 function inSemiAutoOr(context: DialogContext, why: Reason): Reason {
@@ -62,6 +70,7 @@ export const draftEffects = {
       text: replaced ? null : (caughtText ?? null),
       source,
       alsoAnswers: inputs.slice(-Math.max(MAX_ALSO_ANSWERS, alsoAnswers.length, replaced?.alsoAnswers.length ?? 0)),
+      parts: replaced ? partsAfter(replaced, routing, kept) : routing.parts,
       needsPerson: needsPerson || isFallback || isUnwritten || required !== undefined,
       required,
       isSpotCheck: isWaivable(context) || undefined,

@@ -7,7 +7,7 @@ import { effectiveMode, ownMode } from '../mode/rules.js'
 import { isForbidden } from '../policy.js'
 import { draftStandsAside, isGathering } from '../schedule/burst-effects.js'
 import { watchesSilence } from '../schedule/quiet-effects.js'
-import { asksForSettled, isUnprompted } from '../unsaid.js'
+import { draftIsOutdated, isUnprompted } from '../unsaid.js'
 import { isPickedForCheck, isWaivable, lacksWriter, requiredBy } from './approval-rules.js'
 import { maxRedrafts } from './draft-effects.js'
 import { phraseIn } from './routing-effects.js'
@@ -43,9 +43,7 @@ export const routingGuards = {
   isFallback: ({ context }: GuardArgs): boolean => routingOf(context).proposal.replacedBy === 'fallback',
   needsApprovalByRule: ({ context }: GuardArgs): boolean => requiredBy(context) !== undefined,
   passesDraft: ({ context }: GuardArgs): boolean => {
-    const { memory } = context
-    const isOutdated = memory.draft !== null && asksForSettled(memory, memory.draft.source)
-    if (!draftStandsAside(context) || isOutdated) return false
+    if (!draftStandsAside(context) || draftIsOutdated(context.memory)) return false
     const { withdrawn, payment } = routingOf(context)
     return !(requiredBy(context) || withdrawn || payment || lacksWriter(context))
   },

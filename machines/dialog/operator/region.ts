@@ -15,7 +15,7 @@ export const operatorRegion = dialogSetup.createStateConfig({
     },
     ...routingTransitions,
     'reply.caught': {
-      description: 'A reply whose words need approval is routed again, to become a draft.',
+      description: 'A reply that was held back is routed again. If its words need approval, it becomes a draft.',
       actions: ROUTE,
     },
     'plan.released': [

@@ -22,6 +22,8 @@ import { FOLLOW_UP, isUnprompted, waitingSinceMs } from '../unsaid.js'
 import { checksText } from './approval-rules.js'
 import { countsAfterReply } from './counts.js'
 
+const MAX_VERSIONS = 10
+
 export function escalationProposal({ facts: { policy } }: DialogContext, why: Reason): Proposal {
   const goal = makeGoal('escalate', policy.tone, { prompt_override: promptFor(policy, 'escalate') })
   return { reply: false, goal, actions: [], why }
@@ -57,6 +59,11 @@ function bareMessage(
   return { seq, atMs, text, traceId, channelAccountId, requestedMode: null, isHighPriority: false }
 }
 
+function versionsWith({ versions }: Memory, { firstSeq, seq }: LatestMessage): Memory['versions'] {
+  if (firstSeq === undefined) return versions
+  return [...versions.filter(([first]) => first !== firstSeq).slice(1 - MAX_VERSIONS), [firstSeq, seq]]
+}
+
 function proposalIn(event: DialogEvent, context: DialogContext): Proposal {
   const given = fieldOf(event, 'proposal')
   return given?.why ? (given as Proposal) : { ...plainReply(context), ...given }
@@ -80,9 +87,9 @@ function unsentReply(context: DialogContext): Memory['unsent'] {
   const { autoReplies, asked, team } = context.memory
   const { policy, seq } = context.facts
   if (!asksBeforeSending(context) && policy.burst.window_seconds === null && !checksText(policy)) return null
-  const { proposal, source, alsoAnswers } = routingOf(context)
+  const { proposal, source, alsoAnswers, parts } = routingOf(context)
   const actions = clientFacing(policy, proposal.actions)
-  return { seq, proposal: { ...proposal, actions }, source, alsoAnswers, counts: { autoReplies, asked, team } }
+  return { seq, proposal: { ...proposal, actions }, source, alsoAnswers, parts, counts: { autoReplies, asked, team } }
 }
 
 export const routingEffects = {
@@ -94,7 +101,7 @@ export const routingEffects = {
     const source = { seq: message.seq, type: 'message', text: message.text }
     const team = memory.team ? { ...memory.team, handoffs: 0 } : startingTeam(context)
     return {
-      remember: { message, fallbacks: 0, team },
+      remember: { message, fallbacks: 0, team, versions: versionsWith(memory, message) },
       route: { proposal: proposalIn(event, context), source, unchecked: facts.govern && memory, arrived },
     }
   }),

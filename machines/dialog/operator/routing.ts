@@ -40,6 +40,16 @@ const WHO_ANSWERS = [
     actions: ['leaveToOperator', oweAnswer('manual'), 'dropDraft', raise('client.left_waiting')],
   },
   {
+    guard: 'retractsReply',
+    description: 'An unsent reply is for words that the client has edited away, and for nothing else.',
+    actions: ['takeBackReply', 'dropTakenBack', ROUTE],
+  },
+  {
+    guard: 'retractsPart',
+    description: 'An edit asks for nothing, so what waits to be said loses what the old words brought to it.',
+    actions: ['retractPart', ROUTE],
+  },
+  {
     guard: 'hasNothingForClient',
     description: 'There is nothing to say, so only internal actions run.',
     actions: use('letOut', { rule: 'route.no_reply' }),

@@ -1,14 +1,16 @@
 // A reply on its way out: the executor asks before it sends, and reports after.
 
 import type { Reason, ReasonCode } from '../../reasons.js'
-import { cut, MAX_PROSE_LENGTH } from '../../vocabulary.js'
-import type { DialogContext, Receipt } from '../context.js'
-import { effect, type GuardArgs } from '../effects.js'
+import { type Action, cut, MAX_PROSE_LENGTH, type Proposal } from '../../vocabulary.js'
+import type { DialogContext, NamedPlan, Receipt, Routing } from '../context.js'
+import { effect, type GuardArgs, rule } from '../effects.js'
 import { type DialogEvent, fieldOf, isReport } from '../events.js'
 import type { Memory } from '../memory.js'
 import { ruleForText } from '../operator/approval-rules.js'
+import { countsLessReply } from '../operator/counts.js'
 import { whyPaymentWaits } from '../operator/draft-plan.js'
 import type { DialogOutput } from '../outputs.js'
+import { answerAlone } from '../waits/settle-effects.js'
 import { superseding } from './superseded.js'
 
 const ECHO_WINDOW_MS = 120_000
@@ -54,7 +56,34 @@ function heardOf({ memory, facts }: DialogContext, event: DialogEvent): Partial<
   }
 }
 
+/** Supersedes a plan with a proposal that has its inputs and its client-facing actions. */
+function reroute(
+  { memory }: DialogContext,
+  named: NamedPlan,
+  propose: (actions: Action[]) => Proposal,
+): { remember: Partial<Memory>; route: Routing } {
+  const { seq, actions, alsoAnswers } = named
+  const unsent = memory.unsent?.seq === seq ? memory.unsent : null
+  const text = memory.message?.seq === seq ? memory.message.text : null
+  const source = named.source ?? unsent?.source ?? { seq, type: 'message', text }
+  // A plan is delivered with the latest message, so an earlier one must be named.
+  const isEarlier = source.type === 'message' && source.seq !== (memory.message?.seq ?? source.seq)
+  return {
+    remember: { ...superseding(memory, seq), ...(unsent && { asked: unsent.counts.asked, unsent: null }) },
+    route: {
+      proposal: propose(actions.map(({ client_facing: _, ...action }) => action)),
+      source,
+      alsoAnswers: isEarlier ? [...alsoAnswers, source] : alsoAnswers,
+      parts: unsent?.parts,
+      unchecked: null,
+    },
+  }
+}
+
 export const replyGuards = {
+  // One that was cleared may have gone out.
+  lacksSuccessor: ({ context: { facts } }: GuardArgs): boolean =>
+    facts.namedPlan?.lacksSuccessor === true && facts.receipt === null,
   isSuperseded: ({ context }: GuardArgs): boolean => context.facts.namedPlan?.isSuperseded === true,
   textNeedsApproval: ({ context, event }: GuardArgs): boolean => ruleForWords(context, event) !== undefined,
   isNotForClient: ({ context }: GuardArgs): boolean => !context.facts.namedPlan?.reachesClient,
@@ -99,39 +128,28 @@ export const replyEffects = {
   }),
 
   catchReply: effect((context, event) => {
-    const { memory, facts } = context
-    if (!facts.namedPlan) return {}
-    const { seq, goal, actions, alsoAnswers } = facts.namedPlan
-    const unsent = memory.unsent?.seq === seq ? memory.unsent : null
-    const source = facts.namedPlan.source ??
-      unsent?.source ?? {
-        seq,
-        type: 'message',
-        text: memory.message?.seq === seq ? memory.message.text : null,
-      }
+    const { namedPlan } = context.facts
+    if (!namedPlan) return {}
     const required = ruleForWords(context, event)
     const payment = fieldOf(event, 'payment')
-    // A plan is delivered with the latest message, so an earlier one must be named.
-    const isEarlier = source.type === 'message' && source.seq !== (memory.message?.seq ?? source.seq)
+    const why = payment ? whyPaymentWaits(payment) : (required as Reason)
+    const { remember, route } = reroute(context, namedPlan, (actions) => ({
+      reply: true,
+      goal: namedPlan.goal,
+      actions,
+      why,
+    }))
+    return { remember, route: { ...route, required, caughtText: wordsOf(context, event) ?? '', payment } }
+  }),
+
+  proposeSuccessor: effect((context) => {
+    const { namedPlan, policy } = context.facts
+    if (!namedPlan) return {}
+    const { remember, route } = reroute(context, namedPlan, (actions) => answerAlone(policy, namedPlan.goal, actions))
     return {
-      remember: {
-        ...superseding(memory, seq),
-        ...(unsent && { asked: unsent.counts.asked }),
-      },
-      route: {
-        proposal: {
-          reply: true,
-          goal,
-          actions: actions.map(({ client_facing: _, ...action }) => action),
-          why: payment ? whyPaymentWaits(payment) : (required as Reason),
-        },
-        source,
-        alsoAnswers: isEarlier ? [...alsoAnswers, source] : alsoAnswers,
-        required,
-        caughtText: wordsOf(context, event) ?? '',
-        payment,
-        unchecked: null,
-      },
+      remember: { ...remember, ...countsLessReply(context.memory) },
+      route,
+      output: [rule('payment.asks_dropped')],
     }
   }),
 

@@ -38,6 +38,11 @@ export const { on: replyTransitions } = dialogSetup.createStateConfig({
         actions: 'markDuplicate',
       },
       {
+        guard: 'lacksSuccessor',
+        description: 'Do not send: it asks for a payment that is settled. A reply that only answers takes its place.',
+        actions: ['proposeSuccessor', 'recordNotSent', raise('reply.caught')],
+      },
+      {
         guard: 'isSuperseded',
         description: 'Do not send: it is superseded, and nobody need be told.',
         actions: 'recordNotSent',

@@ -3,7 +3,7 @@ import { clientFacing, internal } from '../../action-kinds.js'
 import { isPaymentRequest } from '../../action-list.js'
 import { because } from '../../reasons.js'
 import type { Action } from '../../vocabulary.js'
-import { agentReplyLimit, asksBeforeSending, type DialogContext, routingOf } from '../context.js'
+import { agentReplyLimit, type DialogContext, knownUnsent, routingOf } from '../context.js'
 import { effect, type GuardArgs, type Outcome, plan, rule, withheld } from '../effects.js'
 import type { Unsaid } from '../memory.js'
 import { effectiveMode } from '../mode/rules.js'
@@ -35,8 +35,7 @@ export const burstGuards = {
   withdrawsDraft: (args: GuardArgs): boolean =>
     args.context.memory.draft !== null && joinsBurst(args) && !draftStandsAside(args.context),
   supersedesReply: ({ context }: GuardArgs): boolean => {
-    const { unsent, silencedSeq } = context.memory
-    if (!unsent || !asksBeforeSending(context) || unsent.seq <= silencedSeq) return false
+    if (!knownUnsent(context)) return false
     return isGathering(context) || routingOf(context).arrived?.editedSeq != null
   },
   hasTakenBack: ({ context }: GuardArgs): boolean => routingOf(context).takenBack !== undefined,
@@ -85,6 +84,7 @@ export const burstEffects = {
     return {
       remember: {
         burst: { ...unsaid, sinceMs: memory.burst?.sinceMs ?? facts.nowMs },
+        nudgesEndedSeq: facts.seq,
         ...(withDraft && { draft: null }),
       },
       output: [

@@ -19,13 +19,14 @@ export function watchesSilence(context: DialogContext): boolean {
   return after.length > 0 || close !== null
 }
 
-/** The series that the reply going out starts. A draft from before the payment starts none. */
+/** The series that the reply going out starts. A draft from before the payment or the client's last message starts none. */
 function newSeries(context: DialogContext): Quiet['series'] {
   const { memory, facts } = context
   const { proposal, source } = routingOf(context)
   const { goal } = proposal
   const asks = goal !== null && (goal.type === 'ask_field' || goal.field_to_ask !== null || goal.include_cta)
-  if (!asks || !facts.wiring.hasWriter || isUnprompted(source) || source.seq < memory.paymentEndedSeq) return null
+  if (!asks || !facts.wiring.hasWriter || isUnprompted(source)) return null
+  if (source.seq < Math.max(memory.paymentEndedSeq, memory.message?.seq ?? 0)) return null
   return settingsOf(context).after_seconds.length > 0 ? { goal, sinceMs: facts.nowMs, done: 0, notBeforeMs: 0 } : null
 }
 
@@ -44,7 +45,12 @@ export function followUpDelayMs(context: DialogContext): number {
 
 export function closeDelayMs(context: DialogContext): number {
   const { memory, facts } = context
-  return (memory.quiet?.sinceMs ?? 0) + (settingsOf(context).close_after_seconds ?? Infinity) * 1000 - facts.nowMs
+  const afterMs = (settingsOf(context).close_after_seconds ?? Infinity) * 1000
+  const closeMs = (memory.quiet?.sinceMs ?? 0) + afterMs
+  const followUpDueMs = dueTimesMs(context)[memory.quiet?.series?.done ?? 0] ?? Infinity
+  // A follow-up that is due before the close is not lost by waiting for opening hours.
+  const followUpMs = followUpDueMs < closeMs ? facts.nowMs + followUpDelayMs(context) : -Infinity
+  return (followUpMs >= closeMs ? followUpMs + afterMs : closeMs) - facts.nowMs
 }
 
 /** A client is greeted once. */
@@ -60,6 +66,13 @@ function closesBySilence({ context }: GuardArgs): boolean {
   return settingsOf(context).close_after_seconds !== null && context.memory.burst === null
 }
 
+function hasNothingOutstanding(args: GuardArgs): boolean {
+  const { draft, escalatedSinceMs, payment, callback, owed, notice } = args.context.memory
+  return (
+    closesBySilence(args) && [draft, escalatedSinceMs, payment, callback, owed, notice].every((part) => part === null)
+  )
+}
+
 export const quietGuards = {
   closesBySilence,
   awaitsClient: (args: GuardArgs): boolean =>
@@ -71,12 +84,8 @@ export const quietGuards = {
     const isLeft = dueTimesMs(context).length > (context.memory.quiet?.series?.done ?? 0)
     return !isLeft || hoursOf(context).opensAtMs(noticedMs) > noticedMs
   },
-  hasNothingOutstanding: (args: GuardArgs): boolean => {
-    const { draft, escalatedSinceMs, payment, callback, owed, notice } = args.context.memory
-    return (
-      closesBySilence(args) && [draft, escalatedSinceMs, payment, callback, owed, notice].every((part) => part === null)
-    )
-  },
+  hasNothingOutstanding,
+  isLeftSilent: (args: GuardArgs): boolean => args.context.memory.message !== null && hasNothingOutstanding(args),
 }
 
 export const quietEffects = {
@@ -92,6 +101,11 @@ export const quietEffects = {
   endFollowUps: effect(({ memory: { quiet }, facts }) => ({
     remember: { quiet: quiet && { ...quiet, series: null }, followUpsEndedSeq: facts.seq },
   })),
+
+  /** Only where one may be queued, since most dialogs would store it for nothing. */
+  endNudges: effect<{ mark: 'nudgesEndedSeq' | 'autoEndedSeq' }>(({ memory, facts }, _event, { mark }) =>
+    memory.payment || memory.quiet ? { remember: { [mark]: facts.seq } } : {},
+  ),
 
   clearSchedule: effect(({ memory: { burst, quiet }, facts }) =>
     burst || quiet

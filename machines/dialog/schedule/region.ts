@@ -113,7 +113,16 @@ export const scheduleRegion = dialogSetup.createStateConfig({
     'person.stepped_in': { description: 'An operator ends a burst and follow-ups.', ...CALLED_OFF },
   },
   states: {
-    idle: { description: 'Nothing is scheduled.' },
+    idle: {
+      description: 'Nothing is scheduled.',
+      always: {
+        guard: 'isLeftSilent',
+        description:
+          'Nothing is awaited and no reply follows, as after a rejected draft, so silence is counted from here.',
+        target: 'quiet',
+        actions: 'restartSilence',
+      },
+    },
     burst: {
       description: 'More may come. The client’s messages gather into one proposal.',
       on: {

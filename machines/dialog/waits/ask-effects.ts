@@ -1,19 +1,18 @@
-// Asking for a payment, and no longer asking once it is made or called off.
+// Asking for a payment, and noting what asks for it.
 import { clientFacing } from '../../action-kinds.js'
-import { isPaymentRequest, isSend, markOf } from '../../action-list.js'
+import { isNamedForPayment, isPaymentRequest, isSend, markOf } from '../../action-list.js'
 import { because } from '../../reasons.js'
 import { type Action, makeGoal } from '../../vocabulary.js'
 import type { DialogContext } from '../context.js'
-import { effect, type GuardArgs, proposing, rule, withheld } from '../effects.js'
-import { type DialogEvent, fieldOf } from '../events.js'
-import type { Draft, Memory, Money, Unsaid } from '../memory.js'
-import { withoutPayment } from '../operator/draft-payment.js'
+import { effect, type GuardArgs, proposing, rule } from '../effects.js'
+import { fieldOf } from '../events.js'
+import type { PaymentWait } from '../memory.js'
 import { type Policy, promptFor } from '../policy.js'
-import { asksFor, asksForSettled, FOLLOW_UP, PAYMENT_REMINDER, stillOpen } from '../unsaid.js'
+import { PAYMENT_REMINDER } from '../unsaid.js'
 
 const ASKING_TYPES = ['notify_client', 'schedule_reminder']
 const MAX_ASKS = 200
-const MAX_SETTLED = 5
+const MAX_CALLS = 30
 const REMINDER_PROMPT = "The client's payment has not arrived yet. Remind them of it, briefly and kindly."
 
 /** The marks of those that ask for money, if their proposal starts the wait for it. */
@@ -24,76 +23,48 @@ export function asksAmong(policy: Policy, actions: readonly Action[]): number[] 
   return [...told, ...actions.filter(isPaymentRequest)].map(markOf)
 }
 
-/** With no proposal on its way to take the draft's place. */
-function draftAsksToPay({ memory, routing }: DialogContext): boolean {
-  return routing === null && memory.draft !== null && asksForSettled(memory, memory.draft.source)
+function adding(known: number[] | undefined, added: number[], max: number): number[] {
+  return [...new Set([...(known ?? []), ...added])].slice(-max)
 }
 
-/** What the client has paid, if the wait ends that way. After a cancellation, a request for as much is a new one. */
-function paidBy(event: DialogEvent, { payment }: Memory): Money | undefined {
-  if (event.type !== 'payment.confirmed' && event.type !== 'operator.mark_paid') return undefined
-  const amount = fieldOf(event, 'amount') ?? payment?.amount
-  const currency = fieldOf(event, 'currency') ?? payment?.currency
-  return amount && currency ? { amount, currency } : undefined
-}
-
-/** The writer's own request is for the payment that has ended: by its money, or as part of a reminder or "try again". */
-function repeatsRequest(draft: Draft, paid: Money | undefined, isAsk: (action: Action) => boolean): boolean {
-  const isNudge = draft.source.type === PAYMENT_REMINDER || draft.source.type === 'payment.failed'
-  return isNudge || draft.heldActions.some((held) => isPaymentRequest(held) && (isAsk(held) || asksFor(held, paid)))
+/** What a new wait takes over: the asks of the one before it, and those that are held under a payment's name. */
+export function asksSoFar({ memory, facts }: DialogContext): Partial<PaymentWait> {
+  const { payment, lapsedPayment, draft, burst } = memory
+  const { asks, calls, stage, fromSeq, asksFromSeq = fromSeq } = payment ?? lapsedPayment ?? {}
+  const named = [...(draft?.heldActions ?? []), ...(burst?.proposal.actions ?? [])].filter(isNamedForPayment)
+  return {
+    fromSeq: payment ? (fromSeq ?? 0) : facts.seq,
+    asksFromSeq,
+    asks: adding(asks, named.map(markOf), MAX_ASKS),
+    calls,
+    stage,
+  }
 }
 
 export const askGuards = {
-  draftOnlyAsksToPay: ({ context }: GuardArgs): boolean => {
-    const { draft } = context.memory
-    if (!draft) return false
-    if (draft.source.type === FOLLOW_UP) return true
-    if (draft.heldActions.length > 0) return false
-    return !draft.reply || (draftAsksToPay(context) && stillOpen(context, draft.alsoAnswers).length === 0)
+  callsToPayAgain: ({ context: { memory }, event }: GuardArgs): boolean => {
+    const stage = (memory.payment ?? memory.lapsedPayment)?.stage
+    if (stage === undefined || stage !== fieldOf(event, 'message')?.stage) return false
+    return fieldOf(event, 'proposal')?.goal?.include_cta === true
   },
-  draftAlsoAsksToPay: ({ context }: GuardArgs): boolean => draftAsksToPay(context),
 }
 
 export const askEffects = {
   noteAsks: effect(({ memory: { payment }, facts }, event) => {
     const added = asksAmong(facts.policy, fieldOf(event, 'proposal')?.actions ?? [])
-    const asks = [...new Set([...(payment?.asks ?? []), ...added])].slice(-MAX_ASKS)
-    return { remember: { payment: payment && { ...payment, asks } } }
+    const asks = adding(payment?.asks, added, MAX_ASKS)
+    return { remember: { payment: payment && { ...payment, asks, stage: fieldOf(event, 'message')?.stage } } }
   }),
 
-  stopAsking: effect(({ memory, facts: { seq, wiring } }, event) => {
-    const { payment, burst, unsent, settledAsks } = memory
-    const { asks = [], fromSeq = 0 } = payment ?? {}
-    const money = paidBy(event, memory)
-    // Only where the service makes the payments does it know what an action's config means.
-    const paid = wiring.takesPayments ? money : undefined
-    const isAsk = (action: Action): boolean =>
-      (asks.length > 0 && asks.includes(markOf(action))) || asksFor(action, paid)
-    const { draft, output = [] } =
-      memory.draft && repeatsRequest(memory.draft, money, isAsk)
-        ? withoutPayment(memory.draft)
-        : { draft: memory.draft }
-    const kept = (actions: Action[]): Action[] => actions.filter((action) => !isAsk(action))
-    const without = <Kind extends Unsaid>(unsaid: Kind | null): Kind | null =>
-      unsaid && { ...unsaid, proposal: { ...unsaid.proposal, actions: kept(unsaid.proposal.actions) } }
-    return {
-      remember: {
-        payment: null,
-        paymentEndedSeq: seq,
-        settledAsks:
-          asks.length > 0 || paid
-            ? [...settledAsks, { fromSeq, toSeq: seq, asks, paid }].slice(-MAX_SETTLED)
-            : settledAsks,
-        draft: draft && { ...draft, heldActions: kept(draft.heldActions) },
-        burst: without(burst),
-        unsent: unsent?.source.type === 'payment.failed' ? null : without(unsent),
-      },
-      output: [
-        ...output,
-        ...withheld([...(draft?.heldActions ?? []), ...(burst?.proposal.actions ?? [])].filter(isAsk)),
-      ],
-    }
+  noteCall: effect(({ memory, facts }) => {
+    const key = memory.payment ? 'payment' : 'lapsedPayment'
+    const wait = memory[key]
+    return { remember: { [key]: wait && { ...wait, calls: adding(wait.calls, [facts.seq], MAX_CALLS) } } }
   }),
+
+  lapsePayment: effect(({ memory: { payment } }) =>
+    payment ? { remember: { payment: null, lapsedPayment: payment } } : {},
+  ),
 
   proposeReminder: effect((context) => {
     const { policy } = context.facts
@@ -103,11 +74,5 @@ export const askEffects = {
       route: proposing(context, PAYMENT_REMINDER, { reply: true, goal, actions: [], why: because('payment_reminder') }),
       output: [rule('payment.reminder')],
     }
-  }),
-
-  proposeAnswerAlone: effect((context, { type }) => {
-    const { policy } = context.facts
-    const goal = makeGoal('inform', policy.tone, { prompt_override: promptFor(policy, 'inform') })
-    return { route: proposing(context, type, { reply: true, goal, actions: [], why: because('no_stage_rule') }) }
   }),
 }

@@ -7,6 +7,8 @@ import { type DialogEvent, fieldOf } from '../events.js'
 import type { Money } from '../memory.js'
 import type { DialogOutput } from '../outputs.js'
 import { promptFor } from '../policy.js'
+import { asksSoFar } from './ask-effects.js'
+import { alertingOfSettled } from './settle-effects.js'
 
 type Of = { of: 'payment' | 'callback' }
 
@@ -98,13 +100,16 @@ export const waitGuards = {
 }
 
 export const waitEffects = {
-  startWait: effect<Of>(({ memory, facts }, event, { of }) => {
+  startWait: effect<Of>((context, event, { of }) => {
+    const { memory, facts } = context
     const wait = { id: waitIdOf(event), ...moneyOf(event), sinceMs: facts.nowMs }
-    // A request names the payment that a stage has asked for already.
-    const { fromSeq, asks } = memory.payment ?? { fromSeq: facts.seq }
     const linkSeq = memory.payment?.id === wait.id ? memory.payment.linkSeq : undefined
     return {
-      remember: { [of]: of === 'payment' ? { ...wait, fromSeq, asks, linkSeq } : wait },
+      // A request names the payment that a stage has asked for already.
+      remember:
+        of === 'payment'
+          ? { payment: { ...wait, ...asksSoFar(context), linkSeq }, lapsedPayment: null }
+          : { callback: wait },
       output: [rule(`${of}.awaited`)],
     }
   }),
@@ -112,7 +117,7 @@ export const waitEffects = {
   endWait: effect<Of>((_context, _event, { of }) => ({ remember: { [of]: null } })),
 
   keepUnawaited: effect<Of>((context, event, { of }) =>
-    alerting(
+    alertingOfSettled(
       context,
       because(`${of}_unawaited`, { id: waitIdOf(event) ?? '' }),
       receipt('kept', moneyOf(event)),

@@ -2,11 +2,11 @@
 import { paymentAction } from '../../action-list.js'
 import { because } from '../../reasons.js'
 import type { Action } from '../../vocabulary.js'
-import { alerting, effect, type GuardArgs, plan, rule } from '../effects.js'
+import { effect, type GuardArgs, plan, rule } from '../effects.js'
 import { type DialogEvent, fieldOf } from '../events.js'
 import { isForbidden } from '../policy.js'
-import { askGuards } from './ask-effects.js'
 import { waitGuards } from './effects.js'
+import { alertingOfSettled } from './settle-effects.js'
 
 function requestIn(event: DialogEvent): Action {
   return paymentAction({
@@ -59,12 +59,6 @@ export const linkEffects = {
   /** Run it after `stopAsking`. */
   notifyOfCancellation: effect((context, event) => {
     const why = because('payment_cancelled', { id: fieldOf(event, 'payment_id') ?? '' })
-    const noted = rule('payment.cancelled')
-    const alert = alerting(context, why, noted)
-    // A step has one plan. If a new draft is to take the place of "try again", that one tells operators.
-    const args = { context, event }
-    return askGuards.draftAlsoAsksToPay(args) && !askGuards.draftOnlyAsksToPay(args)
-      ? { ...alert, output: [noted] }
-      : alert
+    return alertingOfSettled(context, why, rule('payment.cancelled'))
   }),
 }

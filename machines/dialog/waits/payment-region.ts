@@ -5,7 +5,7 @@ const PAYMENT = { of: 'payment' } as const
 const IS_AWAITED = use('isAwaited', PAYMENT)
 const START = use('startWait', PAYMENT)
 const STAGE_WAITS = use('startsWait', { wait: 'payment_confirmation' })
-const SETTLE = ['stopAsking', raise('payment.settled')] as const
+export const SETTLE = ['stopAsking', raise('payment.settled')] as const
 const THANK = ['proposeThanks', ...SETTLE, ROUTE] as const
 const MISMATCH = {
   guard: 'settlesWithOtherMoney',
@@ -23,6 +23,11 @@ export const paymentRegion = dialogSetup.createStateConfig({
   description: 'Whether the client owes a payment. The bot keeps answering meanwhile.',
   initial: 'idle',
   on: {
+    message: {
+      guard: 'callsToPayAgain',
+      description: 'The stage that asked for the payment has a call to action again.',
+      actions: 'noteCall',
+    },
     'payment.requested': [
       { ...MISMATCH, target: '.idle' },
       {
@@ -56,7 +61,7 @@ export const paymentRegion = dialogSetup.createStateConfig({
           guard: STAGE_WAITS,
           description: "The message's stage or CTA waits for a payment.",
           target: 'payment_confirmation',
-          actions: [START, 'noteAsks'],
+          actions: [START, 'noteAsks', 'noteCall'],
         },
       },
     },
@@ -67,7 +72,7 @@ export const paymentRegion = dialogSetup.createStateConfig({
         message: {
           guard: STAGE_WAITS,
           description: "The message's stage or CTA asks for the payment that is awaited.",
-          actions: 'noteAsks',
+          actions: ['noteAsks', 'noteCall'],
         },
         'payment.confirmed': [
           { ...MISMATCH, target: 'idle' },
@@ -116,7 +121,7 @@ export const paymentRegion = dialogSetup.createStateConfig({
           description: 'It has not arrived in time, so an operator is told.',
           meta: { label: 'not paid in {delay} → tell an operator' },
           target: 'idle',
-          actions: [noteRule('payment.timeout'), notifyOperator('payment_overdue'), use('endWait', PAYMENT)],
+          actions: [noteRule('payment.timeout'), notifyOperator('payment_overdue'), 'lapsePayment'],
         },
         payment_reminder: {
           description: 'Only if the settings ask for it: the client is reminded, once.',

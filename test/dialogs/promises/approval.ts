@@ -1,7 +1,18 @@
 // Promises 1 to 3: the bot is quiet while a person has the dialog, says only what is approved, and says it once.
 import assert from 'node:assert/strict'
 import { WRITTEN } from '../../support/random-dialogs.js'
-import { facesClient, isDraft, isEscalated, isLink, isNotice, isNudge, speaks, waitsForMore } from './reading.js'
+import {
+  facesClient,
+  isDraft,
+  isEscalated,
+  isInBurst,
+  isLink,
+  isNotice,
+  isNudge,
+  speaks,
+  waitsForMore,
+  wantsReply,
+} from './reading.js'
 
 const isAboutPayment = ({ type, plan }) => type === 'operator.request_payment' || isLink(plan)
 
@@ -9,6 +20,8 @@ export class ApprovalWitness {
   /** The one draft that may still be released. */
   releasable = null
   cleared = new Set()
+  /** The messages of the running burst that want a reply. */
+  gathered = []
 
   constructor(scene) {
     this.scene = scene
@@ -20,6 +33,7 @@ export class ApprovalWitness {
       assert.equal(plan.operator_mode, isDraft(plan) ? 'semi_auto' : this.scene.modeWith(plan.agent))
     this.keepsQuiet(entry)
     this.releasesOnce(entry)
+    this.waivesBurstWhole(entry)
   }
 
   catches(text) {
@@ -45,6 +59,24 @@ export class ApprovalWitness {
     assert(!scene.draft || isNudge(scene.draft.origin), 'a waived reply passed a pending draft')
     scene.reached('waived')
     return true
+  }
+
+  waivesBurstWhole(entry) {
+    const { settings, isSteady, reached } = this.scene
+    if (entry.isEdit && entry.isLatest)
+      this.gathered = this.gathered.filter(({ input }) => input.message_id !== entry.input.message_id)
+    if (waitsForMore(entry.plan) && wantsReply(entry)) this.gathered.push(entry)
+    if (isInBurst(entry.view)) return
+    const gathered = this.gathered.splice(0)
+    const { goals } = settings.approval.waived_for
+    if (entry.type !== 'timer.burst' || settings.governance.enabled || !isSteady) return
+    const goalOf = ({ input: { funnel } }) => (funnel ? funnel.response?.type : 'inform')
+    const unwaived = gathered
+      .map(goalOf)
+      .filter((goal) => /^(inform|ask_field|waiting)$/.test(goal) && !goals.includes(goal))
+    if (unwaived.length === 0) return
+    assert(!entry.rules.includes('route.waived'), 'a burst carried a goal past approval')
+    if (goals.includes(entry.plan?.response_goal?.type)) reached('burst_not_waived')
   }
 
   keepsQuiet(entry) {

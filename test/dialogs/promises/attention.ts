@@ -10,6 +10,7 @@ import {
   isNotice,
   isNudge,
   notifies,
+  retracts,
   speaks,
   waitsForMore,
   wantsReply,
@@ -19,7 +20,8 @@ const CALLS_FOR_REPLY =
   /^(payment\.(confirmed|refunded)|callback\.received|escalation|delivery|agent\.handoff|timer\.(approval|reminder|unclaimed_release|reply_overdue|payment|callback)$)/
 
 export class AttentionWitness {
-  isOwed = false
+  /** The first versions of the messages that want a reply. */
+  owed = new Set()
 
   constructor(scene) {
     this.scene = scene
@@ -53,7 +55,7 @@ export class AttentionWitness {
     }
     const failed = type === 'delivery.failed' && dialog.stored(input.plan_id)
     if (failed && dialog.asSent(failed.plan).reason_code === 'superseded') return
-    const isSettled = before.payment && !view.payment
+    const isSettled = (before.payment && !view.payment) || type === 'payment.cancelled' || retracts(entry)
     const lostDraft = before.pending && !view.pending && !type.startsWith('operator.') && !isNudgeDraft && !isSettled
     // A released draft whose every action is forbidden has nothing left to send.
     const isEmptied = type === 'timer.approval' && governance?.removed_actions && !before.pending.should_respond
@@ -67,12 +69,13 @@ export class AttentionWitness {
     const replied = entry.replied && !isLink(plan)
     const lostItsActions = governance?.removed_actions && type === 'timer.approval'
     if (isNotice(plan)) assert(!replied, 'a notice counted as an answer')
-    if (wantsReply(entry)) this.isOwed = true
-    if (plan?.reason_code === 'closed_by_silence') assert(!this.isOwed, 'a dialog closed on a waiting client')
+    if (wantsReply(entry)) this.owed.add(entry.input.message_id)
+    if (retracts(entry)) this.owed.delete(entry.input.message_id)
+    if (plan?.reason_code === 'closed_by_silence') assert(this.owed.size === 0, 'a dialog closed on a waiting client')
     if (replied || lostItsActions || view.status === 'closed' || /^operator\.(dismiss|reject|approve)/.test(type))
-      this.isOwed = false
+      this.owed.clear()
     const kinds = view.needs.map(({ kind }) => kind)
-    if (this.isOwed && !isInBurst(view))
+    if (this.owed.size > 0 && !isInBurst(view))
       assert(kinds.includes('answer') || kinds.includes('approval'), 'a client was left waiting unseen')
     if (replied && !isNudge(entry.origin)) assert(!kinds.includes('answer'), 'an answered client is still in the inbox')
     assert.equal(kinds.includes('approval'), view.pending !== null)

@@ -33,8 +33,14 @@ export class FollowUpWitness {
     // A reply that became a draft has asked nothing.
     if (type === 'reply.ready' && isDraft(plan) && input.plan_id === this.question?.planId) this.question = null
     const goal = plan?.response_goal
-    if (replied && !isNudge(entry.origin) && (goal?.field_to_ask || goal?.include_cta) && view.status === 'open')
-      this.question = { planId: plan.plan_id, goal, times: [], atMs }
+    if (replied && !isNudge(entry.origin) && (goal?.field_to_ask || goal?.include_cta) && view.status === 'open') {
+      if (entry.origin.seq < this.scene.messageSeq) reached('answered_meanwhile')
+      else this.question = { planId: plan.plan_id, goal, times: [], atMs }
+    }
+    const isIdle = view.status === 'open' && view.wait_for_event === null && view.needs.length === 0
+    const closes = this.scene.settings.follow_ups.close_after_seconds && !this.scene.settings.stages.call.follow_ups
+    if (isIdle && closes && this.scene.isSteady && this.scene.messageSeq)
+      assert(view.scheduled.length > 0, 'a silent dialog will never close')
   }
 
   followsUp({ plan, atMs }) {

@@ -1,7 +1,7 @@
 // The exception to promises 1 and 2: a notice is the owner's own words, said once. And nothing is due while closed.
 import assert from 'node:assert/strict'
 import { isOpen, nextOpening } from '../../support/hours.js'
-import { has, isEscalated, isNotice, wantsReply } from './reading.js'
+import { bringsSuccessor, has, isEscalated, isNotice, wantsReply } from './reading.js'
 
 const WAITS_FOR_OPENING = /^timer\.(approval|reminder|reply_overdue|follow_up)$/
 
@@ -26,7 +26,7 @@ export class HoursWitness {
     if (isNotice(plan)) this.seeNotice(entry)
     if (!isEscalated(view)) this.mayHandOver = false
     else if (!isEscalated(before)) {
-      this.mayHandOver = !/^(operator\.|delivery\.failed)/.test(type)
+      this.mayHandOver = bringsSuccessor(entry) || !/^(operator\.|delivery\.failed)/.test(type)
       const isByClient = /^(message|escalation\.requested)$/.test(type)
       this.mustTell = isByClient && settings.notices.handover !== null && isOpen(hours, atMs)
     }

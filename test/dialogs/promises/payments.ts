@@ -11,6 +11,8 @@ export class PaymentWitness {
   /** The stamps of the links that ask for the awaited payment, and of those whose payment is settled. */
   links = new Set()
   settled = new Set()
+  /** The wait that ran out, whose payment may yet come. */
+  lapsed = null
   waitSinceSeq = 0
   wasReminded = false
 
@@ -32,8 +34,17 @@ export class PaymentWitness {
     }
     if (before.payment && !view.payment) {
       if (isPaid || /^(payment\.cancelled|operator\.mark_paid)$/.test(type)) this.settle(entry)
-      this.links.clear()
+      if (type === 'timer.payment') this.lapsed = before.payment
+      else this.links.clear()
+    } else if (this.lapsed && /^payment\.(confirmed|cancelled)$/.test(type) && !rules.includes('payment.conflict')) {
+      if ((this.lapsed.payment_id ?? input.payment_id) === input.payment_id && !rules.includes('payment.paid_twice')) {
+        this.settle(entry)
+        this.lapsed = null
+        this.links.clear()
+        reached('late_payment')
+      }
     }
+    if (view.payment || rules.some((rule) => /^payment\.(confirmed|mismatch)$/.test(rule))) this.lapsed = null
     if (view.payment && (!before.payment || view.payment.payment_id !== before.payment.payment_id)) {
       Object.assign(this, { waitSinceSeq: seq, wasReminded: false })
       if (before.payment?.payment_id) this.links.clear()
@@ -41,8 +52,15 @@ export class PaymentWitness {
     // A repeated request starts the wait again.
     if (rules.includes('payment.awaited')) this.wasReminded = false
     if (view.payment && entry.isLatest && input.funnel?.current_stage === 'pay') this.links.add(seq)
+    if (plan?.should_respond && plan.approved_text === null)
+      assert(!this.callsForSettled(entry), 'a reply calls on the client to make a settled payment')
+    if (view.pending) assert(!this.callsForSettled(this.scene.drafts.get(view.pending.plan_id)), 'so does a draft')
     assert(!this.hasSettledLink(plan?.actions_to_execute), 'a plan asks for a settled payment')
     assert(!this.hasSettledLink(view.pending?.held_actions), 'a draft asks for a settled payment')
+  }
+
+  callsForSettled({ plan, origin }) {
+    return plan.response_goal?.include_cta && this.settled.has(origin.proposer.seq)
   }
 
   hasSettledLink(actions) {
@@ -60,6 +78,10 @@ export class PaymentWitness {
       if (isOfThisWait(sent) && plan.approved_text === null) {
         assert(!dialog.maySend(plan), 'a reminder of a settled payment may still be sent')
         reached('payment_nudge_superseded')
+      }
+      if (this.callsForSettled(sent) && plan.approved_text === null) {
+        assert(!dialog.maySend(plan), 'a call to make a settled payment may still be sent')
+        reached('call_to_pay_superseded')
       }
       if (!this.hasSettledLink(plan.actions_to_execute) || !dialog.maySend(plan)) continue
       const bookings = ({ actions_to_execute: actions }) => stampsOf(actions, 'book_appointment')

@@ -17,6 +17,16 @@ export const isInBurst = (view) => view.scheduled.some(({ kind }) => kind === 'b
 export const isDecision = ({ type }) => /^(operator\.approve|timer\.approval)$/.test(type)
 export const isNudge = ({ type }) => /^timer\.(follow_up|payment_reminder)$/.test(type)
 export const wantsReply = ({ isLatest, input }) => isLatest && input.funnel?.response?.type !== 'skip'
+/** An edit of the latest message that has nothing for the client. */
+export const retracts = (entry) =>
+  entry.isEdit &&
+  entry.isLatest &&
+  !wantsReply(entry) &&
+  (!entry.input.funnel.actions?.some(({ stamp }) => stamp) || entry.rules.includes('invariants.forbidden_actions'))
+
+/** It shows that a call to make a settled payment was not sent, and routes the reply that takes its place. */
+export const bringsSuccessor = ({ type, rules }) =>
+  /^(reply\.ready|delivery\.failed)$/.test(type) && rules.includes('payment.asks_dropped')
 
 /** Each message's actions carry its `seq`, so they can be followed from plan to plan. */
 export const stampsOf = (actions = [], type) =>

@@ -1,6 +1,7 @@
 // Promise 7: a superseded reply is never sent, and its successor answers whatever it would have.
 import assert from 'node:assert/strict'
 import {
+  bringsSuccessor,
   facesClient,
   isDecision,
   isDraft,
@@ -10,6 +11,7 @@ import {
   isNotice,
   isNudge,
   notifies,
+  retracts,
   stampsOf,
   waitsForMore,
   wantsReply,
@@ -25,6 +27,8 @@ export class SupersedingWitness {
   /** By plan id, the messages that a reply or a draft answers. */
   answers = new Map()
   asking = new Set()
+  /** The stamps of the bookings that an edit has taken back. */
+  retracted = new Set()
   /** The chart watches the replies that it plans after the executor's first `reply.ready`. */
   firstReadySeq = Infinity
 
@@ -42,6 +46,7 @@ export class SupersedingWitness {
     if (wantsReply(entry)) this.asking.add(seq)
     for (const sent of this.scene.outgoing.slice(-6)) this.follow(sent, entry)
     if (entry.isEdit && entry.isLatest) this.forgetOldVersion()
+    this.dropsRetracted(entry)
     if (waitsForMore(plan)) this.joinBurst(entry)
     else if (!isInBurst(entry.view)) this.handOver(entry)
     if (plan?.should_respond) {
@@ -50,6 +55,22 @@ export class SupersedingWitness {
     }
     if (entry.isLatest) this.latestSeq = seq
     if (type === 'reply.ready') this.firstReadySeq = Math.min(this.firstReadySeq, seq)
+  }
+
+  dropsRetracted(entry) {
+    const { plan, view, withheld_actions: withheld } = entry
+    if (retracts(entry)) {
+      this.retracted.add(this.latestSeq)
+      if (stampsOf(withheld, 'book_appointment').length > 0) this.scene.reached('retracted')
+    }
+    const booked = stampsOf(
+      [...(plan?.actions_to_execute ?? []), ...(view.pending?.held_actions ?? [])],
+      'book_appointment',
+    )
+    // A reply that the chart could not know to be unsent may come back as a draft.
+    if (entry.type === 'reply.ready' || entry.type === 'delivery.failed')
+      for (const stamp of booked) this.retracted.delete(stamp)
+    assert(!booked.some((stamp) => this.retracted.has(stamp)), 'a booking that was edited away is still live')
   }
 
   follow(sent, entry) {
@@ -67,8 +88,9 @@ export class SupersedingWitness {
         'an overtaken reply may still be sent',
       )
     }
-    // A nudge that a stricter mode stops is dropped as quietly, but only while that mode lasts.
-    if (isNudge(sent.origin) && this.scene.modeWith(null) !== 'auto') return
+    // The chart hears of new settings only with an input, and a waiver may apply again.
+    const mayRegain = !this.scene.isSteady || sent.rules.includes('route.waived')
+    if (isNudge(sent.origin) && mayRegain && this.scene.modeWith(null) !== 'auto') return
     this.superseded.set(plan.plan_id, plan)
     if (plan.approved_text !== null)
       assert(/^(timer\.)?payment/.test(sent.origin.type), "an operator's words were superseded")
@@ -135,6 +157,7 @@ export class SupersedingWitness {
 
   hear({ type, plan_id: planId }, { clearance, plan }) {
     if (type !== 'reply.ready' || !this.superseded.has(planId) || isDraft(plan)) return
+    if (plan && bringsSuccessor(this.scene.dialog.stored(plan.plan_id))) return assert(!clearance)
     assert(!clearance && !plan, 'a superseded reply was cleared, or raised an alarm')
     this.scene.reached('superseded_asked')
   }
