@@ -31,6 +31,10 @@ export interface ReplayScope {
   teamFor(accountId: string | null, recorded: EntryRecord['action_plan']): Promise<Team> | null
 }
 
+function remember<Key, Value>(known: Map<Key, Value>, key: Key, value: Value): void {
+  if (known.set(key, value).size > MAX_REMEMBERED_PLANS) known.delete(known.keys().next().value as Key)
+}
+
 function withoutIds(plan: Plan | null): unknown {
   // The sentence says it all, and an older entry's code is only worked out from it.
   return (
@@ -56,7 +60,8 @@ function isSamePlan(recorded: Plan | null, replayed: Plan | null): boolean {
 export class DialogReplay {
   readonly #driver: DialogDriver
   #lastSeq = 0
-  #latestMessageSeq = 0
+  /** From a recorded message's seq to the replay's, which may be numbered otherwise. */
+  readonly #messageSeqs = new Map<number, number>()
   #isWhole = true
   /** Those since the last input. At the next one, each is paired with the replay's own timer of its type. */
   #recordedTimers: HistoryRow[] = []
@@ -116,7 +121,7 @@ export class DialogReplay {
       let input: Input
       let namedPlan: StoredPlan | undefined
       if (row.type === 'message') {
-        input = { kind: 'message', message: parseMessage(value), json, editOf: this.#editOf(row, record) }
+        input = { kind: 'message', message: parseMessage(value), json, editOf: this.#editOf(record) }
       } else {
         const event = readEvent(value)
         if ('plan_id' in event) {
@@ -142,6 +147,7 @@ export class DialogReplay {
         return false
       }
       driver.keep(result)
+      if (row.type === 'message' && record.edit_of === undefined) remember(this.#messageSeqs, row.seq, result.entry.seq)
       this.#compare(row.seq, row.type, record.plan, result.entry)
       return true
     } catch (error) {
@@ -151,17 +157,13 @@ export class DialogReplay {
     }
   }
 
-  /** The replay's entries may be numbered otherwise. All that matters is whether it edits the latest message. */
-  #editOf(row: HistoryRow, { edit_of: firstSeq }: EntryRecord): number | undefined {
-    if (firstSeq === undefined) this.#latestMessageSeq = row.seq
-    const { message } = this.#driver.state.memory
-    return firstSeq === this.#latestMessageSeq ? (message?.firstSeq ?? message?.seq) : firstSeq && 0
+  /** An edit of a message that the replay does not have is an older one. */
+  #editOf({ edit_of: firstSeq }: EntryRecord): number | undefined {
+    return firstSeq && (this.#messageSeqs.get(firstSeq) ?? 0)
   }
 
   #pair(recorded: Plan, counterpart: StoredPlan): void {
-    this.#counterparts.set(recorded.plan_id, counterpart)
-    if (this.#counterparts.size > MAX_REMEMBERED_PLANS)
-      this.#counterparts.delete(this.#counterparts.keys().next().value as string)
+    remember(this.#counterparts, recorded.plan_id, counterpart)
   }
 
   #compare(seq: number, type: string, before: Plan | null, replayed: Entry | null): void {
