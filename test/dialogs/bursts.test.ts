@@ -153,7 +153,7 @@ describe('an edit', () => {
     const queued = new MemoryDialog({}, null, { isOnChannel: true })
     const stale = queued.say(booking('Monday'))
     expect([gist(queued.edit(1, NEVER_MIND)), queued.maySend(stale)]).toEqual(['silent - []', false])
-    expect(gist(queued.edit(1, booking('Monday')))).toBe('reply inform [send_file book_appointment]')
+    expect(gist(queued.edit(1, booking('Monday')))).toBe('reply inform [book_appointment send_file]')
   })
 
   test.each([

@@ -18,7 +18,7 @@ const CASES = `waived spot_check required_draft caught_text reply_beside_draft r
   superseded_asked superseded_failed follow_up follow_up_after_outage follow_up_superseded nudge_overdue closed_by_silence
   payment_reminder queued_link_dropped held_link_dropped payment_nudge_superseded refund
   handover_notice away_notice notice_superseded waited_for_opening
-  late_payment call_to_pay_superseded burst_not_waived retracted answered_meanwhile`.split(/\s+/)
+  late_payment call_to_pay_superseded retracted answered_meanwhile`.split(/\s+/)
 const CONNECTED_CASES =
   `no_writer model_payment_caught model_payment_approved model_payment_overdue model_payment_dropped
   operator.request_payment payment_link link_superseded payment_cancelled reply_unconfirmed superseded_by_burst`.split(

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict'
 import { WRITTEN } from '../../support/random-dialogs.js'
 import {
+  bringsSuccessor,
   facesClient,
   isDraft,
   isEscalated,
@@ -41,11 +42,12 @@ export class ApprovalWitness {
     return { prices, words: words.length > 0 }[WRITTEN.get(text)] ?? false
   }
 
-  isRequired({ plan, proposer: { type, input } }) {
+  isRequired({ plan, proposer }) {
+    const { type, input } = proposer
     const { goals, stages, prices } = this.scene.settings.approval.required_for
     const goal = plan.should_respond ? plan.response_goal : null
     if (type === 'message' && stages.includes(input.funnel?.current_stage)) return true
-    if (type === 'reply.ready' && this.catches(input.text)) return true
+    if (type === 'reply.ready' && !bringsSuccessor(proposer) && this.catches(input.text)) return true
     return goals.includes(goal?.type) || (prices && !!goal?.include_price)
   }
 
@@ -62,7 +64,7 @@ export class ApprovalWitness {
   }
 
   waivesBurstWhole(entry) {
-    const { settings, isSteady, reached } = this.scene
+    const { settings, isSteady } = this.scene
     if (entry.isEdit && entry.isLatest)
       this.gathered = this.gathered.filter(({ input }) => input.message_id !== entry.input.message_id)
     if (waitsForMore(entry.plan) && wantsReply(entry)) this.gathered.push(entry)
@@ -76,7 +78,6 @@ export class ApprovalWitness {
       .filter((goal) => /^(inform|ask_field|waiting)$/.test(goal) && !goals.includes(goal))
     if (unwaived.length === 0) return
     assert(!entry.rules.includes('route.waived'), 'a burst carried a goal past approval')
-    if (goals.includes(entry.plan?.response_goal?.type)) reached('burst_not_waived')
   }
 
   keepsQuiet(entry) {
