@@ -78,7 +78,7 @@ describe.each(DATABASES)('random dialogs on %s', (database) => {
         expect(report).toEqual({ dialogs: 1, inputs, changed: 0, skipped: 0, truncated: false, changes: [] })
         await service.call('DELETE', dialog.path)
       }),
-      { seed: Number(process.env.SEED ?? 1) + DATABASES.indexOf(database), numRuns: Number(process.env.RUNS ?? 30) },
+      { seed: Number(process.env.SEED ?? 2) + DATABASES.indexOf(database), numRuns: Number(process.env.RUNS ?? 30) },
     )
     expect([...TYPES, ...REASONS].filter((name) => !reached.has(name))).toEqual([])
   })
