@@ -134,7 +134,7 @@ export function stepAuthoring(
   return { state, approved: output ? { version: output.version, actionPlan: planOf(state) } : null }
 }
 
-export function authoringView(state: AuthoringState): AuthoringView<ActionPlan> {
+export function authoringView(state: AuthoringState): Omit<AuthoringView<ActionPlan>, 'authoring' | 'versions'> {
   const { version, approvedVersion, feedback, warnings } = state.context
   const plan = planOf(state)
   return {
