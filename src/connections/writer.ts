@@ -14,6 +14,8 @@ export interface WriteRequest {
   takesPayments: boolean
   /** The values of `handoff_to` that the agent in turn may give. */
   handoffs: string[]
+  /** The plan's agent has passed the turn on already, so it only replies. */
+  isTurnOver?: boolean
 }
 
 export interface Written {

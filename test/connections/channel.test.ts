@@ -271,6 +271,47 @@ describe.each(DATABASES)('on %s', (database) => {
       expect([shop.received().at(-1), await shop.agent()]).toEqual(['Goodbye.', undefined])
     })
 
+    test('agents that pass a client on and never speak end with a person', async () => {
+      const shop = await openTeam()
+      shop.model.write = ({ response_format: { json_schema } }) => {
+        const allowed = json_schema.schema.properties.handoff_to.anyOf[0].enum
+        return { reply: null, handoff_to: allowed.find((name) => name !== 'operator') }
+      }
+      await shop.ask('Hello?')
+      expect([shop.received(), await shop.needs()]).toEqual([[], [expect.stringMatching(/^answer.*50/)]])
+    })
+
+    test('a handoff to an agent that cannot take the turn ends with a person', async () => {
+      const shop = await openTeam()
+      shop.model.write = () => '{"reply": "Over to sales.", "handoff_to": "Sales"}'
+      await shop.ask('Hello?')
+      for (const seconds of [1, 2]) await shop.after(seconds)
+      expect([shop.received(), await shop.needs()]).toEqual([[], [expect.stringMatching(/^answer.*may not/)]])
+    })
+
+    test.each([
+      ['with no reply calls a person', null, ['answer']],
+      ['after a reply is dropped', 'Over to repairs.', []],
+    ])('a handoff that comes too late %s', async (_name, reply, needs) => {
+      const shop = await openTeam()
+      const passTurn = async () => {
+        const [{ plan }] = await shop.dialog.history()
+        await shop.dialog.send('agent.done', { plan_id: plan.plan_id })
+      }
+      whileWriting(shop, passTurn, { reply, handoff_to: 'Repairs' })
+      await shop.ask('My screen is broken')
+      expect((await shop.dialog.view()).needs.map(({ kind }) => kind)).toEqual(needs)
+    })
+
+    test('a second quick message is answered, though the first has passed the turn on', async () => {
+      const shop = await openTeam()
+      const handoff = '{"reply": "Over to repairs.", "handoff_to": "Repairs"}'
+      shop.model.next(handoff, handoff, { reply: 'Repairs here.' })
+      await shop.hear('My screen')
+      await shop.ask('is broken')
+      expect([shop.received().at(-1), await shop.agent(), await shop.needs()]).toEqual(['Repairs here.', 'Repairs', []])
+    })
+
     test.each([
       ['operator.approve', 'Repairs'],
       ['operator.reject', 'Desk'],

@@ -30,7 +30,7 @@ async function wordDraft(turn: Turn): Promise<Attempted> {
 
 async function finish(turn: Turn, sends: Map<string, Send>): Promise<Attempted> {
   await reportSends(turn.channel, turn.delivery, sends)
-  await makeMove(turn)
+  await makeMove(turn, { hasSpoken: true })
   await turn.links.health.record(turn.channel.saved, 'event')
   return { status: 'sent', isMuted: false }
 }

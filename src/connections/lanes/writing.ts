@@ -65,11 +65,12 @@ async function requestOf({ links: { host }, tenant, channel, delivery }: Turn): 
     channel.dialogs.transcript(key.dialogId, TRANSCRIPT_ITEMS),
     host.cache.teamOf(key.tenantId, state),
   ])
-  const agentsTurn = state.memory.team?.turn
+  const isTurnOver = stored.seq < (state.memory.team?.sinceSeq ?? 0)
+  const agentsTurn = isTurnOver ? null : state.memory.team?.turn
   const takesPayments =
     host.hasExecutor || tenant.connections.some(({ role }) => role === 'payments' || role === 'executor')
   const handoffs = team && agentsTurn ? team.allowedHandoffs(agentsTurn) : []
-  return dialog && { seq: stored.seq, plan, dialog, transcript, takesPayments, handoffs }
+  return dialog && { seq: stored.seq, plan, dialog, transcript, takesPayments, handoffs, isTurnOver }
 }
 
 /** An operator's reply, or the next plan, waits in the same lane, so words that nobody wants are not waited for. */
@@ -116,12 +117,17 @@ async function askModel(turn: Turn): Promise<Written | null> {
 }
 
 /** Makes the move that came with this plan's words, or with the draft that it approves. */
-export async function makeMove({ channel: { notes, dialogs }, delivery }: Turn): Promise<void> {
+export async function makeMove(turn: Turn, { hasSpoken }: { hasSpoken: boolean }): Promise<void> {
+  const { notes, dialogs } = turn.channel
+  const { delivery } = turn
   const { key, stored } = delivery
   const { plan_id: planId, reason_code: code, agent } = stored.plan
   const move = agent && (await notes.read<Move | null>(moveKey(delivery)))
   if (!move || (move.planId !== planId && !APPROVALS.includes(code))) return
-  await dialogs.post(key.dialogId, { ...move.event, plan_id: planId }, { key: `move:${move.planId}` })
+  const posted = await dialogs.post(key.dialogId, { ...move.event, plan_id: planId }, { key: `move:${move.planId}` })
+  // The client has had no reply, or was promised another agent. If the turn has passed meanwhile, they have one.
+  if (posted.status === 'refused' && !(hasSpoken && posted.code === 'stale_plan'))
+    await callPerson(turn, `the agent's handoff was refused (${posted.detail})`)
   await notes.remove(moveKey(delivery))
 }
 
@@ -143,6 +149,6 @@ export async function writeReply(turn: Turn): Promise<{ text?: string; payment?:
   }
   if (written?.handover) await callPerson(turn, written.handover)
   else if (written?.reply) return { text: written.reply, payment: written.payment }
-  else if (written && (await isStillWanted(turn))) await makeMove(turn)
+  else if (written && (await isStillWanted(turn))) await makeMove(turn, { hasSpoken: false })
   return null
 }

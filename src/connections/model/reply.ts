@@ -75,7 +75,7 @@ export function readReply(content: Content, request: WriteRequest): Written {
   }
   const reply = wordsOf(answer.reply)
   const payment = paymentOf(answer.payment)
-  const handoffTo = handoffOf(answer.handoff_to, request)
+  const handoffTo = request.isTurnOver ? null : handoffOf(answer.handoff_to, request)
   if (reply === null && (handoffTo === null || payment !== null))
     throw new ProviderError("The model's answer had no reply in it")
   // Both would pass the turn, and the second would be refused as stale.
