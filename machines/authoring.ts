@@ -23,6 +23,8 @@ export type AuthoringEvent =
   | { type: 'document.put'; checked: CheckedDocument }
   /** `carriedOver` is what the next version starts from if this one is sent back. */
   | { type: 'review'; version: number; message: string; carriedOver: CheckedDocument }
+  /** The owner changed their mind while a model was writing. */
+  | { type: 'draft.restarted'; checked: CheckedDocument }
 
 export type Refusal = 'out_of_order' | 'stale_version' | 'not_allowed' | 'invalid'
 
@@ -43,6 +45,10 @@ export const INITIAL_CONTEXT: AuthoringContext = {
   warnings: [],
 }
 
+export function isApproval(message: string): boolean {
+  return message.trim().toLowerCase() === 'approve'
+}
+
 const authoring = setup({
   types: {
     context: {} as AuthoringContext,
@@ -56,7 +62,7 @@ const authoring = setup({
     isSection: ({ event }, { section }: { section: string }) =>
       event.type === 'section.submitted' && event.section === section,
     isOtherVersion: ({ context, event }) => event.type === 'review' && event.version !== context.version,
-    saysApprove: ({ event }) => event.type === 'review' && event.message.trim().toLowerCase() === 'approve',
+    saysApprove: ({ event }) => event.type === 'review' && isApproval(event.message),
   },
   actions: {
     startVersion: assign(({ context }) => ({
@@ -70,7 +76,7 @@ const authoring = setup({
       return { requirements: event.requirements }
     }),
     keepDocument: assign(({ event }) => {
-      assertEvent(event, ['section.submitted', 'document.put'])
+      assertEvent(event, ['section.submitted', 'document.put', 'draft.restarted'])
       return { ...event.checked }
     }),
     keepFeedback: assign(({ event }) => {
@@ -127,6 +133,7 @@ export const authoringMachine = authoring.createMachine({
           description: 'The agents and the blueprint come in either order.',
           type: 'parallel',
           onDone: '#authoring.awaiting_approval',
+          on: { 'draft.restarted': { target: 'strategy', actions: 'keepDocument' } },
           states: {
             implementation: {
               description: 'The agents of each module.',

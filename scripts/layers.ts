@@ -12,6 +12,7 @@ const LAYERS = [
   'src/client/',
   'src/service/',
   'src/http/',
+  'src/authoring/',
   'src/connections/',
   'src/delivery/',
   'src/engine/',
@@ -31,7 +32,7 @@ const LAYERS = [
 const OUTSIDERS = ['src/console/', 'src/client/']
 const PUBLIC = ['src/client/', 'src/contract/', 'machines/']
 /** Outsiders may take their types, but not run them. */
-const CHARTS = /^machines\/(?:dialog\/|authoring\.|durable\.)/
+const CHARTS = /^machines\/(?:dialog\/|authoring\.|model-author\.|durable\.)/
 
 const PURE = ['src/dialogs/', 'src/governance/', 'src/planning/', 'src/action-plans/', 'src/contract/', 'machines/']
 /** Add a package only if it does no I/O. */

@@ -47,9 +47,25 @@ export const authoringEventSchema = z.preprocess(
   ),
 )
 
-export type AuthoringInput = z.output<typeof authoringEventSchema> | { type: 'document.put'; document: unknown }
+export type AuthoringInput =
+  | z.output<typeof authoringEventSchema>
+  | { type: 'document.put'; document: unknown }
+  /** `warnings` go beside the check's own. */
+  | { type: 'section.submitted'; output: unknown; warnings: FieldError[] }
+  | { type: 'draft.restarted' }
 
-const UNSTARTED: AuthoringState = { format: AUTHORING_FORMAT, value: 'interview', context: INITIAL_CONTEXT, timers: {} }
+export interface Stepped<State = AuthoringState> {
+  state: State
+  /** The version that this input approved. */
+  approved: { version: number; actionPlan: ActionPlan } | null
+}
+
+export const UNSTARTED: AuthoringState = {
+  format: AUTHORING_FORMAT,
+  value: 'interview',
+  context: INITIAL_CONTEXT,
+  timers: {},
+}
 
 /** Only documents that passed `checkActionPlan` enter the chart. */
 function planOf(state: AuthoringState): ActionPlan {
@@ -92,6 +108,7 @@ function carriedOver({ PatternSelection }: ActionPlan): CheckedDocument {
 function toEvent(state: AuthoringState, input: AuthoringInput): { event: AuthoringEvent; invalid?: Problem } {
   if (input.type === 'interview.done') return { event: input }
   if (input.type === 'review') return { event: { ...input, carriedOver: carriedOver(planOf(state)) } }
+  if (input.type === 'draft.restarted') return { event: { ...input, checked: carriedOver(planOf(state)) } }
   if (input.type === 'document.put') {
     const checked = checkToRun(input.document, reasonsNotRunnable)
     if (checked instanceof Problem) throw checked
@@ -100,16 +117,18 @@ function toEvent(state: AuthoringState, input: AuthoringInput): { event: Authori
   const { section, members } = readOutput(input.output)
   const checked = checkToRun({ ...planOf(state), ...members }, gapsIn)
   if (checked instanceof Problem) return { event: { type: input.type, section, checked: null }, invalid: checked }
-  return { event: { type: input.type, section, checked } }
+  const warnings = [...('warnings' in input ? input.warnings : []), ...checked.warnings]
+  return { event: { type: input.type, section, checked: { ...checked, warnings } } }
 }
 
-function openSteps({ value, context }: AuthoringState): AuthoringStep[] {
+export function openSteps({ value, context }: AuthoringState): AuthoringStep[] {
   return Object.values(authoringMachine.resolveState({ value, context }).getMeta()).flatMap((step) => step ?? [])
 }
 
 function conflict(reason: Refusal, state: AuthoringState): Problem {
   const { version } = state.context
   if (reason === 'stale_version') return new Problem(409, reason, `The latest version is ${version}.`, { version })
+  if (version === 0) return new Problem(409, reason, 'There is no version until the interview ends.')
   const open = openSteps(state).map((step) => step.schema)
   const detail =
     open.length > 0
@@ -118,11 +137,8 @@ function conflict(reason: Refusal, state: AuthoringState): Problem {
   return new Problem(409, reason, detail)
 }
 
-/** Applies one input, or throws the `Problem` that refuses it. `approved` is the version that this input approved. */
-export function stepAuthoring(
-  stored: AuthoringState | null,
-  input: AuthoringInput,
-): { state: AuthoringState; approved: { version: number; actionPlan: ActionPlan } | null } {
+/** Applies one input, or throws the `Problem` that refuses it. */
+export function stepAuthoring(stored: AuthoringState | null, input: AuthoringInput): Stepped {
   if (!stored && input.type !== 'interview.done' && input.type !== 'document.put') throw notFound('action plan')
   const before = stored ?? UNSTARTED
   const { event, invalid } = toEvent(before, input)
@@ -134,17 +150,25 @@ export function stepAuthoring(
   return { state, approved: output ? { version: output.version, actionPlan: planOf(state) } : null }
 }
 
+export function statusOf({ value }: AuthoringState): AuthoringView['status'] {
+  return value === 'approved' || value === 'awaiting_approval' ? value : 'drafting'
+}
+
+export function diagramOf(plan: ActionPlan): string | null {
+  return plan.WorkflowStrategy ? drawDiagram(plan) : null
+}
+
 export function authoringView(state: AuthoringState): Omit<AuthoringView<ActionPlan>, 'authoring' | 'versions'> {
   const { version, approvedVersion, feedback, warnings } = state.context
   const plan = planOf(state)
   return {
-    status: state.value === 'approved' || state.value === 'awaiting_approval' ? state.value : 'drafting',
+    status: statusOf(state),
     version,
     approved_version: approvedVersion,
     next: openSteps(state).map((step) => ({ ...step, feedback })),
     action_plan: plan,
     warnings,
-    mermaid: plan.WorkflowStrategy ? drawDiagram(plan) : null,
+    mermaid: diagramOf(plan),
   }
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { AuthoringStep } from '../../machines/authoring.js'
+import type { InterviewTurn } from '../../machines/model-author-context.js'
 import { id, optional, prose } from './lenient.js'
 import type { FieldError } from './problem.js'
 
@@ -14,10 +15,7 @@ export const authorMessageSchema = z.object({
   message_id: optional(id).meta({ description: 'A message whose id was seen before changes nothing.' }),
 })
 
-export interface InterviewTurn {
-  from: 'owner' | 'model'
-  text: string
-}
+export type { InterviewTurn }
 
 /** The model's work on a plan. While `writing`, the view's `next` has the steps that are open. */
 export interface ModelAuthoring {
@@ -55,6 +53,6 @@ export interface AuthoringView<Document = Record<string, unknown>> extends Drawn
   next: (AuthoringStep & { feedback: string | null })[]
   /** Null unless the tenant's model is the author of the latest version. */
   authoring: ModelAuthoring | null
-  /** Oldest first, with the latest. Each can be read at `…/versions/{n}`. */
+  /** Oldest first: the last 100 and the approved one. Each can be read at `…/versions/{n}`. */
   versions: VersionSummary[]
 }

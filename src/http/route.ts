@@ -42,7 +42,7 @@ export interface Route<Query = unknown> {
   body?: z.ZodType
   /** The schema of a JSON answer, or the media type of another. */
   answer?: z.ZodType | string
-  status?: 201 | 204
+  status?: 201 | 202 | 204
   requestHeaders?: Record<string, string>
   /** Exempt from the deadline within which every other route answers. */
   isSlow?: boolean

@@ -20,4 +20,5 @@ export interface HttpRuntime {
   now(): number
   retainedSinceMs(): number
   wakeDelivery(): void
+  wakeAuthoring(): void
 }

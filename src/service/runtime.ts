@@ -1,5 +1,6 @@
 // Puts the parts together around an open store.
 import { setMaxListeners } from 'node:events'
+import { AuthoringWorker } from '../authoring/worker.js'
 import { Connections } from '../connections/connections.js'
 import type { ConnectionOptions } from '../connections/host.js'
 import { destinations } from '../connections/lanes/destinations.js'
@@ -21,6 +22,7 @@ import type { DialogWrite } from '../store/dialogs/dialog-write.js'
 import { releaseLeases } from '../store/outbox/release-leases.js'
 import { indexQueued } from '../store/search/index-queued.js'
 import type { Store } from '../store/store.js'
+import { releaseAuthoringLeases } from '../store/tenants/authoring-leases.js'
 import { vacuum } from '../store/upkeep/vacuum.js'
 import type { Log } from '../telemetry/log.js'
 import { Metrics } from '../telemetry/metrics.js'
@@ -50,9 +52,11 @@ export class Runtime implements HttpRuntime {
   readonly dispatcher: Dispatcher
   readonly connections: Connections
   readonly tasks: Tasks
+  readonly authoring: AuthoringWorker
   readonly #retentionMs: number
   readonly #deliveryLoop: Loop
   readonly #taskLoop: Loop
+  readonly #authoringLoop: Loop
   readonly #loops: Loop[]
   readonly #stopping = new AbortController()
 
@@ -78,6 +82,7 @@ export class Runtime implements HttpRuntime {
     const links = new Links({ ...connections, store, cache, runner, changes, log, hasExecutor, now, wakeTasks })
     this.connections = new Connections(links, this.stopping)
     this.tasks = new Tasks(links)
+    this.authoring = new AuthoringWorker(links, () => this.wakeAuthoring())
     const destinationOf = destinations(links, executorOf)
     this.dispatcher = new Dispatcher({
       db,
@@ -98,6 +103,7 @@ export class Runtime implements HttpRuntime {
     // The rest lets plans gather, so that a round's three statements serve many.
     this.#deliveryLoop = every('delivery', 200, () => this.dispatcher.round(), 4)
     this.#taskLoop = every("connections' tasks", 250, () => this.tasks.round())
+    this.#authoringLoop = every('authoring', 1000, () => this.authoring.round())
     this.#loops = [
       every('timers', 100, () => this.fireTimers()),
       every('publishing changes', 100, () => this.changes.publish()),
@@ -107,6 +113,7 @@ export class Runtime implements HttpRuntime {
       every('retention', Math.min(Math.max(this.#retentionMs / 10, 1000), 3_600_000), () => this.prune()),
       this.#deliveryLoop,
       this.#taskLoop,
+      this.#authoringLoop,
       ...(store.kind === 'embedded' ? [every('vacuum', 30_000, () => vacuum(db))] : []),
     ]
   }
@@ -137,10 +144,15 @@ export class Runtime implements HttpRuntime {
     this.#deliveryLoop.wake()
   }
 
-  /** Starts the background work: timers, delivery, connections, change notices and upkeep. */
+  wakeAuthoring(): void {
+    this.#authoringLoop.wake()
+  }
+
+  /** Starts the background work: timers, delivery, connections, authoring, change notices and upkeep. */
   async start(): Promise<void> {
     if (this.store.kind === 'embedded')
-      for (const release of [releaseLeases, releaseTaskLeases]) await release(this.store.db, this.now())
+      for (const release of [releaseLeases, releaseTaskLeases, releaseAuthoringLeases])
+        await release(this.store.db, this.now())
     await this.changes.listen()
     for (const loop of this.#loops) loop.start()
   }
@@ -154,7 +166,7 @@ export class Runtime implements HttpRuntime {
   async stop(): Promise<void> {
     this.beginStop()
     await Promise.all(this.#loops.map((loop) => loop.stop()))
-    await Promise.all([this.dispatcher.stop(), this.tasks.stop()])
+    await Promise.all([this.dispatcher.stop(), this.tasks.stop(), this.authoring.stop()])
     await this.runner.idle()
     await this.changes.publish().catch(() => {})
   }

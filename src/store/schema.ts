@@ -240,8 +240,34 @@ export const escalations = planner.table(
 /** The authoring chart of each action plan. */
 export const actionPlans = planner.table(
   'action_plans',
-  { ...tenantKey, name: id('name').notNull(), revision: integer('revision').notNull(), state: text('state').notNull() },
-  (t) => [primaryKey({ name: 'action_plans_pk', columns: [t.tenantId, t.name] })],
+  {
+    ...tenantKey,
+    name: id('name').notNull(),
+    revision: integer('revision').notNull(),
+    state: text('state').notNull(),
+    /** A model's next step or, while leased, the end of the lease. */
+    dueAt: timestamp('due_at', TIME),
+    lease: uuid('lease'),
+  },
+  (t) => [
+    primaryKey({ name: 'action_plans_pk', columns: [t.tenantId, t.name] }),
+    index('action_plans_due').on(t.dueAt).where(sql`due_at is not null`),
+  ],
+)
+
+/** Each version as it stood when the next one began. They are kept to be read: nothing runs from here. */
+export const earlierVersions = planner.table(
+  'action_plan_history',
+  {
+    ...tenantKey,
+    name: id('name').notNull(),
+    version: integer('version').notNull(),
+    /** Its status and the feedback on it. */
+    outcome: text('outcome').notNull(),
+    /** Its document and warnings. */
+    content: text('content').notNull(),
+  },
+  (t) => [primaryKey({ name: 'action_plan_history_pk', columns: [t.tenantId, t.name, t.version] })],
 )
 
 /** Approved versions, which never change. */

@@ -70,6 +70,8 @@ test('each role is refused exactly the routes that are not its own', async () =>
     'GET …/action-plans/:name',
     'PUT …/action-plans/:name',
     'POST …/action-plans/:name/events',
+    'POST …/action-plans/:name/author',
+    'GET …/action-plans/:name/versions/:version',
     'GET …/action-plans/:name/chart',
     'POST /v1/keys',
     'GET /v1/keys',

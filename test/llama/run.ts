@@ -8,6 +8,7 @@ import { replySchema } from '../../src/connections/model/reply.js'
 import { turnsOf } from '../../src/connections/model/turns.js'
 import { AGENT, item, linkTo, requestFor, write } from '../connections/model-support.js'
 import { MemoryDialog } from '../support/memory-dialog.js'
+import { authoringRequests } from './authoring.js'
 import { TURN_START_TOKEN } from './gguf.js'
 import { BINARY, startLlama } from './server.js'
 
@@ -29,6 +30,16 @@ async function fails(attempt, pattern, isFinal) {
   assert.match(String(error.message), pattern)
   assert.equal(error.fault.isFinal ?? false, isFinal)
   return error.message
+}
+
+async function answersFit(requests) {
+  const sizes = []
+  for (const request of [...requests, ...requests, ...requests]) {
+    const { object } = (await complete(linkTo({ ...config, timeout_seconds: 600 }), request)).content
+    assert.ok(new Ajv().validate(request.schema, object), JSON.stringify(object))
+    sizes.push(JSON.stringify(object).length)
+  }
+  return `answers of ${sizes.join(', ')} characters`
 }
 
 /** Each gives what it saw. */
@@ -67,9 +78,16 @@ const CASES = {
     return '3 turns as written, 2 as sent'
   },
 
+  ...Object.fromEntries(
+    Object.entries(authoringRequests()).map(([name, requests]) => [
+      `authoring: ${name} is accepted, and its answers fit`,
+      () => answersFit(requests),
+    ]),
+  ),
+
   'a cut answer': () => fails(ask({ maxTokens: 5 }), /cut off/, false),
   'a prompt that overflows': () =>
-    fails(write(config, {}, new MemoryDialog({ bot: { knowledge: 'Prices. '.repeat(2000) } })), /do not fit/, true),
+    fails(write(config, {}, new MemoryDialog({ bot: { knowledge: 'Prices. '.repeat(4000) } })), /do not fit/, true),
   'an invalid schema': () => fails(ask({ schema: objectSchema({ a: { type: 'nonsense' } }) }), /HTTP 400/, true),
   'a wrong key': () => fails(model.test(linkTo({ ...config, key: 'wrong' })), /refused the key/, true),
   'no key': () => fails(model.test(linkTo({ ...config, key: null })), /needs a key/, true),

@@ -35,7 +35,7 @@ export async function startLlama() {
   const flags = [
     ...['--host', '127.0.0.1', '--port', port, '--offline', '--no-webui', '--api-key', KEY],
     ...['--model', join(folder, 'tiny.gguf'), '--jinja', '--chat-template-file', join(folder, 'template.jinja')],
-    ...['--ctx-size', 8192, '--parallel', 1, '--threads', 1, '--seed', 1],
+    ...['--ctx-size', 16_384, '--parallel', 1, '--threads', 1, '--seed', 1],
   ]
   // Its LLAMA_* variables could name a model to download, or turn on tools.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('LLAMA_')))

@@ -119,9 +119,13 @@ export async function openTestService(database = QUICKEST, overrides = {}, clock
       while (await runtime.fireTimers());
     },
     deliver: () => runtime.dispatcher.drain(),
-    /** Delivers, sets connections up and lets them look at changed dialogs, until nothing is due. */
+    /** Delivers, sets connections up, lets them look at changed dialogs and models write plans, until nothing is due. */
     async settle() {
-      while ((await runtime.dispatcher.drain()) | (await runtime.tasks.runOnce('set_up', 'watch')));
+      while (
+        (await runtime.dispatcher.drain()) |
+        (await runtime.tasks.runOnce('set_up', 'watch')) |
+        (await runtime.authoring.runOnce())
+      );
     },
     /** One poll of each connection that polls. */
     async poll() {

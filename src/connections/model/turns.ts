@@ -15,6 +15,10 @@ interface Turn {
   text: string
 }
 
+export function withoutTemplateTokens(text: string): string {
+  return text.replace(TEMPLATE_TOKEN, '$& ')
+}
+
 function attachmentInWords({ type, file_name: name, caption, transcription }: Media, text: string | null): string {
   const parts = [
     `Attachment: ${type ?? 'file'}`,
@@ -73,7 +77,7 @@ export function turnsOf(request: WriteRequest): ChatMessage[] {
   )
   const turns = shown.map((item) => turnOf(item, held.includes(item.seq)))
   return alternating([...stillOpen, ...turns]).map(({ role, text }) => {
-    const words = text.replace(TEMPLATE_TOKEN, '$& ')
+    const words = withoutTemplateTokens(text)
     // A model follows the form of its earlier answers.
     return { role, content: role === 'user' ? words : JSON.stringify({ reply: words }) }
   })

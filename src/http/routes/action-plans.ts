@@ -1,40 +1,47 @@
 import { z } from 'zod'
-import {
-  type AuthoringInput,
-  type AuthoringState,
-  authoringChart,
-  authoringEventSchema,
-  authoringView,
-  readAuthoringState,
-  stepAuthoring,
-} from '../../action-plans/authoring.js'
+import { authoringChart, authoringEventSchema, statusOf } from '../../action-plans/authoring.js'
 import { checkActionPlan } from '../../action-plans/check.js'
 import { readActionPlanText } from '../../action-plans/read-document.js'
+import { NO_MODEL } from '../../authoring/ask.js'
+import { applyToPlan } from '../../authoring/commit.js'
+import { type PlanState, readPlanState } from '../../authoring/state.js'
+import type { PlanInput } from '../../authoring/step.js'
+import { planView, versionView } from '../../authoring/views.js'
 import { pageSchema } from '../../contract/answers.js'
-import { stringifyJson } from '../../contract/json.js'
-import { id } from '../../contract/lenient.js'
-import { notFound, overloaded, validate } from '../../contract/problem.js'
-import { type ActionPlanKey, commitAuthoring, listAuthoring, readAuthoring } from '../../store/tenants/action-plans.js'
+import { authorMessageSchema, LATEST_STATUSES, MODEL_STATUSES, VERSION_STATUSES } from '../../contract/authoring.js'
+import { id, number } from '../../contract/lenient.js'
+import { notFound, Problem, validate } from '../../contract/problem.js'
+import { type ActionPlanKey, listAuthoring, readAuthoring } from '../../store/tenants/action-plans.js'
+import { connectionFor } from '../../tenants/wiring.js'
 import { mapItems, page, paging } from '../paging.js'
 import { ADMINS, ANY_KEY, type Call, json, type Route, route, TENANT } from '../route.js'
 
 const PLAN = `${TENANT}/action-plans/:name`
-const MAX_WRITE_ATTEMPTS = 20
 
 const document = z
   .record(z.string(), z.unknown())
   .meta({ description: 'JSON or YAML. Each section has its schema under /v1/schemas.' })
 const findings = z.array(z.object({ path: z.string(), message: z.string() }))
 const summary = z.object({
-  status: z.enum(['drafting', 'awaiting_approval', 'approved']),
+  status: z.enum(LATEST_STATUSES),
   version: z.int(),
   approved_version: z.int().nullable(),
 })
+const drawn = { action_plan: document.nullable(), warnings: findings, mermaid: z.string().nullable() }
+const versionSummary = z.object({ version: z.int(), status: z.enum(VERSION_STATUSES), feedback: z.string().nullable() })
+const versionParam = z.object({ version: number({ integer: true, min: 0 }) })
 const view = summary.extend({
   next: z.array(z.object({ agent: z.string(), schema: z.string().nullable(), feedback: z.string().nullable() })),
-  action_plan: document.nullable(),
-  warnings: findings,
-  mermaid: z.string().nullable(),
+  ...drawn,
+  authoring: z
+    .object({
+      status: z.enum(MODEL_STATUSES),
+      question: z.string().nullable(),
+      error: z.string().nullable(),
+      interview: z.array(z.object({ from: z.enum(['owner', 'model']), text: z.string() })),
+    })
+    .nullable(),
+  versions: z.array(versionSummary),
 })
 
 function keyOf({ ownerId, param }: Call): ActionPlanKey {
@@ -50,23 +57,17 @@ function documentOf(call: Call): unknown {
   }
 }
 
-async function readExisting(call: Call): Promise<AuthoringState> {
+async function readExisting(call: Call): Promise<PlanState> {
   const row = await readAuthoring(call.runtime.store.db, keyOf(call))
   if (!row) throw notFound('action plan')
-  return readAuthoringState(row.state)
+  return readPlanState(row.state)
 }
 
-/** Like a dialog's: read, step, and write unless someone else has written meanwhile. */
-async function apply(call: Call, input: AuthoringInput): Promise<Response> {
-  const { db } = call.runtime.store
-  for (let attempt = 0; attempt < MAX_WRITE_ATTEMPTS; attempt++) {
-    const row = await readAuthoring(db, keyOf(call))
-    const { state, approved } = stepAuthoring(row ? readAuthoringState(row.state) : null, input)
-    const version = approved && { version: approved.version, document: stringifyJson(approved.actionPlan) }
-    if (await commitAuthoring(db, keyOf(call), row?.revision ?? 0, stringifyJson(state), version))
-      return json(authoringView(state))
-  }
-  throw overloaded()
+async function apply(call: Call, input: PlanInput, status?: number): Promise<Response> {
+  const { runtime } = call
+  const state = await applyToPlan(runtime.store.db, keyOf(call), input, runtime.now())
+  runtime.wakeAuthoring()
+  return json(await planView(runtime.store.db, keyOf(call), state), status)
 }
 
 export const actionPlanRoutes: Route[] = [
@@ -79,9 +80,7 @@ export const actionPlanRoutes: Route[] = [
     answer: z.object({
       valid: z.boolean(),
       errors: findings,
-      warnings: findings,
-      action_plan: document.nullable(),
-      mermaid: z.string().nullable(),
+      ...drawn,
     }),
     handle: (call) => json(checkActionPlan(documentOf(call))),
   }),
@@ -96,7 +95,11 @@ export const actionPlanRoutes: Route[] = [
       const rows = await listAuthoring(runtime.store.db, ownerId, cursor, limit + 1)
       const listed = page(rows, limit, (row) => row.name)
       return json(
-        mapItems(listed, ({ name, state }) => ({ name, ...summary.parse(authoringView(readAuthoringState(state))) })),
+        mapItems(listed, ({ name, state: stored }) => {
+          const state = readPlanState(stored)
+          const { version, approvedVersion } = state.context
+          return { name, status: statusOf(state), version, approved_version: approvedVersion }
+        }),
       )
     },
   }),
@@ -106,7 +109,7 @@ export const actionPlanRoutes: Route[] = [
     access: ADMINS,
     summary: "Read an action plan's latest version",
     answer: view,
-    handle: async (call) => json(authoringView(await readExisting(call))),
+    handle: async (call) => json(await planView(call.runtime.store.db, keyOf(call), await readExisting(call))),
   }),
   route({
     method: 'PUT',
@@ -125,6 +128,34 @@ export const actionPlanRoutes: Route[] = [
     body: authoringEventSchema,
     answer: view,
     handle: (call) => apply(call, validate(authoringEventSchema, call.body().value)),
+  }),
+  route({
+    method: 'POST',
+    path: `${PLAN}/author`,
+    access: ADMINS,
+    summary: "Tell the tenant's model what the plan should be, or answer its question",
+    body: authorMessageSchema,
+    answer: view,
+    status: 202,
+    async handle(call) {
+      const { message, message_id } = validate(authorMessageSchema, call.body().value)
+      if (!connectionFor(await call.runtime.cache.current(call.ownerId), 'model'))
+        throw new Problem(409, 'no_model', NO_MODEL)
+      return apply(call, { type: 'message', text: message.trim(), id: message_id ?? null }, 202)
+    },
+  }),
+  route({
+    method: 'GET',
+    path: `${PLAN}/versions/:version`,
+    access: ADMINS,
+    summary: 'Read any version of an action plan',
+    answer: versionSummary.extend(drawn),
+    async handle(call) {
+      const { version } = validate(versionParam, { version: call.param('version') })
+      const found = await versionView(call.runtime.store.db, keyOf(call), await readExisting(call), version)
+      if (!found) throw notFound('version')
+      return json(found)
+    },
   }),
   route({
     method: 'GET',
