@@ -9,6 +9,16 @@ export interface AgentTool {
   interaction_mode: string
 }
 
+/** One of an agent's own `handoff_rules`. The agent judges the condition: the service does not. */
+export interface HandoffRule {
+  /** `handoff` is `agent.handoff`, `finish` is an `agent.done` that ends the plan, and `wait` keeps the turn. */
+  action: 'handoff' | 'wait' | 'finish'
+  /** Null unless the action is `handoff`. */
+  to: string | null
+  /** Null means once the agent's work is done. */
+  condition: string | null
+}
+
 /** The agent in turn, as plans and dialog views show it. */
 export interface Agent {
   agent_name: string
@@ -19,6 +29,8 @@ export interface Agent {
   human_interaction: HumanInteraction
   generation_mode: string | null
   agent_tools: AgentTool[]
+  /** Only in a plan that has `handoff_rules`. */
+  handoff_rules?: HandoffRule[]
 }
 
 /** Whose turn it is: a position in the compiled chart. It is stored with the dialog. */
@@ -39,7 +51,7 @@ export interface Team {
   allowedHandoffs(turn: Turn): string[]
   /** `operator` escalates the dialog. */
   handOff(turn: Turn, to: string): Turn | 'operator' | 'refused'
-  /** The first turn of the next module, or null after the last. */
+  /** The first turn of the next module, or null after the last and for an agent whose rule ends the plan. */
   finishModule(turn: Turn): Turn | null
   /** The turn once a reply has gone out: the same object unless the agent is `single`, and null after the last. */
   afterReply(turn: Turn): Turn | null

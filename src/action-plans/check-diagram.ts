@@ -43,7 +43,8 @@ export function checkSuppliedDiagram(draft: Draft, { errors, warnings }: Finding
   if (diagram === undefined) return
   const { participants, notes } = outline(diagram)
   if (!participants[0]?.includes('User')) errors.push({ path: PATH, message: 'the first participant must be User' })
-  if (!participants.at(-1)?.includes('ToolExecutor')) {
+  if (!participants.flat().includes('ToolExecutor')) warnings.push({ path: PATH, message: 'has no ToolExecutor' })
+  else if (!participants.at(-1)?.includes('ToolExecutor')) {
     errors.push({ path: PATH, message: 'the last participant must be ToolExecutor' })
   }
 

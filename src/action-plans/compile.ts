@@ -1,9 +1,10 @@
 // Compiles an action plan to a statechart: a state per module, and within it a state per agent.
 import { createMachine, type StateValue, transition } from 'xstate'
-import type { Agent, Team, Turn } from '../../machines/team.js'
+import type { Agent, HandoffRule, Team, Turn } from '../../machines/team.js'
 import { describeErrors } from '../contract/problem.js'
-import { type Module, modulesOf, reasonsNotRunnable } from './modules.js'
-import { handoffTargets, PATTERNS } from './patterns.js'
+import { type Module, reasonsNotRunnable } from './modules.js'
+import { type Move, turnAfterDone, turnAfterOnlyReply, type Workflow, workflowOf } from './moves.js'
+import { PATTERNS } from './patterns.js'
 import { type ActionPlan, type AgentDefinition, REPLY_LIMITS } from './schemas.js'
 
 /** Plain JSON that `createMachine` takes. It has no guards or actions to implement. */
@@ -12,7 +13,7 @@ export interface ChartConfig {
   description: string
   type?: 'final'
   initial?: string
-  meta?: Record<string, string | number>
+  meta?: Record<string, string | number | HandoffRule[]>
   on?: Record<string, string>
   states?: Record<string, ChartConfig>
 }
@@ -43,35 +44,63 @@ function replyLimitOf(agent: AgentDefinition): number {
   return agent.max_consecutive_auto_reply ?? REPLY_LIMITS[agent.human_interaction].fallback
 }
 
-function moduleState({ name, pattern, agents }: Module, nextModule: string): ChartConfig {
-  const types = agents.map((agent) => agent.agent_type)
-  const keys = agents.map((agent, at) => stateKey('A', at, agent.agent_name))
-  const events = agents.map((agent) => handoffEvent(agent.agent_name))
-  const states: Record<string, ChartConfig> = {}
-  for (const [from, agent] of agents.entries()) {
-    const { agent_name, agent_type, human_interaction, objective } = agent
-    const key = keys[from] as string
-    const on: Record<string, string> = Object.fromEntries(
-      handoffTargets(pattern, types, from).map((to) => [events[to], keys[to]]),
-    )
-    if (human_interaction === 'single') on[REPLY_SENT] = keys[from + 1] ?? `#${CHART_ID}.${nextModule}`
-    const meta = { agent_name, agent_type, human_interaction, max_consecutive_auto_reply: replyLimitOf(agent) }
-    states[key] = { description: `${agent_name}: ${objective}`, meta, on }
-    // The last agent of this pattern has no other handoff, so an agent called `operator` cannot clash.
-    if (PATTERNS[pattern].endsAtOperator && from === agents.length - 1) {
-      on[handoffEvent(OPERATOR)] = OPERATOR
-      states[OPERATOR] = { description: 'The dialog is escalated to a person.', on: { 'operator.release': key } }
-    }
+function agentKey(modules: Module[], { module, agent }: Turn): string {
+  return stateKey('A', agent, modules[module]?.agents[agent]?.agent_name ?? '')
+}
+
+function handoffRule({ to, condition }: Move): HandoffRule {
+  if (to === 'client' || to === 'end') return { action: to === 'end' ? 'finish' : 'wait', to: null, condition }
+  return { action: 'handoff', to: to === OPERATOR ? to : to.name, condition }
+}
+
+function rulesAt({ moves }: Workflow, { module, agent }: Turn): HandoffRule[] {
+  return (moves[module]?.[agent] ?? []).map(handoffRule)
+}
+
+/** An agent's state, and beside it the state in which it waits for an operator, if it may call one. */
+function agentStates(workflow: Workflow, turn: Turn, agent: AgentDefinition): [string, ChartConfig][] {
+  const { modules, moves, isRuled } = workflow
+  const { agent_name, agent_type, human_interaction, objective } = agent
+  const key = agentKey(modules, turn)
+  function target(to: Turn | null): string {
+    if (to?.module === turn.module) return agentKey(modules, to)
+    const module = `#${CHART_ID}.${to ? moduleKey(modules, to.module) : FINISHED}`
+    return to?.agent ? `${module}.${agentKey(modules, to)}` : module
   }
-  const description = `${name} (${pattern}). ${PATTERNS[pattern].rule}`
-  return { description, initial: keys[0], on: { [DONE]: nextModule }, states }
+  const on: Record<string, string> = {}
+  const operatorKey = isRuled ? `${OPERATOR}_${key}` : OPERATOR
+  for (const { to } of moves[turn.module]?.[turn.agent] ?? []) {
+    if (typeof to === 'object') on[handoffEvent(to.name)] = target(to)
+    else if (to === OPERATOR) on[handoffEvent(OPERATOR)] = operatorKey
+    else if (to === 'end') on[DONE] = target(turnAfterDone(workflow, turn))
+  }
+  if (human_interaction === 'single') on[REPLY_SENT] = target(turnAfterOnlyReply(workflow, turn))
+  const rules = isRuled && { handoff_rules: rulesAt(workflow, turn) }
+  const meta = { agent_name, agent_type, human_interaction, max_consecutive_auto_reply: replyLimitOf(agent), ...rules }
+  const states: [string, ChartConfig][] = [[key, { description: `${agent_name}: ${objective}`, meta, on }]]
+  if (on[handoffEvent(OPERATOR)] === operatorKey) {
+    states.push([operatorKey, { description: 'The dialog is escalated to a person.', on: { 'operator.release': key } }])
+  }
+  return states
+}
+
+function moduleState(workflow: Workflow, module: number): ChartConfig {
+  const { modules, isRuled } = workflow
+  const { name, pattern, agents } = modules[module] as Module
+  return {
+    description: `${name} (${pattern}). ${isRuled ? "The plan's rules say who hands to whom." : PATTERNS[pattern].rule}`,
+    initial: agentKey(modules, { module, agent: 0 }),
+    on: { [DONE]: moduleKey(modules, module + 1) },
+    states: Object.fromEntries(agents.flatMap((each, agent) => agentStates(workflow, { module, agent }, each))),
+  }
 }
 
 export function compileChart(actionPlan: ActionPlan): ChartConfig {
   const reasons = reasonsNotRunnable(actionPlan)
   if (reasons.length > 0) throw new Error(`The action plan cannot be compiled: ${describeErrors(reasons)}`)
-  const modules = modulesOf(actionPlan)
-  const states = modules.map((module, at) => [moduleKey(modules, at), moduleState(module, moduleKey(modules, at + 1))])
+  const workflow = workflowOf(actionPlan)
+  const { modules } = workflow
+  const states = modules.map((_module, at) => [moduleKey(modules, at), moduleState(workflow, at)])
   return {
     id: CHART_ID,
     description: `${actionPlan.WorkflowStrategy?.workflow_name}: which agent is in turn.`,
@@ -90,7 +119,8 @@ interface Seat {
   allowed?: string[]
 }
 
-function seatsOf(modules: Module[]): Seat[][] {
+function seatsOf(workflow: Workflow): Seat[][] {
+  const { modules, isRuled } = workflow
   return modules.map(({ name, agents }, module) =>
     agents.map((agent, position) => ({
       turn: { module, agent: position },
@@ -105,6 +135,7 @@ function seatsOf(modules: Module[]): Seat[][] {
         human_interaction: agent.human_interaction,
         generation_mode: agent.generation_mode,
         agent_tools: agent.agent_tools,
+        ...(isRuled && { handoff_rules: rulesAt(workflow, { module, agent: position }) }),
       },
     })),
   )
@@ -112,7 +143,8 @@ function seatsOf(modules: Module[]): Seat[][] {
 
 export function createTeam(name: string, version: number, actionPlan: ActionPlan): Team {
   const machine = createMachine(compileChart(actionPlan))
-  const seats = seatsOf(modulesOf(actionPlan))
+  const workflow = workflowOf(actionPlan)
+  const seats = seatsOf(workflow)
   const turns = new Map(seats.flat().map(({ value, turn }) => [JSON.stringify(value), turn]))
 
   function seatAt(turn: Turn): Seat {
@@ -147,7 +179,7 @@ export function createTeam(name: string, version: number, actionPlan: ActionPlan
     handOff,
     allowedHandoffs(turn: Turn): string[] {
       const seat = seatAt(turn)
-      const candidates = new Set([...(seats[turn.module] ?? []).map(({ agent }) => agent.agent_name), OPERATOR])
+      const candidates = new Set(rulesAt(workflow, turn).flatMap(({ to }) => to ?? []))
       seat.allowed ??= [...candidates].filter((to) => handOff(turn, to) !== 'refused')
       return [...seat.allowed]
     },

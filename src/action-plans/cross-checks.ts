@@ -2,7 +2,7 @@
 import { type PatternFields, present } from './defaults.js'
 import { patternId } from './patterns.js'
 import type { Findings } from './read-sections.js'
-import { type Draft, REPLY_LIMITS } from './schemas.js'
+import { type Draft, REPLY_LIMITS, VARIABLE_TYPES } from './schemas.js'
 
 type DraftModuleAgents = NonNullable<NonNullable<Draft['ModuleAgents']>[number]>
 type DraftAgent = NonNullable<NonNullable<DraftModuleAgents['agents']>[number]>
@@ -127,9 +127,18 @@ function checkUiComponents(draft: Draft, { warnings }: Findings): void {
   }
 }
 
+function checkVariables(draft: Draft, { warnings }: Findings): void {
+  for (const [{ type }, at] of present(draft.TechnicalBlueprint?.global_context_variables)) {
+    if (!type || VARIABLE_TYPES.includes(type)) continue
+    const message = `${quote(type)} is not one of ${VARIABLE_TYPES.join(', ')}, and is kept`
+    warnings.push({ path: `TechnicalBlueprint.global_context_variables.${at}.type`, message })
+  }
+}
+
 export function crossCheck(draft: Draft, found: Findings): void {
   checkWorkflows(draft, found)
   checkModules(draft, found)
   checkAgents(draft, found)
+  checkVariables(draft, found)
   checkUiComponents(draft, found)
 }

@@ -1,6 +1,8 @@
 // Defaults that depend on another field. The fixed ones are in the schemas.
 import { isRecord } from '../contract/json.js'
+import { isBlank } from '../contract/lenient.js'
 import type { FieldError } from '../contract/problem.js'
+import { finder, listAt } from './names.js'
 import { DEFAULT_PATTERN, PATTERN_NAMES, type PatternName, patternId } from './patterns.js'
 import { type Draft, REPLY_LIMITS } from './schemas.js'
 
@@ -25,10 +27,29 @@ function statesAgentsNeeded(document: Record<string, unknown>, at: number): bool
   return isRecord(module) && Array.isArray(module.agents_needed)
 }
 
-/** Fills in `draft`, which was read from `document`. */
-export function fillDefaults(draft: Draft, document: Record<string, unknown>, warnings: FieldError[]): void {
-  for (const [workflow] of present(draft.PatternSelection?.workflows)) completePattern(workflow)
-  const inherited = draft.PatternSelection?.workflows?.[0]?.pattern_name ?? DEFAULT_PATTERN
+/** The agents that state no type, each by its path. One with a `generation_mode` can only be a generator. */
+export function fillAgentTypes(draft: Draft, document: Record<string, unknown>): string[] {
+  return present(draft.ModuleAgents).flatMap(([module, at]) =>
+    present(module.agents).flatMap(([agent, position]) => {
+      const written = listAt(listAt(document, 'ModuleAgents')[at], 'agents')[position]
+      if (!isRecord(written) || !isBlank(written.agent_type)) return []
+      if (agent.generation_mode) agent.agent_type = 'generator'
+      return `ModuleAgents.${at}.agents.${position}`
+    }),
+  )
+}
+
+/** Fills in `draft`, which was read from `document`. The workflows of a pack share one `selection`. */
+export function fillDefaults(
+  draft: Draft,
+  document: Record<string, unknown>,
+  selection: Draft['PatternSelection'],
+  warnings: FieldError[],
+): void {
+  const workflows = present(selection?.workflows).map(([workflow]) => workflow)
+  for (const workflow of workflows) completePattern(workflow)
+  const own = finder(workflows, ({ name }) => name ?? '')(draft.WorkflowStrategy?.workflow_name ?? '')
+  const inherited = (own ?? workflows[0])?.pattern_name ?? DEFAULT_PATTERN
 
   for (const [module, at] of present(draft.WorkflowStrategy?.modules)) {
     if (module.pattern_id === null && module.pattern_name === null) {

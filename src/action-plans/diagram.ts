@@ -1,9 +1,10 @@
 // Draws an action plan as a Mermaid sequence diagram.
 import type { HumanInteraction } from '../../machines/team.js'
-import { escapeText } from './mermaid-text.js'
-import { type Module, modulesOf } from './modules.js'
-import { handoffTargets, PATTERNS } from './patterns.js'
-import type { ActionPlan, AgentDefinition } from './schemas.js'
+import { escapeText, oneLine } from './mermaid-text.js'
+import { type Module, seatNames } from './modules.js'
+import { hasPresentSemantics, type Move, turnAfterDone, type Workflow, workflowOf } from './moves.js'
+import { PATTERNS } from './patterns.js'
+import { type ActionPlan, OTHERS_KEY } from './schemas.js'
 
 /** Mermaid's default `maxTextSize`. */
 export const MERMAID_MAX_CHARACTERS = 50_000
@@ -13,16 +14,21 @@ interface Detail {
   maxHandoffs: number
   tools: boolean
   nameCharacters: number
+  conditionCharacters: number
 }
 
-const FULL: Detail = { maxHandoffs: 100, tools: true, nameCharacters: Number.POSITIVE_INFINITY }
+const FULL: Detail = { maxHandoffs: 100, tools: true, nameCharacters: Infinity, conditionCharacters: Infinity }
+const ABRIDGED: Detail = { ...FULL, tools: false, maxHandoffs: 0 }
 /** Tried in order until the text fits. The last fits for any plan within the limits. */
 const REDUCED: Detail[] = [
   { ...FULL, tools: false },
-  { ...FULL, tools: false, maxHandoffs: 0 },
-  { maxHandoffs: 0, tools: false, nameCharacters: 40 },
-  { maxHandoffs: 0, tools: false, nameCharacters: 4 },
+  { ...FULL, tools: false, conditionCharacters: 40 },
+  ABRIDGED,
+  { ...ABRIDGED, nameCharacters: 40 },
+  { ...ABRIDGED, nameCharacters: 4 },
 ]
+/** Mermaid widens the whole diagram to fit its longest line. */
+const CONDITION_LINE = /\S.{0,47}(?= |$)|\S{1,48}/gu
 
 const PERSON_ACTS: Record<HumanInteraction, (id: string) => string[]> = {
   none: () => [],
@@ -32,61 +38,93 @@ const PERSON_ACTS: Record<HumanInteraction, (id: string) => string[]> = {
   single: (id) => [`${id}->>User: one reply`],
 }
 
-interface Participant {
-  id: string
-  /** Absent for an agent that only `agents_needed` names so far. */
-  agent: AgentDefinition | undefined
+interface Sheet {
+  detail: Detail
+  /** Ids are ours and names are only labels, so a name may be `end` or `User`. */
+  idOf(name: string): string
+}
+
+function shortened(text: string, maxCharacters: number): string {
+  const characters = [...text]
+  return characters.length <= maxCharacters ? text : `${characters.slice(0, maxCharacters).join('')}...`
 }
 
 function label(name: string, { nameCharacters }: Detail): string {
-  const characters = [...name]
-  if (characters.length <= nameCharacters) return escapeText(name)
-  return `${escapeText(characters.slice(0, nameCharacters).join(''))}...`
+  return escapeText(shortened(name, nameCharacters))
 }
 
-function moduleLines({ pattern }: Module, members: Participant[], detail: Detail): string[] {
-  const types = members.map(({ agent }) => agent?.agent_type ?? 'worker')
-  const targets = members.map((_member, from) => handoffTargets(pattern, types, from))
-  const abridged = targets.flat().length > detail.maxHandoffs
-  const last = members.at(-1)
-  const lines = abridged ? [`Note over ${members[0]?.id},${last?.id}: ${PATTERNS[pattern].rule}`] : []
-  for (const [from, { id, agent }] of members.entries()) {
-    for (const tool of detail.tools ? (agent?.agent_tools ?? []) : []) {
+function guard(condition: string | null, { conditionCharacters }: Detail): string {
+  const lines = oneLine(shortened(condition ?? '', conditionCharacters)).match(CONDITION_LINE)
+  return lines ? ` [${lines.map(escapeText).join('<br/>')}]` : ''
+}
+
+function moveLine(id: string, { to, condition }: Move, isBack: boolean, { detail, idOf }: Sheet): string {
+  const when = guard(condition, detail)
+  if (to === 'client') return `${id}-->>User: waits for the client${when}`
+  if (to === 'operator') return `Note over ${id}: May hand to an operator${when}`
+  if (to === 'end') return `Note over ${id}: Ends the plan when done${when}`
+  return isBack ? `${id}-->>${idOf(to.name)}: hands back${when}` : `${id}->>${idOf(to.name)}: hands off${when}`
+}
+
+function moduleLines({ modules, isRuled, moves }: Workflow, at: number, sheet: Sheet): string[] {
+  const module = modules[at] as Module
+  const ids = seatNames(module).map(sheet.idOf)
+  const counted = moves[at]?.flat().filter(({ to }) => isRuled || to !== 'operator') ?? []
+  const abridged = counted.length > sheet.detail.maxHandoffs
+  const rule = isRuled ? 'Too many handoff rules to draw.' : PATTERNS[module.pattern].rule
+  const lines = abridged ? [`Note over ${ids[0]},${ids.at(-1)}: ${rule}`] : []
+  for (const [from, id] of ids.entries()) {
+    const agent = module.agents[from]
+    for (const tool of sheet.detail.tools ? (agent?.agent_tools ?? []) : []) {
       lines.push(`${id}->>ToolExecutor: ${escapeText(tool.name)}()`)
     }
     lines.push(...PERSON_ACTS[agent?.human_interaction ?? 'none'](id))
-    for (const to of targets[from] ?? []) {
-      if (abridged && to !== from + 1) continue
-      lines.push(to > from ? `${id}->>${members[to]?.id}: hands off` : `${id}-->>${members[to]?.id}: hands back`)
+    for (const move of abridged && isRuled ? [] : (moves[at]?.[from] ?? [])) {
+      const seat = typeof move.to === 'object' ? move.to : null
+      if (abridged && seat && (seat.module !== at || seat.agent !== from + 1)) continue
+      lines.push(moveLine(id, move, seat !== null && (seat.module - at || seat.agent - from) < 0, sheet))
     }
   }
-  if (last && PATTERNS[pattern].endsAtOperator) lines.push(`Note over ${last.id}: May hand to an operator`)
   return lines
 }
 
-function draw(modules: Module[], detail: Detail): string {
-  // Ids are ours and names are only labels, so a name may be `end` or `User`.
+/** The lines of one workflow, and its modules' titles for the legend. */
+function workflowLines(workflow: Workflow, sheet: Sheet): { lines: string[]; titles: string[] } {
+  const lines: string[] = []
+  const titles: string[] = []
+  let previous: string | null = 'User'
+  for (const [at, module] of workflow.modules.entries()) {
+    const ids = seatNames(module).map(sheet.idOf)
+    const title = `M${at + 1}: ${label(module.name, sheet.detail)}`
+    titles.push(title)
+    lines.push(`Note over User,ToolExecutor: ${title} (${module.pattern})`)
+    if (ids.length === 0) continue
+    if (previous) lines.push(`${previous}->>${ids[0]}: ${previous === 'User' ? 'message' : 'module done'}`)
+    lines.push(...moduleLines(workflow, at, sheet))
+    // A module may end at any agent; the arrow leaves from the one that its pattern leads to.
+    const leaving = ids.filter((_id, agent) => turnAfterDone(workflow, { module: at, agent }))
+    previous = leaving.at(PATTERNS[module.pattern] === PATTERNS.Star ? 0 : -1) ?? null
+  }
+  return { lines, titles }
+}
+
+function draw(workflows: [name: string, Workflow][], detail: Detail): string {
   const ids = new Map<string, string>()
+  function idOf(name: string): string {
+    const id = ids.get(name) ?? `A${ids.size + 1}`
+    ids.set(name, id)
+    return id
+  }
+  // A rule may point ahead, and the participants stand in the order of their modules.
+  for (const [, { modules }] of workflows) for (const name of modules.flatMap(seatNames)) idOf(name)
   const body: string[] = []
   const legend: string[] = []
-  let previous: Participant | undefined
-  for (const [at, module] of modules.entries()) {
-    const names = module.agents.length > 0 ? module.agents.map((agent) => agent.agent_name) : module.agentsNeeded
-    const members = [...new Set(names)].map((name, position): Participant => {
-      const id = ids.get(name) ?? `A${ids.size + 1}`
-      ids.set(name, id)
-      return { id, agent: module.agents[position] }
-    })
-    const title = `M${at + 1}: ${label(module.name, detail)}`
-    legend.push(title)
-    body.push(`Note over User,ToolExecutor: ${title} (${module.pattern})`)
-    if (members[0]) {
-      body.push(previous ? `${previous.id}->>${members[0].id}: module done` : `User->>${members[0].id}: message`)
-    }
-    body.push(...moduleLines(module, members, detail))
-    // A module may end at any agent; the arrow leaves from the one that its pattern leads to.
-    const returnsToFirst = members.length > 1 && PATTERNS[module.pattern] === PATTERNS.Star
-    previous = members.at(returnsToFirst ? 0 : -1) ?? previous
+  for (const [at, [name, workflow]] of workflows.entries()) {
+    const heading = `Workflow ${label(name, detail)} (${at === 0 ? 'runs' : 'does not run'})`
+    const headings = workflows.length > 1 ? [heading] : []
+    const { lines, titles } = workflowLines(workflow, { detail, idOf })
+    body.push(...headings.map((text) => `Note over User,ToolExecutor: ${text}`), ...lines)
+    legend.push(...headings, ...titles)
   }
   return [
     'sequenceDiagram',
@@ -99,10 +137,14 @@ function draw(modules: Module[], detail: Detail): string {
 }
 
 export function drawDiagram(plan: ActionPlan): string {
-  const modules = modulesOf(plan)
-  let diagram = draw(modules, FULL)
+  const plans = [plan, ...((hasPresentSemantics(plan) && plan[OTHERS_KEY]) || [])]
+  const workflows = plans.map((each): [string, Workflow] => [
+    each.WorkflowStrategy?.workflow_name ?? '',
+    workflowOf(each),
+  ])
+  let diagram = draw(workflows, FULL)
   for (const detail of REDUCED) {
-    if (diagram.length > MERMAID_MAX_CHARACTERS) diagram = draw(modules, detail)
+    if (diagram.length > MERMAID_MAX_CHARACTERS) diagram = draw(workflows, detail)
   }
   return diagram
 }

@@ -1,6 +1,7 @@
 // What an action plan may hold. These are checked first, so that the cost of everything after is bounded.
 import { isRecord, RawJson } from '../contract/json.js'
 import type { FieldError } from '../contract/problem.js'
+import { listAt } from './names.js'
 
 export const LIMITS = {
   fileBytes: 1024 * 1024,
@@ -11,10 +12,15 @@ export const LIMITS = {
   yamlTokens: 250_000,
   yamlAliases: 200,
   yamlDocuments: 100,
+  workflows: 20,
+  /** This and `agents` are for all the workflows of a pack together. */
   modules: 50,
   agentsPerModule: 50,
   agents: 200,
   nameCharacters: 200,
+  /** In one workflow, with wildcards and agents that are in several modules counted out. */
+  ruledHandoffs: 2000,
+  conditionCharacters: 1000,
   listedFindings: 200,
   pathCharacters: 500,
 } as const
@@ -44,12 +50,7 @@ export function sizeErrors(document: unknown): FieldError[] {
   return found ? [{ path: '', message: `the document ${found}` }] : []
 }
 
-function listAt(parent: unknown, key: string): unknown[] {
-  const value = isRecord(parent) ? parent[key] : undefined
-  return Array.isArray(value) ? value : []
-}
-
-function overLimit(path: string, count: number, limit: number, what: string): FieldError[] {
+export function overLimit(path: string, count: number, limit: number, what: string): FieldError[] {
   return count > limit ? [{ path, message: `has ${count} ${what}, and the limit is ${limit}` }] : []
 }
 
@@ -67,5 +68,18 @@ export function teamSizeErrors(document: Record<string, unknown>): FieldError[] 
   return [
     ...crowdErrors('WorkflowStrategy.modules', listAt(document.WorkflowStrategy, 'modules'), 'agents_needed'),
     ...crowdErrors('ModuleAgents', listAt(document, 'ModuleAgents'), 'agents'),
+  ]
+}
+
+/** One diagram draws a whole pack, so its workflows share the limits of one. */
+export function packSizeErrors(documents: Record<string, unknown>[]): FieldError[] {
+  const sizes = documents.flatMap((document) => {
+    const [described, staffed] = [listAt(document.WorkflowStrategy, 'modules'), listAt(document, 'ModuleAgents')]
+    return described.map((module, at) => listAt(staffed[at], 'agents').length || listAt(module, 'agents_needed').length)
+  })
+  const agents = sizes.reduce((sum, size) => sum + size, 0)
+  return [
+    ...overLimit('WorkflowStrategy', sizes.length, LIMITS.modules, 'modules in all'),
+    ...overLimit('WorkflowStrategy', agents, LIMITS.agents, 'agents in all'),
   ]
 }

@@ -20,6 +20,11 @@ export function modulesOf(plan: ActionPlan): Module[] {
   }))
 }
 
+/** Until a module has its agents, the names that it asks for stand in. */
+export function seatNames({ agents, agentsNeeded }: Module): string[] {
+  return agents.length > 0 ? agents.map((agent) => agent.agent_name) : [...new Set(agentsNeeded)]
+}
+
 /** What would keep the sections that are there from running, however the rest is written. */
 export function gapsIn(plan: ActionPlan): FieldError[] {
   if (plan.WorkflowStrategy?.modules.length === 0) {

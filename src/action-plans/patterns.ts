@@ -1,4 +1,5 @@
 // The nine ways in which the agents of a module pass the turn.
+import { looseName } from './names.js'
 
 /** In the order of their ids, from 1. */
 export const PATTERN_NAMES = [
@@ -69,14 +70,9 @@ export function patternId(name: PatternName): number {
   return PATTERN_NAMES.indexOf(name) + 1
 }
 
-function lettersOf(text: string): string {
-  return text.toLowerCase().replace(/[\s_-]/g, '')
-}
-
-/** Ignores letter case, spaces, `-` and `_`. */
 export function patternCalled(name: string): PatternName | undefined {
-  const letters = lettersOf(name)
-  return PATTERN_NAMES.find((known) => lettersOf(known) === letters)
+  const wanted = looseName(name)
+  return PATTERN_NAMES.find((known) => looseName(known) === wanted)
 }
 
 /** The positions that the agent at `from` may hand to. No agent hands to itself. */

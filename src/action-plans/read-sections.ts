@@ -3,7 +3,16 @@ import { z } from 'zod'
 import { isRecord, own } from '../contract/json.js'
 import { isBlank } from '../contract/lenient.js'
 import { type FieldError, fieldErrors } from '../contract/problem.js'
-import { type Draft, isSectionName, REMARK_KEY, SECTION_NAMES, sectionSchemas } from './schemas.js'
+import { isLayer } from './layers.js'
+import {
+  type Draft,
+  isSectionName,
+  REMARK_KEY,
+  RULES_KEY,
+  SECTION_NAMES,
+  SEMANTICS_KEY,
+  sectionSchemas,
+} from './schemas.js'
 import { childPath } from './upgrade.js'
 
 export interface Findings {
@@ -52,10 +61,11 @@ export function readSections(document: Record<string, unknown>, { errors, warnin
     const parsed = result.success ? result.data : salvage(sectionSchemas[name], input)
     entries.push([name, withUnknownKeys(parsed, input, name, warnings)])
   }
-  if (entries.length === 0) warnings.push({ path: '', message: `the document has none of ${SECTION_NAMES.join(', ')}` })
+  if (entries.length === 0) errors.push({ path: '', message: `the document has none of ${SECTION_NAMES.join(', ')}` })
   for (const [key, value] of Object.entries(document)) {
-    if (isSectionName(key)) continue
-    if (key !== REMARK_KEY) warnings.push({ path: childPath('', key), message: 'is an unknown section, and is kept' })
+    if (isSectionName(key) || key === SEMANTICS_KEY) continue
+    const message = isLayer(key) ? 'has parts that are not used, and are kept' : 'is an unknown section, and is kept'
+    if (key !== REMARK_KEY && key !== RULES_KEY) warnings.push({ path: childPath('', key), message })
     entries.push([key, value])
   }
   return Object.fromEntries(entries)

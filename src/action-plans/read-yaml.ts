@@ -18,11 +18,12 @@ import {
 import { isRecord, RawJson } from '../contract/json.js'
 import { TextFault } from '../contract/text-fault.js'
 import { LIMITS, TOO_DEEP, TOO_MANY_VALUES } from './limits.js'
-import { REMARK_KEY } from './schemas.js'
+import { joinStream, type StreamPart } from './stream.js'
 import { childPath, upgradedKey } from './upgrade.js'
 
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d+)?$/i
-const BOOLEAN_FIELD = /^(?:PatternSelection\.is_multi_workflow|WorkflowStrategy\.human_in_loop)$/
+const BOOLEAN_FIELD =
+  /^(?:PatternSelection\.is_multi_workflow|(?:other_workflows\.\d+\.)?WorkflowStrategy\.(?:\d+\.)?human_in_loop)$/
 /** The parser's stack also holds the document and the scalar being read. */
 const MAX_PARSER_STACK = LIMITS.depth + 2
 
@@ -99,7 +100,7 @@ function offsetOf(node: unknown): number {
  * The library's `toJS` is not used, because it gives no positions and no bound on what aliases expand to.
  */
 export function readYaml(text: string): { document: unknown; offsets: Map<string, number> } {
-  const offsets = new Map<string, number>()
+  let offsets = new Map<string, number>()
   let targets = new Map<Alias, Node | undefined>()
   let values = 0
 
@@ -146,29 +147,12 @@ export function readYaml(text: string): { document: unknown; offsets: Map<string
     return Object.fromEntries([...inherited, ...members])
   }
 
-  const parts: { value: unknown; offset: number }[] = []
+  const parts: StreamPart[] = []
   for (const parsed of parseDocuments(text)) {
     targets = aliasTargets(parsed)
+    offsets = new Map()
     const value = read(parsed.contents, '', 0)
-    if (value !== null) parts.push({ value, offset: offsetOf(parsed.contents) })
+    if (value !== null) parts.push({ value, offset: offsetOf(parsed.contents), offsets })
   }
-  return { document: mergeParts(parts, offsets), offsets }
-}
-
-function mergeParts(parts: { value: unknown; offset: number }[], offsets: Map<string, number>): unknown {
-  if (parts.length === 0) throw new TextFault('syntax', 0, 'the document is empty')
-  if (parts.length === 1) return parts[0]?.value
-  const sections = new Map<string, unknown>()
-  for (const { value, offset } of parts) {
-    if (!isRecord(value))
-      throw new TextFault('syntax', offset, 'each document of a stream must be a mapping of sections')
-    for (const [key, section] of Object.entries(value)) {
-      if (sections.has(key) && key !== REMARK_KEY) {
-        const at = offsets.get(upgradedKey('', key)) ?? offset
-        throw new TextFault('syntax', at, `${JSON.stringify(key)} is also in an earlier document`)
-      }
-      sections.set(key, section)
-    }
-  }
-  return Object.fromEntries(sections)
+  return joinStream(parts)
 }

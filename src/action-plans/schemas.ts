@@ -1,6 +1,7 @@
 // The five sections, field by field. Rules that span fields are in cross-checks.ts.
 import { z } from 'zod'
 import type { HumanInteraction } from '../../machines/team.js'
+import { enumForm } from '../../machines/vocabulary.js'
 import { isRecord } from '../contract/json.js'
 import { boolean, isBlank, number, oneOf, text, withDefault } from '../contract/lenient.js'
 import { LIMITS } from './limits.js'
@@ -93,7 +94,7 @@ const tool = object({
 
 const agent = object({
   agent_name: name,
-  agent_type: oneOf(['router', 'intake', 'worker', 'evaluator', 'orchestrator', 'generator']),
+  agent_type: withDefault(oneOf(['router', 'intake', 'worker', 'evaluator', 'orchestrator', 'generator']), 'worker'),
   objective: text,
   human_interaction: oneOf(['none', 'context', 'approval', 'feedback', 'single']),
   generation_mode: orNull(oneOf(['text', 'image', 'video', 'audio'])).describe('Null unless the agent is a generator.'),
@@ -105,9 +106,15 @@ const agent = object({
   system_hooks: list(executorItem),
 })
 
+export const VARIABLE_TYPES = ['config', 'data_reference', 'data_entity', 'computed', 'state', 'external']
+
 const contextVariable = object({
   name,
-  type: oneOf(['config', 'data_reference', 'data_entity', 'computed', 'state', 'external']),
+  // A model is held to the known types. The service does not read them, so another is only a warning.
+  type: z.preprocess(
+    (value) => (typeof value === 'string' ? enumForm(value) : value),
+    z.string('must be a name, such as state').min(1, 'must not be blank').meta({ enum: VARIABLE_TYPES }),
+  ),
   purpose: orNull(text),
   trigger_hint: orNull(text),
 })
@@ -168,8 +175,21 @@ export function isSectionName(key: string): key is SectionName {
 /** A model's remark to the reviewer, which may stand beside a section. */
 export const REMARK_KEY = 'agent_message'
 
-/** A valid document. Unknown keys are still on it. */
-export type ActionPlan = { [Name in SectionName]?: z.output<(typeof sectionSchemas)[Name]> }
+export const RULES_KEY = 'handoff_rules'
+/** The workflows of a pack that do not run, each as a document of its own. */
+export const OTHERS_KEY = 'other_workflows'
+/** The check marks what it has passed, since stored documents are compiled when used and must not change meaning. */
+export const SEMANTICS_KEY = 'handoff_semantics'
+export const SEMANTICS = 2
+
+type Sections = { [Name in SectionName]?: z.output<(typeof sectionSchemas)[Name]> }
+
+/** A valid document. Unknown keys are still on it, and without the mark these three are among them. */
+export interface ActionPlan extends Sections {
+  [SEMANTICS_KEY]?: unknown
+  [RULES_KEY]?: unknown
+  [OTHERS_KEY]?: ActionPlan[]
+}
 
 export type AgentDefinition = z.output<typeof agent>
 
@@ -180,4 +200,4 @@ type Holed<Value> = Value extends (infer Item)[]
     : Value
 
 /** A document being checked: each value that failed its schema is undefined. */
-export type Draft = Holed<ActionPlan>
+export type Draft = Holed<Sections>

@@ -1,7 +1,11 @@
 // Version 1 called modules "phases".
 import { isRecord } from '../contract/json.js'
+import { isBlank } from '../contract/lenient.js'
 import type { FieldError } from '../contract/problem.js'
+import { isLayer } from './layers.js'
 import { LIMITS } from './limits.js'
+import { asName, nameAt } from './names.js'
+import { patternCalled } from './patterns.js'
 import { isSectionName } from './schemas.js'
 
 const NEW_TERMS = new Map([
@@ -20,7 +24,7 @@ const NEW_TERMS = new Map([
 const TERMS_USED_AS_VALUES = new Set(['phase_agents_plan', 'per_phase', 'on_phase_transition', 'phase_specific'])
 /** A name that the author chose stays as it is, even if it spells an old term. */
 const CHOSEN_NAME = /\.(?:agent_name|agent|tool|module_name|workflow_name|agents_needed\.\d+|agent_tools\.\d+\.name)$/
-const AGENT = /^ModuleAgents\.\d+\.agents\.\d+$/
+const AGENT = /^(?:ModuleAgents\.\d+|AgentRoster(?:\.\d+)*)\.agents\.\d+$/
 const AGENTS_NEEDED = /^WorkflowStrategy\.modules\.\d+\.agents_needed$/
 const DROPPED_DEPENDENCY = /^TechnicalBlueprint\.workflow_dependencies\.required_(?:context_vars|artifacts)$/
 
@@ -36,7 +40,24 @@ export function upgradedKey(parentPath: string, key: string): string {
 
 function wasDropped(path: string, value: unknown): boolean {
   if (DROPPED_DEPENDENCY.test(path)) return true
-  return typeof value === 'string' && AGENTS_NEEDED.test(path) && /^(?:single|parallel|sequential)$/i.test(value.trim())
+  return (
+    typeof value === 'string' &&
+    AGENTS_NEEDED.test(path) &&
+    /^(?:single|parallel|sequential|nested)$/i.test(value.trim())
+  )
+}
+
+/** Version 1 chose one pattern for the whole plan, where version 2 has one for each workflow. */
+function withSelectedWorkflow(document: Record<string, unknown>): Record<string, unknown> | null {
+  const { PatternSelection: selection, WorkflowStrategy: strategy } = document
+  if (!isRecord(selection) || !isBlank(selection.workflows)) return null
+  const { selected_pattern: selected, pattern_name: name, ...rest } = selection
+  if (isBlank(selected)) return null
+  const pattern = patternCalled(asName(selected))
+    ? { pattern_name: selected }
+    : { pattern_id: selected, pattern_name: name }
+  const workflow = { name: nameAt(strategy, 'workflow_name') || 'Workflow', role: 'primary', ...pattern }
+  return { ...document, PatternSelection: { ...rest, workflows: [workflow] } }
 }
 
 /** Rewrites a document in version 2's terms, without changing the original. */
@@ -68,12 +89,16 @@ export function upgrade(original: Record<string, unknown>): {
       const keyPath = childPath(path, key)
       if (key !== oldKey) note(keyPath, `${oldKey} is now ${key}`)
       if (wasDropped(keyPath, value)) note(keyPath, `the old ${key} is dropped`)
-      else entries.push([key, path === '' && !isSectionName(key) ? value : upgradeValue(value, keyPath)])
+      else
+        entries.push([key, path === '' && !isSectionName(key) && !isLayer(key) ? value : upgradeValue(value, keyPath)])
     }
     return Object.fromEntries(entries)
   }
 
-  const document = upgradeObject(original, '')
+  const renamed = upgradeObject(original, '')
+  const selected = withSelectedWorkflow(renamed)
+  if (selected) note('PatternSelection', 'selected_pattern is now the pattern of the one workflow')
+  const document = selected ?? renamed
   const message = `upgraded from version 1: ${[...changes].join(', ')}`
   return { document, warnings: firstPath === undefined ? [] : [{ path: firstPath, message }] }
 }

@@ -51,6 +51,15 @@ const agentSchema = z.object({
       interaction_mode: z.string(),
     }),
   ),
+  handoff_rules: z
+    .array(
+      z.object({
+        action: z.enum(['handoff', 'wait', 'finish']),
+        to: z.string().nullable(),
+        condition: z.string().nullable(),
+      }),
+    )
+    .optional(),
 }) satisfies z.ZodType<Agent>
 
 const reason = {

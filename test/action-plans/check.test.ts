@@ -42,7 +42,7 @@ describe('errors', () => {
     [`${TOOL}.purpose`, 'x'.repeat(141)],
     [`${UI}.display`, 'popup'],
     [`${UI}.ui_pattern`, 'wizard'],
-    ['TechnicalBlueprint.global_context_variables.0.type', 'secret'],
+    ['TechnicalBlueprint.global_context_variables.0.type', ['state']],
   ])('%s: %j', (path, value) => {
     const result = checkActionPlan(edited({ [path]: value }))
     expect(result).toMatchObject({ valid: false, action_plan: null, mermaid: null })
@@ -83,6 +83,7 @@ describe('warnings', () => {
     [`${AGENT}.max_consecutive_auto_reply`, 9],
     [`${AGENT}.max_consecutive_auto_reply`, 31],
     [`${TOOL}.colour`, 'red'],
+    ['TechnicalBlueprint.global_context_variables.0.type', 'index'],
     ['Notes', { phases: 1 }],
   ])('%s: %j', (path, value) => {
     expect(paths(checked(edited({ [path]: value })).warnings)).toEqual([path])
@@ -117,6 +118,7 @@ describe('a supplied diagram', () => {
   test.each([
     ['actor U as User\nparticipant Clerk\nparticipant ToolExecutor\nNote over U: Intake', 0, 0],
     ['User->>+Clerk: hi; Clerk-->>ToolExecutor: run(); note over Clerk: Module 1', 0, 0],
+    ['User->>Clerk: hi\nNote over User: M1', 0, 1],
     ['participant Clerk\nparticipant User\nparticipant ToolExecutor\nNote over User: M1', 1, 0],
     ['participant User\nparticipant ToolExecutor\nUser->>Clerk: hi\nNote over User: M1', 1, 0],
     ['participant User\n%% x; participant Clerk\nparticipant ToolExecutor\nNote over User: M12', 0, 2],

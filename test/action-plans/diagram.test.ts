@@ -3,7 +3,7 @@ import mermaid from 'mermaid'
 import { expect, test } from 'vitest'
 import { MERMAID_MAX_CHARACTERS } from '../../src/action-plans/diagram.js'
 import { PATTERN_NAMES } from '../../src/action-plans/patterns.js'
-import { AWKWARD_NAMES, checked, documentOf, example } from './documents.js'
+import { AWKWARD_NAMES, checked, documentOf, example, PACK, PRINT_SHOP, rule } from './documents.js'
 
 const ENTITIES = { '&quot;': '"', '&lt;': '<', '&gt;': '>', '&amp;': '&', '&#39;': "'" }
 
@@ -87,5 +87,59 @@ test.each([
   const diagram = checked(document).mermaid
   expect(diagram.length).toBeLessThanOrEqual(MERMAID_MAX_CHARACTERS)
   expect(diagram).toContain('Any agent hands to any other.')
+  expect(await mermaid.parse(diagram)).toMatchObject({ diagramType: 'sequence' })
+})
+
+test('rules are drawn in place of the patterns, with their conditions', async () => {
+  const diagram = checked(example(PRINT_SHOP)).mermaid
+  expect(diagram.split('\n  ').filter((line) => /hands|waits/.test(line))).toEqual([
+    'A1->>A2: hands off [The client needs a text written]',
+    'A1->>A3: hands off [The client has a text already]',
+    'A2->>A3: hands off',
+    'A3-->>A2: hands back [The client asks for changes]',
+    'A3->>A4: hands off [The client accepts the proof]',
+    'A4-->>User: waits for the client',
+  ])
+  expect(await drawnTexts(diagram)).toContain('hands back [The client asks for changes]')
+})
+
+test('each workflow of a pack is drawn, and the one that runs says so', async () => {
+  expect(await drawnTexts(checked(example(PACK)).mermaid)).toEqual(
+    expect.arrayContaining(['Workflow Hire (runs)', 'Workflow Breakdown (does not run)', 'Mechanic', 'locate_bike()']),
+  )
+})
+
+test.each([...AWKWARD_NAMES, '$x >= 2 && y != "z"'])('the condition and workflow %j stay text', async (text) => {
+  const document = documentOf({ pattern: 'Star', agents: ['X', 'Y'] })
+  const { mermaid: diagram } = checked({
+    ...document,
+    handoff_rules: ['Y', 'User', 'terminate', 'operator'].map((to) => rule('X', to, text)),
+    other_workflows: [{ WorkflowStrategy: { workflow_name: text } }],
+  })
+  const shown = text.replace(/\s+/g, ' ')
+  expect(await mermaid.parse(diagram)).toEqual({ diagramType: 'sequence', config: {}, warnings: [] })
+  const drawn = (await drawnTexts(diagram)).join(' ')
+  for (const move of ['hands off', 'waits for the client', 'Ends the plan when done', 'May hand to an operator'])
+    expect(drawn).toContain(`${move} [${shown}]`)
+  expect(drawn).toContain(`Workflow ${shown} (does not run)`)
+})
+
+test("the largest pack, and the most rules, fit Mermaid's default size", async () => {
+  const name = (...numbers) => `${'🙂'.repeat(150)}${numbers.join('-')}`
+  const workflow = (at, modules) => {
+    const document = documentOf(
+      ...Array.from({ length: modules }, (_, module) => ({
+        name: name(module),
+        pattern: 'Organic',
+        agents: [0, 1, 2, 3].map((agent) => name(at, module, agent)),
+      })),
+    )
+    document.WorkflowStrategy.workflow_name = name(at)
+    return { ...document, handoff_rules: [rule('*', '*', '🙂'.repeat(1000))] }
+  }
+  const others = Array.from({ length: 19 }, (_, at) => workflow(at + 1, at === 0 ? 3 : 2))
+  const diagram = checked({ ...workflow(0, 11), other_workflows: others }).mermaid
+  expect(diagram.length).toBeLessThanOrEqual(MERMAID_MAX_CHARACTERS)
+  expect(diagram).toContain('Too many handoff rules to draw.')
   expect(await mermaid.parse(diagram)).toMatchObject({ diagramType: 'sequence' })
 })

@@ -6,6 +6,8 @@ import { readActionPlanText } from '../../src/action-plans/read-document.js'
 
 export const REPAIR_DESK = 'examples/action-plans/repair-desk.yaml'
 export const VERSION_1 = 'examples/action-plans/warranty-claims.v1.json'
+export const PRINT_SHOP = 'examples/action-plans/print-shop.yaml'
+export const PACK = 'examples/action-plans/bike-hire-pack.yaml'
 
 export const AWKWARD_NAMES = [
   'say "hi"; then `go`',
@@ -52,6 +54,8 @@ export function documentOf(...modules) {
     ModuleAgents: teams.map((agents, at) => ({ module_index: at, agents })),
   }
 }
+
+export const rule = (source_agent, target_agent, condition = null) => ({ source_agent, target_agent, condition })
 
 export function checked(document) {
   const result = checkActionPlan(document)

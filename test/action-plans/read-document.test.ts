@@ -68,7 +68,7 @@ test.each([
   ['a: 1\nb:\u00A02\nc: 3', 2, /line 2 has a no-break space/],
   ['// note\n{"a": 1}', 1, /not valid JSON/],
   ['a: 1\na: 2', 2, /"a" is repeated/],
-  ['a: 1\n---\na: 2', 3, /earlier document/],
+  ['ModuleAgents: []\n---\nModuleAgents: []', 3, /earlier document/],
   ['a: 1\n---\n- b', 3, /must be a mapping/],
   ['a: 1\nb: *c', 2, /no anchor/],
   ['{\n"a": 1\n"b": 2}', 3, /not valid JSON/],

@@ -1,6 +1,6 @@
 // The model's orders. Only the owner, an operator and the service speak here: nothing that a client wrote, which rules
 // out the client's name, a plan's reason and the messages in `also_answers`. What changes least comes first, for caches.
-import type { Agent } from '../../../machines/team.js'
+import type { Agent, HandoffRule } from '../../../machines/team.js'
 import type { GoalType, Plan } from '../../../machines/vocabulary.js'
 import type { DialogView } from '../../contract/answers.js'
 import type { Settings } from '../../contract/settings.js'
@@ -48,8 +48,23 @@ function format({ plan, takesPayments, handoffs }: WriteRequest): Line[] {
   ]
 }
 
-function role({ agent_name: name, module_name: part, objective }: Agent): Line[] {
-  return [`You are the agent ${name}, in the part "${part}".`, `Your objective: ${objective}`]
+function ruleLine({ action, to, condition }: HandoffRule): string {
+  const orders = {
+    handoff: `set "handoff_to" to ${JSON.stringify(to)}`,
+    wait: 'reply and wait for the client, with "done" false',
+    finish: 'set "done" to true, which ends the work of all the agents',
+  }
+  const when = condition === null ? 'Once your work is done' : `When ${JSON.stringify(condition)} applies`
+  return `- ${when}: ${orders[action]}.`
+}
+
+function role({ agent_name: name, module_name: part, objective, handoff_rules: rules = [] }: Agent): Line[] {
+  return [
+    `You are the agent ${name}, in the part "${part}".`,
+    `Your objective: ${objective}`,
+    rules.length > 0 && 'What comes next, where a rule with a condition goes before one without:',
+    ...rules.map(ruleLine),
+  ]
 }
 
 function payment({ payment: awaited }: DialogView): Line[] {
