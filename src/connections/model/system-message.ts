@@ -58,7 +58,9 @@ function ruleLine({ action, to, condition }: HandoffRule): string {
   return `- ${when}: ${orders[action]}.`
 }
 
-function role({ agent_name: name, module_name: part, objective, handoff_rules: rules = [] }: Agent): Line[] {
+function role(agent: Agent, { isTurnOver }: WriteRequest): Line[] {
+  const { agent_name: name, module_name: part, objective } = agent
+  const rules = isTurnOver ? [] : (agent.handoff_rules ?? [])
   return [
     `You are the agent ${name}, in the part "${part}".`,
     `Your objective: ${objective}`,
@@ -101,7 +103,7 @@ export function systemMessage(request: WriteRequest, { bot, hours }: Settings, n
     section("The owner's instructions", [bot.instructions]),
     section('What you know', [bot.knowledge]),
     section('Your answer', format(request)),
-    plan.agent && section('Your role', role(plan.agent)),
+    plan.agent && section('Your role', role(plan.agent, request)),
     section('Now', [today(hours?.time_zone ?? 'UTC', nowMs), ...payment(dialog)]),
     section('Your task', task(plan)),
   ]
