@@ -83,10 +83,18 @@ test('a version that 0.1 approved keeps its handoffs, diagram and chart, until i
 test('a version that 0.1 left awaiting approval runs what its diagram shows', async () => {
   const dialog = await service.dialog()
   const state = { ...old.state, value: 'awaiting_approval', context: { ...old.state.context, approvedVersion: null } }
-  await commitAuthoring(service.runtime.store.db, { tenantId: dialog.tenant, name: 'team' }, 0, JSON.stringify(state), null)
+  await commitAuthoring(
+    service.runtime.store.db,
+    { tenantId: dialog.tenant, name: 'team' },
+    0,
+    JSON.stringify(state),
+    null,
+  )
   const { mermaid } = await dialog.read('/action-plans/team')
   const review = { type: 'review', version: 1, message: 'approve' }
-  expect((await ok(service.call('POST', `${dialog.tenantPath}/action-plans/team/events`, review))).mermaid).toBe(mermaid)
+  expect((await ok(service.call('POST', `${dialog.tenantPath}/action-plans/team/events`, review))).mermaid).toBe(
+    mermaid,
+  )
   await dialog.configure({ action_plan: 'team' })
   const drawn = [...mermaid.matchAll(/A1->>A(\d): hands off/g)].map(([, id]) => 'ABCD'[id - 1])
   expect(await allowedAt(dialog, await dialog.say())).toEqual(drawn)
