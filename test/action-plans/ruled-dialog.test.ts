@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
-import { commitAuthoring } from '../../src/store/tenants/action-plans.js'
+import { actionPlans, actionPlanVersions } from '../../src/store/schema.js'
 import { startModel } from '../connections/stand-ins/model.js'
 import { startTelegram } from '../connections/stand-ins/telegram.js'
 import { approveTeam } from '../support/action-plans.js'
@@ -59,12 +59,18 @@ test('the built-in model is told the conditions', async () => {
 // Recorded from 0.1. It has one-agent Organic modules A and B, and the rules A to D and B to terminate.
 const old = JSON.parse(readFileSync('test/action-plans/stored-by-0.1.json', 'utf8'))
 
+async function storeAs01({ tenant }, state) {
+  const { db } = service.runtime.store
+  const key = { tenantId: tenant, name: 'team' }
+  await db.insert(actionPlans).values({ ...key, revision: 1, state: JSON.stringify(state) })
+  if (state.value === 'approved')
+    await db.insert(actionPlanVersions).values({ ...key, version: 1, document: JSON.stringify(state.context.document) })
+}
+
 test('a version that 0.1 approved keeps its handoffs, diagram and chart, until it is uploaded again', async () => {
   const dialog = await service.dialog()
   const { document } = old.state.context
-  const key = { tenantId: dialog.tenant, name: 'team' }
-  const approved = { version: 1, document: JSON.stringify(document) }
-  await commitAuthoring(service.runtime.store.db, key, 0, JSON.stringify(old.state), approved)
+  await storeAs01(dialog, old.state)
   await dialog.configure({ action_plan: 'team' })
   expect((await dialog.read('/action-plans/team')).mermaid).toBe(old.mermaid)
   expect(await dialog.read('/action-plans/team/chart')).toEqual(old.chart)
@@ -83,13 +89,7 @@ test('a version that 0.1 approved keeps its handoffs, diagram and chart, until i
 test('a version that 0.1 left awaiting approval runs what its diagram shows', async () => {
   const dialog = await service.dialog()
   const state = { ...old.state, value: 'awaiting_approval', context: { ...old.state.context, approvedVersion: null } }
-  await commitAuthoring(
-    service.runtime.store.db,
-    { tenantId: dialog.tenant, name: 'team' },
-    0,
-    JSON.stringify(state),
-    null,
-  )
+  await storeAs01(dialog, state)
   const { mermaid } = await dialog.read('/action-plans/team')
   const review = { type: 'review', version: 1, message: 'approve' }
   expect((await ok(service.call('POST', `${dialog.tenantPath}/action-plans/team/events`, review))).mermaid).toBe(
