@@ -34,7 +34,10 @@ async function fails(attempt, pattern, isFinal) {
 
 async function answersFit(requests) {
   const sizes = []
-  for (const request of [...requests, ...requests, ...requests]) {
+  // The seed is fixed, so only another prompt gives another answer.
+  for (const [at, { messages, ...rest }] of [...requests, ...requests, ...requests].entries()) {
+    const last = user(messages.at(-1).content + '.'.repeat(at))
+    const request = { ...rest, messages: messages.with(-1, last) }
     const { object } = (await complete(linkTo({ ...config, timeout_seconds: 600 }), request)).content
     assert.ok(new Ajv().validate(request.schema, object), JSON.stringify(object))
     sizes.push(JSON.stringify(object).length)
