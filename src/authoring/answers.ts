@@ -1,6 +1,6 @@
 // A model's answer as an input for the charts. Not every server enforces the schema, so nothing is assumed.
 import { cut } from '../../machines/vocabulary.js'
-import { REMARK_KEY } from '../action-plans/schemas.js'
+import { REMARK_KEY, SECTION_NAMES, SEMANTICS_KEY } from '../action-plans/schemas.js'
 import type { Content } from '../connections/model/content.js'
 import { stringifyJson } from '../contract/json.js'
 import { isBlank } from '../contract/lenient.js'
@@ -9,15 +9,8 @@ import { type PlanInput, rejection } from './step.js'
 
 const MAX_QUESTION_LENGTH = 2000
 const MAX_REQUIREMENTS_LENGTH = 20_000
-/** The diagram is drawn anew, so a supplied one is no loss. */
-const REWRITTEN = [
-  'PatternSelection',
-  'WorkflowStrategy',
-  'ModuleAgents',
-  'TechnicalBlueprint',
-  'MermaidSequenceDiagram',
-  REMARK_KEY,
-]
+/** The steps, the diagram and the check make these anew. */
+const REWRITTEN = [...SECTION_NAMES, REMARK_KEY, SEMANTICS_KEY]
 
 function asWritten(content: Content): string {
   return 'text' in content ? content.text : stringifyJson(content.object)

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { nodesUnder } from '../../machines/durable.js'
 import { modelAuthorMachine } from '../../machines/model-author.js'
-import { checked, edited, example } from '../action-plans/documents.js'
+import { checked, edited, example, paths } from '../action-plans/documents.js'
 import { ANSWERS, failure } from '../connections/stand-ins/model.js'
 import { until } from '../support/process.js'
 import { ok, openTestService } from '../support/service.js'
@@ -75,7 +75,7 @@ test('an interview leads to a plan that waits for a person', async () => {
   ])
   const brief = model.briefFor('TechnicalBlueprint')
   expect(brief).toMatchObject({ requirements: 'A repair desk', conversation: view.authoring.interview })
-  expect(Object.keys(brief.written_so_far)).toEqual(SECTIONS.slice(0, 3))
+  expect(brief.written_so_far).toEqual({ ...action_plan, TechnicalBlueprint: undefined })
   expect(await plan.review(1, 'approve')).toMatchObject({ status: 'approved', authoring: { status: 'done' } })
 })
 
@@ -194,12 +194,16 @@ describe('changes', () => {
       expect(model.briefFor(name)).toMatchObject({ feedback: 'Add a courier', last_version: first.action_plan })
   })
 
-  test('a message changes a hand-written plan, and says what it had to leave out', async () => {
-    const { action_plan } = await plan.put({ ...example(), notes: 'Mine' })
-    const view = await tell('Add a courier')
-    expect(model.asked()).toEqual(REWRITE)
+  test.each([
+    ['repair-desk', []],
+    ['print-shop', ['handoff_rules']],
+    ['bike-hire-pack', ['handoff_rules', 'other_workflows']],
+  ])('a message changes the hand-written %s, and names what it left out', async (file, lost) => {
+    const { action_plan } = await plan.put(example(`examples/action-plans/${file}.yaml`))
+    const { status, warnings } = await tell('Add a courier')
+    expect([status, model.asked()]).toEqual(['awaiting_approval', REWRITE])
     expect(model.briefFor('ModuleAgents').last_version).toEqual(action_plan)
-    expect(view.warnings.filter(({ path }) => path === 'notes')).toHaveLength(1)
+    expect(paths(warnings.filter(({ message }) => message.includes('in the last version')))).toEqual(lost)
   })
 
   test('a message cannot approve', async () => {
