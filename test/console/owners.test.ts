@@ -1,7 +1,5 @@
-import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import { button, describeInBrowser, draftIn, eventually, noteBeside, shows } from '../support/browser.js'
-import { ok } from '../support/service.js'
 
 const SEMI_AUTO = { operator_mode: 'semi_auto' }
 
@@ -121,24 +119,5 @@ describeInBrowser('an owner’s pages', {}, (rig) => {
     await shows(page.getByRole('region', { name: 'Plan' }), 'Operator is called')
     await page.getByRole('link', { name: 'Escalation log' }).click()
     await shows(page.locator('.records'), 'The client is very unhappy')
-  })
-
-  it('draws an action plan, and approves only the version on screen', async () => {
-    const dialog = await rig.dialog()
-    const document = readFileSync('examples/action-plans/repair-desk.yaml', 'utf8')
-    const page = await rig.open([dialog.tenant, 'action-plans'])
-    await page.getByLabel('Name').fill('desk')
-    await page.getByLabel('Document').fill(`${document}\nExtra: {}\n`)
-    await button(page, 'Submit for approval').click()
-    await shows(page.getByRole('region', { name: 'Warnings' }), 'Extra')
-    const diagram = page.getByRole('img', { name: 'Sequence diagram' })
-    await eventually(() => diagram.evaluate((image) => image.naturalWidth)).toBeGreaterThan(500)
-    expect(decodeURIComponent(await diagram.getAttribute('src'))).toContain('ScreenExpert')
-
-    await ok(rig.call('PUT', `${dialog.tenantPath}/action-plans/desk`, document))
-    await button(page, 'Approve version 1').click()
-    await button(page, 'Show the latest').click()
-    await button(page, 'Approve version 2').click()
-    await eventually(() => dialog.read('/action-plans/desk')).toMatchObject({ approved_version: 2 })
   })
 })

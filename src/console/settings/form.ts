@@ -1,12 +1,14 @@
 // What the form's layout and its controls share.
 import { useState } from 'preact/hooks'
 import { stringifyJson } from '../../contract/json.js'
+import type { ListedPlan } from '../action-plans/requests.js'
+import type { Loaded } from '../lib/use-load.js'
 import { describeFieldError, describeFieldErrors, type ShownError } from '../words/field-errors.js'
 import { type Glossary, type Phrase, t } from '../words/language.js'
 import type { Path } from './edits.js'
 
 /** A `limit` or `seconds` can be switched off, and a `count` cannot. */
-export type PlainKind = 'toggle' | 'count' | 'limit' | 'seconds' | 'name' | 'prose' | 'action' | 'actions'
+export type PlainKind = 'toggle' | 'count' | 'limit' | 'seconds' | 'name' | 'plan' | 'prose' | 'action' | 'actions'
 /** A `span` is seconds, shown in a unit that suits it. `lines` is a list of texts. */
 export type ShapedKind = 'span' | 'percent' | 'lines' | 'zone' | 'day'
 export type GroupKind = 'goals' | 'spans' | 'dates' | 'week'
@@ -34,6 +36,7 @@ export interface Section {
 export interface Form {
   document: unknown
   errors: ShownError[]
+  plans: Loaded<ListedPlan[]>
   set(path: Path, value: unknown): void
 }
 

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useId } from 'preact/hooks'
 import { own, stringifyJson } from '../../contract/json.js'
+import { PlanChoice } from '../action-plans/plan-choice.js'
 import { Options } from '../ui/parts.js'
 import { formatSpan } from '../words/format.js'
 import { t } from '../words/language.js'
@@ -36,6 +37,16 @@ export function Input({ field: { kind, label, hint }, path, form }: FieldProps):
         <select {...shared} value={text} onChange={onInput}>
           <Options of={kind} />
         </select>
+      )
+    if (kind === 'plan')
+      return (
+        <PlanChoice
+          value={value}
+          set={(next) => form.set(path, next)}
+          attributes={shared}
+          plans={form.plans}
+          isForAccount={path.length > 1}
+        />
       )
     const Shaped = own(SHAPED_CONTROLS, kind)
     if (Shaped)

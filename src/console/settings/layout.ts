@@ -36,7 +36,7 @@ export const SECTIONS: Section[] = [
     fields: [
       field('operator_mode', MODES, 'Mode', 'Режим'),
       field('tone', TONES, 'Tone', 'Тон'),
-      field('action_plan', 'name', 'Action plan', 'План действий'),
+      field('action_plan', 'plan', 'Action plan', 'План действий'),
     ],
   },
   {
@@ -136,7 +136,7 @@ export const SECTIONS: Section[] = [
     table: { path: 'channel_accounts', name: ['Account id', 'Id аккаунта'], newRow: {} },
     fields: [
       field('operator_mode', { '': ['As above', 'Как выше'], ...MODES }, 'Mode', 'Режим'),
-      field('action_plan', 'name', 'Action plan', 'План действий'),
+      field('action_plan', 'plan', 'Action plan', 'План действий'),
     ],
   },
   {

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import { useEffect, useMemo, useState } from 'preact/hooks'
 import { stringifyJson } from '../../contract/json.js'
+import { listPlans } from '../action-plans/requests.js'
 import { ApiError, problemOf } from '../api/http.js'
 import { useLoad, useTask } from '../lib/use-load.js'
 import type { PageProps } from '../shell/session.js'
@@ -57,6 +58,7 @@ function SaveProblem({ error, merge }: { error: unknown; merge(): void }): VNode
 
 export function SettingsPage({ tenant }: PageProps): VNode {
   const stored = useLoad(() => readSettings(tenant), [])
+  const plans = useLoad(() => listPlans(tenant), [])
   const [edits, setEdits] = useState(unsaved.get(tenant) ?? [])
   const [previewed, setPreviewed] = useState<unknown>(null)
   const [isSaved, setSaved] = useState(false)
@@ -91,6 +93,7 @@ export function SettingsPage({ tenant }: PageProps): VNode {
   const form: Form = {
     document: edited,
     errors: errors ?? [],
+    plans,
     set(at, value) {
       setEdits((now) => addEdit(now, { path: at, value }))
       setSaved(false)

@@ -1,7 +1,7 @@
 import type { ComponentType } from 'preact'
+import { ActionPlansPage } from '../action-plans/action-plans-page.js'
 import { ConnectionsPage } from '../connections/connections-page.js'
 import { InboxPage } from '../inbox/inbox-page.js'
-import { ActionPlansPage } from '../pages/action-plans.js'
 import { ChartsPage } from '../pages/charts.js'
 import { DeliveriesPage } from '../pages/deliveries.js'
 import { EscalationsPage } from '../pages/escalations.js'
