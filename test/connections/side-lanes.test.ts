@@ -2,7 +2,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { until } from '../support/process.js'
 import { DATABASES, ok, openTestService, startExecutor } from '../support/service.js'
-import { connector, openShop, started } from './shop.js'
+import { CLIENT, connector, openShop, started } from './shop.js'
 import { startStripe } from './stand-ins/stripe.js'
 
 const SCREEN = { amount: '45', currency: 'EUR', description: 'Screen' }
@@ -155,6 +155,22 @@ describe.each(DATABASES)('on %s', (database) => {
     await service.pass(1)
     await service.settle()
     expect([(await dialog.view()).status, stripe.sessions.map(({ status }) => status)]).toEqual(['closed', ['expired']])
+  })
+
+  test('a queued call to pay gives way to a plain answer once the payment is in', async () => {
+    const shop = await openShop(service, { stages: { pay: { wait_for: 'payment_confirmation' } } })
+    shop.bot.join(CLIENT)
+    await shop.dialog.say({
+      funnel: { current_stage: 'pay', changed: true, response: { type: 'waiting' }, actions: ['send_invoice'] },
+    })
+    await shop.dialog.send('payment.confirmed', { payment_id: 'p' })
+    await service.settle()
+    const goals = (await shop.dialog.history()).flatMap(({ plan }) => plan?.response_goal.type ?? [])
+    expect([goals, await shop.statuses()]).toEqual([
+      ['waiting', 'confirm', 'inform'],
+      ['not_sent', 'sent', 'sent'],
+    ])
+    expect([attemptsFor(shop.dialog), await shop.needs()]).toEqual([[], []])
   })
 
   test('a request that nobody could pay calls a person', async () => {
