@@ -43,16 +43,18 @@ export interface Turn {
 export interface Team {
   readonly name: string
   readonly version: number
+  /** How many agents it has. One that is in several modules counts in each. */
+  readonly size: number
   readonly firstTurn: Turn
   agentAt(turn: Turn): Agent
-  /** The agent's `max_consecutive_auto_reply`. */
+  /** The agent's `max_consecutive_auto_reply`, raised for a `single` agent that keeps the turn. */
   replyLimitAt(turn: Turn): number
   /** The values of `to` that `handOff` accepts from this turn, `operator` included where it applies. */
   allowedHandoffs(turn: Turn): string[]
   /** `operator` escalates the dialog. */
   handOff(turn: Turn, to: string): Turn | 'operator' | 'refused'
-  /** The first turn of the next module, or null after the last and for an agent whose rule ends the plan. */
+  /** Where the agent's rules lead once it is done, or else the next module's first turn. Null ends the plan. */
   finishModule(turn: Turn): Turn | null
-  /** The turn once a reply has gone out: the same object unless the agent is `single`, and null after the last. */
+  /** The turn once a reply has gone out: the same object unless a `single` agent passes it, and null after the last. */
   afterReply(turn: Turn): Turn | null
 }

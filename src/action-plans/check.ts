@@ -7,7 +7,7 @@ import { fillAgentTypes, fillDefaults } from './defaults.js'
 import { drawDiagram } from './diagram.js'
 import { LIMITS, packSizeErrors, sizeErrors, teamSizeErrors } from './limits.js'
 import { gapsIn } from './modules.js'
-import { unreachedAgents, workflowOf } from './moves.js'
+import { unfollowedRules, unreachedAgents, workflowOf } from './moves.js'
 import { type Part, type Parts, relocated, splitPack } from './pack.js'
 import { type Findings, readSections } from './read-sections.js'
 import { type ActionPlan, type Draft, OTHERS_KEY, SEMANTICS, SEMANTICS_KEY } from './schemas.js'
@@ -109,7 +109,8 @@ export function checkActionPlan(input: unknown): CheckResult {
   // With no errors, a draft has no holes.
   for (const [at, workflow] of workflows.entries()) {
     within(parts[at] as Part, all, (found) => {
-      found.warnings.push(...unreachedAgents(workflowOf(workflow, found)), ...gapsIn(workflow))
+      const moves = workflowOf(workflow, found)
+      found.warnings.push(...unreachedAgents(moves), ...unfollowedRules(moves), ...gapsIn(workflow))
     })
   }
   if (errors.length > 0) return invalid(errors, warnings)

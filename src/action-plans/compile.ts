@@ -3,7 +3,7 @@ import { createMachine, type StateValue, transition } from 'xstate'
 import type { Agent, HandoffRule, Team, Turn } from '../../machines/team.js'
 import { describeErrors } from '../contract/problem.js'
 import { type Module, reasonsNotRunnable } from './modules.js'
-import { type Move, turnAfterDone, turnAfterOnlyReply, type Workflow, workflowOf } from './moves.js'
+import { leavesAfterReply, type Move, turnAfterDone, turnAfterOnlyReply, type Workflow, workflowOf } from './moves.js'
 import { PATTERNS } from './patterns.js'
 import { type ActionPlan, type AgentDefinition, REPLY_LIMITS } from './schemas.js'
 
@@ -40,8 +40,11 @@ export function handoffEvent(to: string): string {
   return `agent.handoff.${escaped}`
 }
 
-function replyLimitOf(agent: AgentDefinition): number {
-  return agent.max_consecutive_auto_reply ?? REPLY_LIMITS[agent.human_interaction].fallback
+function replyLimitOf(workflow: Workflow, turn: Turn, agent: AgentDefinition): number {
+  const limit = agent.max_consecutive_auto_reply ?? REPLY_LIMITS[agent.human_interaction].fallback
+  // A `single` agent that keeps the turn would otherwise escalate at the client's next message.
+  const converses = agent.human_interaction === 'single' && !leavesAfterReply(workflow, turn)
+  return converses && limit === REPLY_LIMITS.single.fallback ? REPLY_LIMITS.context.fallback : limit
 }
 
 function agentKey(modules: Module[], { module, agent }: Turn): string {
@@ -72,11 +75,12 @@ function agentStates(workflow: Workflow, turn: Turn, agent: AgentDefinition): [s
   for (const { to } of moves[turn.module]?.[turn.agent] ?? []) {
     if (typeof to === 'object') on[handoffEvent(to.name)] = target(to)
     else if (to === OPERATOR) on[handoffEvent(OPERATOR)] = operatorKey
-    else if (to === 'end') on[DONE] = target(turnAfterDone(workflow, turn))
   }
-  if (human_interaction === 'single') on[REPLY_SENT] = target(turnAfterOnlyReply(workflow, turn))
+  if (isRuled) on[DONE] = target(turnAfterDone(workflow, turn))
+  if (leavesAfterReply(workflow, turn)) on[REPLY_SENT] = target(turnAfterOnlyReply(workflow, turn))
   const rules = isRuled && { handoff_rules: rulesAt(workflow, turn) }
-  const meta = { agent_name, agent_type, human_interaction, max_consecutive_auto_reply: replyLimitOf(agent), ...rules }
+  const limit = replyLimitOf(workflow, turn, agent)
+  const meta = { agent_name, agent_type, human_interaction, max_consecutive_auto_reply: limit, ...rules }
   const states: [string, ChartConfig][] = [[key, { description: `${agent_name}: ${objective}`, meta, on }]]
   if (on[handoffEvent(OPERATOR)] === operatorKey) {
     states.push([operatorKey, { description: 'The dialog is escalated to a person.', on: { 'operator.release': key } }])
@@ -125,7 +129,7 @@ function seatsOf(workflow: Workflow): Seat[][] {
     agents.map((agent, position) => ({
       turn: { module, agent: position },
       value: { [moduleKey(modules, module)]: stateKey('A', position, agent.agent_name) },
-      replyLimit: replyLimitOf(agent),
+      replyLimit: replyLimitOf(workflow, { module, agent: position }, agent),
       agent: {
         agent_name: agent.agent_name,
         agent_type: agent.agent_type,
@@ -173,6 +177,7 @@ export function createTeam(name: string, version: number, actionPlan: ActionPlan
   return {
     name,
     version,
+    size: turns.size,
     firstTurn: { module: 0, agent: 0 },
     agentAt: (turn) => seatAt(turn).agent,
     replyLimitAt: (turn) => seatAt(turn).replyLimit,

@@ -2,7 +2,7 @@
 import type { HumanInteraction } from '../../machines/team.js'
 import { escapeText, oneLine } from './mermaid-text.js'
 import { type Module, seatNames } from './modules.js'
-import { hasPresentSemantics, type Move, turnAfterDone, type Workflow, workflowOf } from './moves.js'
+import { hasPresentSemantics, leavesAfterReply, type Move, turnAfterDone, type Workflow, workflowOf } from './moves.js'
 import { PATTERNS } from './patterns.js'
 import { type ActionPlan, OTHERS_KEY } from './schemas.js'
 
@@ -66,7 +66,8 @@ function moveLine(id: string, { to, condition }: Move, isBack: boolean, { detail
   return isBack ? `${id}-->>${idOf(to.name)}: hands back${when}` : `${id}->>${idOf(to.name)}: hands off${when}`
 }
 
-function moduleLines({ modules, isRuled, moves }: Workflow, at: number, sheet: Sheet): string[] {
+function moduleLines(workflow: Workflow, at: number, sheet: Sheet): string[] {
+  const { modules, isRuled, moves } = workflow
   const module = modules[at] as Module
   const ids = seatNames(module).map(sheet.idOf)
   const counted = moves[at]?.flat().filter(({ to }) => isRuled || to !== 'operator') ?? []
@@ -78,7 +79,9 @@ function moduleLines({ modules, isRuled, moves }: Workflow, at: number, sheet: S
     for (const tool of sheet.detail.tools ? (agent?.agent_tools ?? []) : []) {
       lines.push(`${id}->>ToolExecutor: ${escapeText(tool.name)}()`)
     }
-    lines.push(...PERSON_ACTS[agent?.human_interaction ?? 'none'](id))
+    const mode = agent?.human_interaction ?? 'none'
+    const keepsTurn = mode === 'single' && !leavesAfterReply(workflow, { module: at, agent: from })
+    lines.push(...PERSON_ACTS[keepsTurn ? 'context' : mode](id))
     for (const move of abridged && isRuled ? [] : (moves[at]?.[from] ?? [])) {
       const seat = typeof move.to === 'object' ? move.to : null
       if (abridged && seat && (seat.module !== at || seat.agent !== from + 1)) continue
@@ -102,7 +105,10 @@ function workflowLines(workflow: Workflow, sheet: Sheet): { lines: string[]; tit
     if (previous) lines.push(`${previous}->>${ids[0]}: ${previous === 'User' ? 'message' : 'module done'}`)
     lines.push(...moduleLines(workflow, at, sheet))
     // A module may end at any agent; the arrow leaves from the one that its pattern leads to.
-    const leaving = ids.filter((_id, agent) => turnAfterDone(workflow, { module: at, agent }))
+    const leaving = ids.filter((_id, agent) => {
+      const next = turnAfterDone(workflow, { module: at, agent })
+      return next?.module === at + 1 && next.agent === 0
+    })
     previous = leaving.at(PATTERNS[module.pattern] === PATTERNS.Star ? 0 : -1) ?? null
   }
   return { lines, titles }

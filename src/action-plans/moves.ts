@@ -84,19 +84,50 @@ export function workflowOf(plan: ActionPlan, found: Findings = { errors: [], war
   return { modules, isRuled, moves }
 }
 
-/** Where `agent.done` leads. Null is the end of the plan. */
-export function turnAfterDone({ modules, moves }: Workflow, { module, agent }: Turn): Turn | null {
-  const ends = module === modules.length - 1 || moves[module]?.[agent]?.some(({ to }) => to === 'end')
-  return ends ? null : { module: module + 1, agent: 0 }
+function ownRules({ isRuled, moves }: Workflow, { module, agent }: Turn): Move[] {
+  return isRuled ? (moves[module]?.[agent] ?? []) : []
 }
 
-/** Where a `single` agent's reply leads: by its first rule with no condition, or else to the next in line. */
-export function turnAfterOnlyReply({ modules, isRuled, moves }: Workflow, { module, agent }: Turn): Turn | null {
-  const own = isRuled ? (moves[module]?.[agent] ?? []) : []
-  const ruled = own.find(({ to, condition }) => condition === null && (typeof to === 'object' || to === 'end'))?.to
+/** Where `agent.done` leads: by the agent's rules, or else to the next module. Null is the end of the plan. */
+export function turnAfterDone(workflow: Workflow, turn: Turn): Turn | null {
+  const rules = ownRules(workflow, turn)
+  // `agent.done` is the only way to the end, while an agent can also be reached by a handoff.
+  if (rules.some(({ to }) => to === 'end')) return null
+  const ruled = rules.find(({ to, condition }) => condition === null && typeof to === 'object')?.to
+  if (typeof ruled === 'object') return ruled
+  return workflow.modules[turn.module + 1] ? { module: turn.module + 1, agent: 0 } : null
+}
+
+function passesTurn({ to, condition }: Move): boolean {
+  return condition === null && (typeof to === 'object' || to === 'end')
+}
+
+/** A `single` agent whose rules all leave it a choice keeps the turn, or it could never make that choice. */
+export function leavesAfterReply(workflow: Workflow, turn: Turn): boolean {
+  const rules = ownRules(workflow, turn)
+  const isSingle = workflow.modules[turn.module]?.agents[turn.agent]?.human_interaction === 'single'
+  return isSingle && (rules.length === 0 || rules.some(passesTurn))
+}
+
+/** Where the reply of an agent that then leaves leads: by its first rule with no condition, or else to the next in line. */
+export function turnAfterOnlyReply(workflow: Workflow, { module, agent }: Turn): Turn | null {
+  const { modules } = workflow
+  const ruled = ownRules(workflow, { module, agent }).find(passesTurn)?.to
   if (ruled) return typeof ruled === 'object' ? ruled : null
   if (modules[module]?.agents[agent + 1]) return { module, agent: agent + 1 }
   return modules[module + 1] ? { module: module + 1, agent: 0 } : null
+}
+
+/** The turn has passed before such an agent could follow any other rule. */
+export function unfollowedRules(workflow: Workflow): FieldError[] {
+  return workflow.modules.flatMap(({ agents }, module) =>
+    agents.flatMap(({ agent_name: name }, agent) => {
+      const turn = { module, agent }
+      if (!leavesAfterReply(workflow, turn) || ownRules(workflow, turn).length < 2) return []
+      const message = `${JSON.stringify(name)} is single, so its reply follows its first rule with no condition, and never its other rules`
+      return { path: RULES_KEY, message }
+    }),
+  )
 }
 
 /** Rules replace the patterns whole, so one that was forgotten can leave an agent out. */
@@ -111,7 +142,7 @@ export function unreachedAgents(workflow: Workflow): FieldError[] {
     const onward = [
       ...(moves[turn.module]?.[turn.agent] ?? []).map(({ to }) => to),
       turnAfterDone(workflow, turn),
-      agent?.human_interaction === 'single' ? turnAfterOnlyReply(workflow, turn) : null,
+      leavesAfterReply(workflow, turn) ? turnAfterOnlyReply(workflow, turn) : null,
     ]
     for (const next of onward) if (next && typeof next === 'object') reached.set(`${next.module}.${next.agent}`, next)
   }

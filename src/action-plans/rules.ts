@@ -28,6 +28,11 @@ const WORDS = new Map<string, Exit | 'everyone'>([
   ['all', 'everyone'],
 ])
 
+/** What a name means where no agent has it. */
+export function wordMeaning(name: string): Exit | 'everyone' | undefined {
+  return WORDS.get(looseName(name))
+}
+
 function conditionOf({ condition }: Record<string, unknown>): string | null {
   return isBlank(condition) ? null : asName(condition) || stringifyJson(condition)
 }
@@ -41,7 +46,7 @@ export function readRules(written: unknown, seats: string[], { errors, warnings 
   const find = finder(names, (name) => name)
   function meaning(name: string): Rule['to'] | 'everyone' | undefined {
     const agent = find(name)
-    return agent === undefined ? WORDS.get(looseName(name)) : { agent }
+    return agent === undefined ? wordMeaning(name) : { agent }
   }
 
   const ends = list.map((rule) => {

@@ -5,7 +5,7 @@ import { startModel } from '../connections/stand-ins/model.js'
 import { startTelegram } from '../connections/stand-ins/telegram.js'
 import { approveTeam } from '../support/action-plans.js'
 import { ok, openTestService } from '../support/service.js'
-import { PRINT_SHOP } from './documents.js'
+import { checked, documentOf, member, PRINT_SHOP, rule } from './documents.js'
 
 const service = await openTestService()
 afterAll(() => service.close())
@@ -54,6 +54,32 @@ test('the built-in model is told the conditions', async () => {
     expect.stringContaining('"The client accepts the proof" applies: set "handoff_to" to "Dispatcher"'),
     expect.stringContaining('Once your work is done: reply and wait for the client'),
   ])
+})
+
+const ruled = (first, ...rules) => ({
+  ...documentOf(...[first, 'Y', 'Z'].map((agent) => ({ pattern: 'Pipeline', agents: [agent] }))),
+  handoff_rules: rules,
+})
+const SINGLE = member('X', { human_interaction: 'single' })
+
+test('a single agent whose rules have conditions keeps the turn until it hands off', async () => {
+  const dialog = await running(ruled(SINGLE, rule('X', 'Z', 'price asked'), rule('Z', 'Y'), rule('Y', 'User')))
+  await dialog.say('Hello')
+  const plan = await dialog.say('How much?')
+  expect(plan).toMatchObject({ should_respond: true, agent: { agent_name: 'X' } })
+  expect((await ok(handOff(dialog, plan, 'Z'))).plan.agent.agent_name).toBe('Z')
+})
+
+test('the check warns of rules that a single agent never gets to follow', () => {
+  const { warnings } = checked(ruled(SINGLE, rule('X', 'Z', 'price asked'), rule('X', 'Y')))
+  expect(warnings).toEqual([{ path: 'handoff_rules', message: expect.stringContaining('"X" is single') }])
+})
+
+test('agents that are done in a circle end with a person', async () => {
+  const dialog = await running(ruled('X', rule('X', 'Z'), rule('Z', 'Y'), rule('Y', 'X')))
+  let plan = await dialog.say()
+  for (let n = 0; n <= 50; n++) plan = (await dialog.send('agent.done', { plan_id: plan.plan_id })).plan
+  expect(plan.reason_code).toBe('agent_handoff_limit')
 })
 
 // Recorded from 0.1. It has one-agent Organic modules A and B, and the rules A to D and B to terminate.

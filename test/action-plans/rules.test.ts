@@ -84,7 +84,21 @@ test("a single agent's reply follows its rule with no condition", () => {
     ['D', 'E'],
   ]
   const team = ruled(teams, rule('A', 'B', 'x'), rule('A', 'E'), rule('B', 'E', 'x'), rule('C', 'terminate'))
-  expect([at(0), at(0, 1), at(0, 2)].map(team.afterReply)).toEqual([at(1, 1), at(0, 2), null])
+  expect([at(0), at(0, 1), at(0, 2)].map(team.afterReply)).toEqual([at(1, 1), at(0, 1), null])
+  expect([at(0), at(0, 1)].map(team.replyLimitAt)).toEqual([1, 20])
+})
+
+test("done follows the agent's first rule to an agent with no condition, unless a rule ends the plan", () => {
+  const rules = [
+    rule('X', 'Y', 'x'),
+    rule('X', 'User'),
+    rule('X', 'Z'),
+    rule('Z', 'Y'),
+    rule('Y', 'X'),
+    rule('Y', 'end', 'x'),
+  ]
+  const team = ruled([['X'], ['Y'], ['Z']], ...rules)
+  expect([at(0), at(2), at(1)].map(team.finishModule)).toEqual([at(2), at(1), null])
 })
 
 test('a name is an agent before it is a word or a loose spelling', () => {

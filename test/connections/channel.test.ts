@@ -278,7 +278,30 @@ describe.each(DATABASES)('on %s', (database) => {
         return { reply: null, handoff_to: allowed.find((name) => name !== 'operator') }
       }
       await shop.ask('Hello?')
-      expect([shop.received(), await shop.needs()]).toEqual([[], [expect.stringMatching(/^answer.*50/)]])
+      expect([shop.received(), await shop.needs()]).toEqual([[], [expect.stringMatching(/^answer.*10/)]])
+    })
+
+    test('agents that pass a client on while speaking stop after ten handoffs', async () => {
+      const shop = await openTeam()
+      shop.model.write = ({ response_format: { json_schema } }) => ({
+        reply: `Reply ${shop.model.calls.length}`,
+        handoff_to: json_schema.schema.properties.handoff_to.anyOf[0].enum[0],
+      })
+      await shop.ask('Hello?')
+      expect([shop.received().length, await shop.needs()]).toEqual([11, [expect.stringMatching(/^answer.*10/)]])
+    })
+
+    test('done with no reply has the next agent speak, or calls a person after the last', async () => {
+      const shop = await openShop(service)
+      const modules = ['Desk', 'Repairs'].map((name) => ({ pattern: 'Pipeline', agents: [name] }))
+      await approveTeam(service.call, shop.dialog, documentOf(...modules))
+      await shop.dialog.configure({ action_plan: 'team' })
+      const done = '{"reply": null, "done": true}'
+      shop.model.next(done, { reply: 'Repairs here.' }, done)
+      await shop.ask('My screen is broken')
+      expect([shop.received(), await shop.needs()]).toEqual([['Repairs here.'], []])
+      await shop.ask('How much?')
+      expect(await shop.needs()).toEqual([expect.stringMatching(/^answer.*last agent was done/)])
     })
 
     test('a handoff to an agent that cannot take the turn ends with a person', async () => {

@@ -141,9 +141,19 @@ describe('the other keys', () => {
     await expect(answered('{"reply": "Hi", "handoff_to": "Boss"}')).rejects.toThrow('nobody can take the turn')
   })
 
-  test('an agent is done only with a reply', async () => {
+  test('an agent is done with or without a reply', async () => {
     expect(await answered({ reply: 'Noted', done: true }, TEAM)).toEqual({ ...NOTHING, reply: 'Noted', isDone: true })
-    await expect(answered({ done: true }, TEAM)).rejects.toThrow('no reply')
+    expect(await answered({ done: true }, TEAM)).toEqual({ ...NOTHING, isDone: true })
+  })
+
+  test('a handoff to User waits for the client, and one to terminate follows a rule that ends the plan', async () => {
+    const waiting = json({ reply: 'Which?', handoff_to: 'User', done: true })
+    expect(await answered(waiting, TEAM)).toEqual({ ...NOTHING, reply: 'Which?' })
+    await expect(answered(json({ handoff_to: 'User' }), TEAM)).rejects.toThrow('no reply')
+    const ending = json({ reply: 'Bye', handoff_to: 'terminate' })
+    const agent = { ...AGENT, handoff_rules: [{ action: 'finish', to: null, condition: null }] }
+    expect(await answered(ending, { agent })).toEqual({ ...NOTHING, reply: 'Bye', isDone: true })
+    await expect(answered(ending, TEAM)).rejects.toThrow('may not')
   })
 })
 

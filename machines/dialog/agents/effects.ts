@@ -11,6 +11,21 @@ import { promptFor } from '../policy.js'
 import { isUnprompted } from '../unsaid.js'
 
 const MAX_HANDOFFS = 50
+/** On a channel each handoff may be a message to the client, and no executor is there to stop a loop. */
+const MAX_HANDOFFS_ON_CHANNEL = 10
+
+function handoffLimit({ facts: { wiring, team } }: DialogContext): number {
+  return wiring.isOnChannel ? Math.max(MAX_HANDOFFS_ON_CHANNEL, team?.size ?? 0) : MAX_HANDOFFS
+}
+
+function handoffsOf({ memory }: DialogContext): number {
+  return memory.team?.handoffs ?? 0
+}
+
+/** Under rules `agent.done` can lead back, and on a channel it adds a message to any loop that it is part of. */
+function countsDone(context: DialogContext): boolean {
+  return context.facts.wiring.isOnChannel || agentInTurn(context)?.handoff_rules !== undefined
+}
 
 function handoffTarget({ context: { memory, facts }, event }: GuardArgs): Turn | 'operator' | 'refused' {
   const turn = memory.team?.turn
@@ -38,7 +53,9 @@ export const agentGuards = {
   isFromAnotherTurn: ({ context: { memory, facts } }: GuardArgs): boolean =>
     !memory.team?.turn || (facts.namedPlan?.seq ?? 0) < memory.team.sinceSeq,
   handoffLeadsTo: (args: GuardArgs, { end }: { end: 'operator' | 'refused' }): boolean => handoffTarget(args) === end,
-  exceedsHandoffLimit: ({ context }: GuardArgs): boolean => (context.memory.team?.handoffs ?? 0) >= MAX_HANDOFFS,
+  exceedsHandoffLimit: ({ context, event }: GuardArgs): boolean =>
+    handoffsOf(context) >= handoffLimit(context) &&
+    (event.type !== 'agent.done' || (countsDone(context) && turnAfter(context, 'finishModule') !== null)),
   exceedsAgentReplyLimit: ({ context }: GuardArgs): boolean =>
     isAgentsReply(context) &&
     routingOf(context).caughtText === undefined &&
@@ -58,11 +75,17 @@ export const agentEffects = {
     startTurn(context, {
       turn: handoffTarget({ context, event }) as Turn,
       replies: 0,
-      handoffs: (context.memory.team?.handoffs ?? 0) + 1,
+      handoffs: handoffsOf(context) + 1,
     }),
   ),
 
-  finishModule: effect((context) => startTurn(context, { turn: turnAfter(context, 'finishModule'), replies: 0 })),
+  finishModule: effect((context) =>
+    startTurn(context, {
+      turn: turnAfter(context, 'finishModule'),
+      replies: 0,
+      handoffs: handoffsOf(context) + (countsDone(context) ? 1 : 0),
+    }),
+  ),
 
   // The plan of this step is still the last agent's.
   passTurn: effect((context) =>
@@ -77,19 +100,21 @@ export const agentEffects = {
   }),
 
   proposePerson: effect<{ reason: 'agent_to_operator' | 'agent_handoff_limit' }>((context, { type }, { reason }) => {
-    const why = reason === 'agent_to_operator' ? because(reason) : because(reason, { limit: MAX_HANDOFFS })
+    const why = reason === 'agent_to_operator' ? because(reason) : because(reason, { limit: handoffLimit(context) })
     return { ...startTurn(context, {}), route: proposing(context, type, escalationProposal(context, why)) }
   }),
 
-  logHandoffLimit: effect(({ memory, facts: { traceId: loopId, planId } }) => {
+  logHandoffLimit: effect((context) => {
+    const { traceId: loopId, planId } = context.facts
+    const threshold = handoffLimit(context)
     const limit = {
       loopId,
       planIds: [`${planId}:proposal`],
       metric: 'agent.max_handoffs',
-      value: MAX_HANDOFFS + 1,
-      threshold: MAX_HANDOFFS,
+      value: threshold + 1,
+      threshold,
     }
     // The log is of escalations, and a dialog that a person already has does not escalate again.
-    return { output: memory.escalatedSinceMs === null ? limitReached(limit) : [] }
+    return { output: context.memory.escalatedSinceMs === null ? limitReached(limit) : [] }
   }),
 }

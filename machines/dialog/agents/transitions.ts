@@ -8,6 +8,12 @@ const CHECKS = [
 
 const NEXT_AGENT_SPEAKS = [raise('turn.changed'), 'proposeIntroduction', ROUTE] as const
 
+const HANDOFF_LIMIT = {
+  guard: 'exceedsHandoffLimit',
+  description: 'Agents keep handing off with no word from the client, so a person is called.',
+  actions: ['logHandoffLimit', use('proposePerson', { reason: 'agent_handoff_limit' }), ROUTE],
+} as const
+
 export const { on: agentTransitions } = dialogSetup.createStateConfig({
   on: {
     'agent.handoff': [
@@ -18,11 +24,7 @@ export const { on: agentTransitions } = dialogSetup.createStateConfig({
         description: 'The agent hands the dialog to a person.',
         actions: [noteRule('agent.to_operator'), use('proposePerson', { reason: 'agent_to_operator' }), ROUTE],
       },
-      {
-        guard: 'exceedsHandoffLimit',
-        description: 'Agents keep handing off with no word from the client, so a person is called.',
-        actions: ['logHandoffLimit', use('proposePerson', { reason: 'agent_handoff_limit' }), ROUTE],
-      },
+      HANDOFF_LIMIT,
       {
         description: 'Another agent takes its turn.',
         actions: [noteRule('agent.handoff'), 'handOff', ...NEXT_AGENT_SPEAKS],
@@ -30,9 +32,10 @@ export const { on: agentTransitions } = dialogSetup.createStateConfig({
     ],
     'agent.done': [
       ...CHECKS,
+      HANDOFF_LIMIT,
       {
         guard: 'hasNextModule',
-        description: "The next module's first agent takes its turn.",
+        description: "The agent that a rule names, or else the next module's first, takes its turn.",
         actions: [noteRule('agent.done'), 'finishModule', ...NEXT_AGENT_SPEAKS],
       },
       {

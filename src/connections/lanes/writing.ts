@@ -96,6 +96,13 @@ async function whileWanted<Result>(turn: Turn, write: (signal: AbortSignal) => P
   }
 }
 
+async function hasNextAgent({ links, delivery }: Turn): Promise<boolean> {
+  const state = delivery.state()
+  const team = await links.host.cache.teamOf(delivery.key.tenantId, state)
+  const agentsTurn = state.memory.team?.turn
+  return Boolean(agentsTurn && team?.finishModule(agentsTurn))
+}
+
 async function askModel(turn: Turn): Promise<Written | null> {
   const { links, tenant, delivery } = turn
   const model = connectionFor(tenant, 'model')
@@ -106,7 +113,9 @@ async function askModel(turn: Turn): Promise<Written | null> {
     links.open(tenant, model, signal).use('call', async (provider, link) => provider.write?.(link, request)),
   )
   await links.health.record(model, 'event')
-  const { handoffTo: to, isDone } = written as Written
+  const { reply, handoffTo: to, isDone } = written as Written
+  if (reply === null && isDone && !(await hasNextAgent(turn)))
+    return { ...(written as Written), handover: 'the last agent was done, and wrote no reply' }
   if (delivery.plan.agent) {
     const event = to === null ? isDone && { type: 'agent.done' } : { type: 'agent.handoff', to }
     // It replaces the move of any earlier reply, which has then been rejected or superseded.

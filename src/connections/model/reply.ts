@@ -1,5 +1,6 @@
 // The shape in which a reply is asked for, and the check of what comes back.
 import { cut, enumForm, MAX_PROSE_LENGTH, type PaymentRequest } from '../../../machines/vocabulary.js'
+import { wordMeaning } from '../../action-plans/rules.js'
 import { isRecord } from '../../contract/json.js'
 import { boolean, text } from '../../contract/lenient.js'
 import { paymentRequestSchema } from '../../contract/payment-request.js'
@@ -56,12 +57,21 @@ function paymentOf(value: unknown): PaymentRequest | null {
   throw new ProviderError(`The model asked for an invalid payment: ${faults.join('; ')}`)
 }
 
-function handoffOf(value: unknown, { handoffs }: WriteRequest): string | null {
-  if (typeof value === 'string') {
-    const known = handoffs.includes(value) ? value : handoffs.find((name) => enumForm(name) === enumForm(value))
-    if (known !== undefined) return known
-  }
-  if (isUnset(value)) return null
+/** Never both a handoff and done: each would pass the turn, and the second would be refused as stale. */
+function moveOf(
+  { handoff_to: to, done }: Record<string, unknown>,
+  { plan: { agent }, handoffs, isTurnOver }: WriteRequest,
+): Pick<Written, 'handoffTo' | 'isDone'> {
+  const name = typeof to === 'string' ? to : ''
+  const known = handoffs.includes(name) ? name : handoffs.find((each) => name && enumForm(each) === enumForm(name))
+  if (known !== undefined && !isTurnOver) return { handoffTo: known, isDone: false }
+  if (isTurnOver || isUnset(to))
+    return { handoffTo: null, isDone: agent !== null && boolean.safeParse(done).data === true }
+  // A model may name a rule's target that is no agent, as the plan itself does.
+  const meaning = agent && wordMeaning(name)
+  if (meaning === 'client') return { handoffTo: null, isDone: false }
+  if (meaning === 'end' && agent?.handoff_rules?.some(({ action }) => action === 'finish'))
+    return { handoffTo: null, isDone: true }
   const allowed = handoffs.length > 0 ? `only ${handoffs.join(', ')}` : 'nobody'
   throw new ProviderError(`The model handed off to an agent that it may not: ${allowed} can take the turn`)
 }
@@ -75,10 +85,9 @@ export function readReply(content: Content, request: WriteRequest): Written {
   }
   const reply = wordsOf(answer.reply)
   const payment = paymentOf(answer.payment)
-  const handoffTo = request.isTurnOver ? null : handoffOf(answer.handoff_to, request)
-  if (reply === null && (handoffTo === null || payment !== null))
+  const { handoffTo, isDone } = moveOf(answer, request)
+  const passesTurn = handoffTo !== null || (isDone && !request.isTurnOver)
+  if (reply === null && (!passesTurn || payment !== null))
     throw new ProviderError("The model's answer had no reply in it")
-  // Both would pass the turn, and the second would be refused as stale.
-  const isDone = request.plan.agent !== null && handoffTo === null && boolean.safeParse(answer.done).data === true
   return { ...NOTHING, reply, payment, handoffTo, isDone }
 }
