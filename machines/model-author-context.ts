@@ -35,6 +35,7 @@ export type AuthorEvent =
   | { type: 'answer.rejected'; rejected: Rejected; error: string }
   | { type: 'call.failed'; error: string; isFinal: boolean; retryAfterMs: number }
   | { type: 'version.sent_back'; text: string }
+  | { type: 'upload.sent_back'; text: string }
   | { type: 'version.started_by_hand' }
   | { type: 'section.written_by_hand' }
 

@@ -40,7 +40,7 @@ const author = setup({
     hasSameWords: ({ context, event }) => event.type === 'message' && event.text === lastWords(context),
     isShort: ({ event }) => event.type === 'message' && event.text.length <= SHORT_ANSWER_LENGTH,
     isFirstAnswer: ({ context }) => ownersWords(context).length === 1,
-    saysApprove: ({ event }) => event.type === 'message' && isApproval(event.text),
+    saysApprove: ({ event }) => event.type === 'message' && isApproval(event.text.replace(/[^\p{L}\p{N}]/gu, '')),
     planIs: ({ event }, stage: Stage) => 'stage' in event && event.stage === stage,
     asksInTime: ({ context, event }) => event.type === 'interview.answered' && !!event.question && mayAsk(context),
     mayMend: ({ context }) => context.mends < MAX_MENDS,
@@ -51,7 +51,7 @@ const author = setup({
     startStep: assign(FRESH_STEP),
     forgetInterview: assign({ interview: [] }),
     keepMessage: assign(({ context, event }) => {
-      assertEvent(event, ['message', 'version.sent_back'])
+      assertEvent(event, ['message', 'version.sent_back', 'upload.sent_back'])
       const ids = event.type === 'message' && event.id !== null ? [event.id] : []
       return {
         interview: withTurn(context, { from: 'owner', text: event.text }),
@@ -113,7 +113,10 @@ export const modelAuthorMachine = author.createMachine({
     'section.written_by_hand': { target: '.idle', actions: 'startStep' },
   },
   states: {
-    idle: { description: 'Someone else writes the plan.', on: { message: [REPEAT, ...TAKE_UP] } },
+    idle: {
+      description: 'Someone else writes the plan.',
+      on: { message: [REPEAT, ...TAKE_UP], 'upload.sent_back': { target: 'writing', actions: TAKE } },
+    },
     interviewing: {
       description: 'InterviewAgent finds out what the owner wants.',
       initial: 'calling',

@@ -2,8 +2,9 @@
 import { isRecord } from '../contract/json.js'
 import { isBlank } from '../contract/lenient.js'
 import type { FieldError } from '../contract/problem.js'
+import { completeLayerItems } from './layer-defaults.js'
 import { itemsOf, type LayerItem, removeItems } from './layers.js'
-import { asName, finder, listAt, looseName, nameAt } from './names.js'
+import { asName, finder, isUnfilled, listAt, looseName, nameAt } from './names.js'
 import { type Part, type Parts, workflowName } from './pack.js'
 import { RULES_KEY } from './schemas.js'
 
@@ -48,9 +49,17 @@ function seatAgents({ document, origins }: Part, roster: LayerItem[]): LayerItem
   return teams.flat()
 }
 
+/** A generator that fills in a roster may still write `ModuleAgents`, with nobody in it. */
+function namesNoAgent(modules: unknown): boolean {
+  if (!Array.isArray(modules)) return isBlank(modules)
+  return modules.every((module) => isRecord(module) && isUnfilled(module.agents))
+}
+
 function readRoster(parts: Parts, warnings: FieldError[]): void {
   const roster = itemsOf(parts[0].document, 'AgentRoster')
-  const open = parts.filter(({ document }) => isRecord(document.WorkflowStrategy) && isBlank(document.ModuleAgents))
+  const open = parts.filter(
+    ({ document }) => isRecord(document.WorkflowStrategy) && namesNoAgent(document.ModuleAgents),
+  )
   if (roster.length === 0 || open.length === 0) return
   const seated = new Set(open.flatMap((part) => seatAgents(part, itemsFor(part, roster))))
   for (const item of roster.filter((each) => !seated.has(each))) {
@@ -147,6 +156,7 @@ function shareRules(parts: Parts): void {
 export function assemble(parts: Parts, warnings: FieldError[]): void {
   readRoster(parts, warnings)
   readTools(parts, warnings)
+  for (const part of parts) completeLayerItems(part, warnings)
   readVariables(parts[0])
   shareRules(parts)
 }

@@ -1,6 +1,6 @@
 // Finds what one part of a document calls by name in another.
 import { isRecord } from '../contract/json.js'
-import { text } from '../contract/lenient.js'
+import { isBlank, text } from '../contract/lenient.js'
 
 /** Ignores letter case, spaces, `-` and `_`. */
 export function looseName(name: string): string {
@@ -19,6 +19,10 @@ export function nameAt(holder: unknown, key: string): string {
 export function listAt(holder: unknown, key: string): unknown[] {
   const value = isRecord(holder) ? holder[key] : undefined
   return Array.isArray(value) ? value : []
+}
+
+export function isUnfilled(list: unknown): boolean {
+  return Array.isArray(list) ? list.length === 0 : isBlank(list)
 }
 
 /** The first item with the very name, or else the first with a loose spelling of it. */

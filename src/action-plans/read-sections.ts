@@ -61,7 +61,9 @@ export function readSections(document: Record<string, unknown>, { errors, warnin
     const parsed = result.success ? result.data : salvage(sectionSchemas[name], input)
     entries.push([name, withUnknownKeys(parsed, input, name, warnings)])
   }
-  if (entries.length === 0) errors.push({ path: '', message: `the document has none of ${SECTION_NAMES.join(', ')}` })
+  const hasLayer = Object.entries(document).some(([key, value]) => isLayer(key) && !isBlank(value))
+  if (entries.length === 0 && !hasLayer)
+    errors.push({ path: '', message: `the document has none of ${SECTION_NAMES.join(', ')}` })
   for (const [key, value] of Object.entries(document)) {
     if (isSectionName(key) || key === SEMANTICS_KEY) continue
     const message = isLayer(key) ? 'has parts that are not used, and are kept' : 'is an unknown section, and is kept'

@@ -33,6 +33,11 @@ export function wordMeaning(name: string): Exit | 'everyone' | undefined {
   return WORDS.get(looseName(name))
 }
 
+export function endsOf(rule: unknown): { source: string; target: string } {
+  const target = nameAt(rule, 'target_agent') || nameAt(rule, 'transition_target')
+  return { source: nameAt(rule, 'source_agent'), target }
+}
+
 function conditionOf({ condition }: Record<string, unknown>): string | null {
   return isBlank(condition) ? null : asName(condition) || stringifyJson(condition)
 }
@@ -50,8 +55,7 @@ export function readRules(written: unknown, seats: string[], { errors, warnings 
   }
 
   const ends = list.map((rule) => {
-    const source = nameAt(rule, 'source_agent')
-    const target = nameAt(rule, 'target_agent') || nameAt(rule, 'transition_target')
+    const { source, target } = endsOf(rule)
     return { rule, source, target, from: meaning(source), to: meaning(target) }
   })
   const agentsMeant = (end: ReturnType<typeof meaning>): string[] =>

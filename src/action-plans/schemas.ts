@@ -7,7 +7,7 @@ import { boolean, isBlank, number, oneOf, text, withDefault } from '../contract/
 import { LIMITS } from './limits.js'
 import { PATTERN_NAMES, patternCalled } from './patterns.js'
 
-const MAX_PURPOSE_CHARACTERS = 140
+export const MAX_PURPOSE_CHARACTERS = 140
 
 /** The usual range of `max_consecutive_auto_reply` in each mode, and its default. */
 export const REPLY_LIMITS: Readonly<Record<HumanInteraction, { min: number; max: number; fallback: number }>> = {

@@ -4,7 +4,7 @@ import { isBlank } from '../contract/lenient.js'
 import type { FieldError } from '../contract/problem.js'
 import { isLayer } from './layers.js'
 import { LIMITS } from './limits.js'
-import { asName, nameAt } from './names.js'
+import { asName, isUnfilled, listAt, nameAt } from './names.js'
 import { patternCalled } from './patterns.js'
 import { isSectionName } from './schemas.js'
 
@@ -47,17 +47,25 @@ function wasDropped(path: string, value: unknown): boolean {
   )
 }
 
+function lacksPattern(workflow: unknown): workflow is Record<string, unknown> {
+  return isRecord(workflow) && isBlank(workflow.pattern_id) && isBlank(workflow.pattern_name)
+}
+
 /** Version 1 chose one pattern for the whole plan, where version 2 has one for each workflow. */
 function withSelectedWorkflow(document: Record<string, unknown>): Record<string, unknown> | null {
   const { PatternSelection: selection, WorkflowStrategy: strategy } = document
-  if (!isRecord(selection) || !isBlank(selection.workflows)) return null
+  if (!isRecord(selection)) return null
   const { selected_pattern: selected, pattern_name: name, ...rest } = selection
   if (isBlank(selected)) return null
   const pattern = patternCalled(asName(selected))
     ? { pattern_name: selected }
     : { pattern_id: selected, pattern_name: name }
   const workflow = { name: nameAt(strategy, 'workflow_name') || 'Workflow', role: 'primary', ...pattern }
-  return { ...document, PatternSelection: { ...rest, workflows: [workflow] } }
+  if (isUnfilled(selection.workflows)) return { ...document, PatternSelection: { ...rest, workflows: [workflow] } }
+  const written = listAt(selection, 'workflows')
+  if (!written.some(lacksPattern)) return null
+  const workflows = written.map((each) => (lacksPattern(each) ? { ...each, ...pattern } : each))
+  return { ...document, PatternSelection: { ...rest, workflows } }
 }
 
 /** Rewrites a document in version 2's terms, without changing the original. */
@@ -97,7 +105,7 @@ export function upgrade(original: Record<string, unknown>): {
 
   const renamed = upgradeObject(original, '')
   const selected = withSelectedWorkflow(renamed)
-  if (selected) note('PatternSelection', 'selected_pattern is now the pattern of the one workflow')
+  if (selected) note('PatternSelection', 'selected_pattern is now the pattern of each workflow that names none')
   const document = selected ?? renamed
   const message = `upgraded from version 1: ${[...changes].join(', ')}`
   return { document, warnings: firstPath === undefined ? [] : [{ path: firstPath, message }] }

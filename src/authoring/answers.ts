@@ -1,16 +1,12 @@
 // A model's answer as an input for the charts. Not every server enforces the schema, so nothing is assumed.
 import { cut } from '../../machines/vocabulary.js'
-import { REMARK_KEY, SECTION_NAMES, SEMANTICS_KEY } from '../action-plans/schemas.js'
 import type { Content } from '../connections/model/content.js'
 import { stringifyJson } from '../contract/json.js'
 import { isBlank } from '../contract/lenient.js'
-import type { FieldError } from '../contract/problem.js'
 import { type PlanInput, rejection } from './step.js'
 
 const MAX_QUESTION_LENGTH = 2000
 const MAX_REQUIREMENTS_LENGTH = 20_000
-/** The steps, the diagram and the check make these anew. */
-const REWRITTEN = [...SECTION_NAMES, REMARK_KEY, SEMANTICS_KEY]
 
 function asWritten(content: Content): string {
   return 'text' in content ? content.text : stringifyJson(content.object)
@@ -30,17 +26,10 @@ export function readInterviewAnswer(content: Content): PlanInput {
   return rejection('question', asWritten(content), [{ path: '', message }])
 }
 
-/** What a hand-written version had outside the steps' sections, which the owner must not lose unawares. */
-function leftBehind(lastVersion: object | null): FieldError[] {
-  return Object.keys(lastVersion ?? {})
-    .filter((key) => !REWRITTEN.includes(key))
-    .map((path) => ({ path, message: 'was in the last version, and is not in this one: a model does not write it' }))
-}
-
 /** The section must be under its name. Most fields have defaults, so almost any object would pass for a bare one. */
 export function readSectionAnswer(content: Content, section: string, lastVersion: object | null): PlanInput {
   const value = 'text' in content ? null : content.object[section]
-  if (!isBlank(value)) return { type: 'section.written', section, value, warnings: leftBehind(lastVersion) }
+  if (!isBlank(value)) return { type: 'section.written', section, value, lastVersion }
   const message = `is missing: the answer must be the JSON {"${section}": …}`
   return rejection(section, asWritten(content), [{ path: section, message }])
 }

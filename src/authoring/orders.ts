@@ -56,7 +56,7 @@ export function sectionOrders({ agent, schema: section }: AuthoringStep, schema:
     `You are ${agent}, and you write the plan's ${section} section.`,
     ...(TASKS[section] ?? []),
     'The user\'s turn is JSON. "requirements" and "conversation" say what the owner wants, and later words outrank earlier ones. Your section must agree with "written_so_far".',
-    'If there is a "last_version", it outranks the requirements. Change it as "feedback" and any later words ask, and keep all the rest as it is.',
+    'If there is a "last_version", it outranks the requirements. Change it as "feedback" and any later words ask, and keep all the rest as it is, the names of its agents above all.',
     "Write descriptions and objectives in the owner's language. Invent no prices, times or policies.",
     `Answer with one JSON object and nothing else, by this schema:\n${JSON.stringify(schema)}`,
   ].join('\n\n')

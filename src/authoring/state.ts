@@ -10,6 +10,8 @@ export type Author = ChartState<AuthorContext>
 
 export interface PlanState extends AuthoringState {
   author?: Author
+  /** The last version that came as a whole document. No program waits to rewrite such a one. */
+  uploadedVersion?: number
 }
 
 export function authorOf(state: PlanState | null): Author {

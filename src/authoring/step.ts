@@ -6,15 +6,19 @@ import { cut } from '../../machines/vocabulary.js'
 import { type AuthoringInput, openSteps, type Stepped, stepAuthoring, UNSTARTED } from '../action-plans/authoring.js'
 import { stringifyJson } from '../contract/json.js'
 import { describeErrors, type FieldError, Problem } from '../contract/problem.js'
+import { droppedFrom, keptFrom } from './carry-over.js'
 import { authorOf, type PlanState } from './state.js'
 
 const MAX_FINDINGS = 30
 const MAX_REJECTED_LENGTH = 50_000
 
+/** With `hasModel`, feedback on an uploaded version starts the model. */
+type HandInput = AuthoringInput & { hasModel?: boolean }
+
 export type PlanInput =
-  | AuthoringInput
+  | HandInput
   | { type: 'message'; text: string; id: string | null }
-  | { type: 'section.written'; section: string; value: unknown; warnings: FieldError[] }
+  | { type: 'section.written'; section: string; value: unknown; lastVersion: object | null }
   | { type: 'timer'; name: string }
   | Extract<AuthorEvent, { type: 'interview.answered' | 'answer.rejected' | 'call.failed' }>
 
@@ -51,10 +55,13 @@ function tellAuthor(state: PlanState, event: AuthorEvent, nowMs: number): PlanSt
 }
 
 function submit(state: PlanState, input: Extract<PlanInput, { type: 'section.written' }>, nowMs: number): PlanState {
-  const { section, value, warnings } = input
+  const { section, value, lastVersion } = input
   const output = { [section]: value }
+  const [last, written] = [{ ...lastVersion }, { ...state.context.document, ...output }]
+  const kept = section === 'ModuleAgents' ? keptFrom(last, written) : {}
+  const warnings = droppedFrom(last, { ...written, ...kept })
   try {
-    const next = tellPlan(state, { type: 'section.submitted', output, warnings })
+    const next = tellPlan(state, { type: 'section.submitted', output: { ...output, ...kept }, warnings })
     return tellAuthor(next, { type: 'section.accepted', stage: stageOf(next) }, nowMs)
   } catch (error) {
     if (!(error instanceof Problem) || error.status !== 422) throw error
@@ -71,10 +78,19 @@ function newsOf(input: AuthoringInput, isNewVersion: boolean): AuthorEvent | nul
     : { type: 'version.started_by_hand' }
 }
 
-function byHand(stored: PlanState | null, input: AuthoringInput, nowMs: number): Stepped<PlanState> {
+/** A version stored by 0.1 has no note of it, but only an upload starts with neither requirements nor feedback. */
+function isUploaded({ uploadedVersion, context: { version, requirements, feedback } }: PlanState): boolean {
+  return uploadedVersion === version || (requirements === null && feedback === null)
+}
+
+function byHand(stored: PlanState | null, input: HandInput, nowMs: number): Stepped<PlanState> {
   const { state: plan, approved } = stepAuthoring(stored, input)
-  const state = { ...stored, ...plan }
-  const news = stored?.author && newsOf(input, plan.context.version > stored.context.version)
+  const { version } = plan.context
+  const state: PlanState = { ...stored, ...plan, ...(input.type === 'document.put' && { uploadedVersion: version }) }
+  const isNewVersion = version > (stored?.context.version ?? 0)
+  if (input.type === 'review' && input.hasModel && isNewVersion && stored && isUploaded(stored))
+    return { state: tellAuthor(state, { type: 'upload.sent_back', text: input.message.trim() }, nowMs), approved }
+  const news = stored?.author && newsOf(input, isNewVersion)
   return { state: news ? tellAuthor(state, news, nowMs) : state, approved }
 }
 

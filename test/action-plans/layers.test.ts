@@ -196,3 +196,52 @@ test.each([PRINT_SHOP, PACK])(
     fc.assert(property, { seed: 5, numRuns: 600 })
   },
 )
+
+describe('what a generator leaves out', () => {
+  const WorkflowStrategy = strategyOf(['X'])
+  const AgentRoster = { agents: [member('X')] }
+
+  test.each([[[]], [[{ module_index: 0, agents: [] }]]])(
+    'ModuleAgents of %j leaves the roster in use',
+    (ModuleAgents) => {
+      expect(toolsOf(settled({ WorkflowStrategy, AgentRoster, ModuleAgents }).action_plan)).toEqual([['X']])
+    },
+  )
+
+  test.each([[[]], [[{ name: 'A' }]]])('selected_pattern holds beside the workflows %j', (workflows) => {
+    const { action_plan: plan } = settled({
+      PatternSelection: { selected_pattern: 5, workflows },
+      WorkflowStrategy: { workflow_name: 'A', modules: [{ module_index: 0, module_name: 'M' }] },
+    })
+    expect(plan.WorkflowStrategy.modules[0].pattern_name).toBe('Organic')
+  })
+
+  test('agents and tools of a layer get defaults and warnings', () => {
+    const agent_tools = [
+      { agent: 'X', name: 'LookUpURL' },
+      { agent: 'X', name: 'book', purpose: 'a'.repeat(141) },
+    ]
+    const { action_plan: plan, warnings } = settled({
+      WorkflowStrategy,
+      AgentRoster: { agents: [{ agent_name: 'X', agent_type: 'worker' }] },
+      ToolPlanning: { agent_tools },
+      TechnicalBlueprint: { ui_components: [{ agent: 'X', tool: 'LookUpURL' }] },
+    })
+    expect(agentsOf(plan)[0]).toMatchObject({
+      human_interaction: 'context',
+      objective: WorkflowStrategy.modules[0].module_name,
+      agent_tools: [{ name: 'look_up_url', purpose: 'LookUpURL' }, { purpose: `${'a'.repeat(139)}…` }],
+    })
+    expect(paths(warnings)).toEqual([
+      'AgentRoster.agents.0.human_interaction',
+      'AgentRoster.agents.0.objective',
+      'ToolPlanning.agent_tools.0.name',
+      'ToolPlanning.agent_tools.0.purpose',
+      'ToolPlanning.agent_tools.1.purpose',
+    ])
+  })
+
+  test('a roster alone is a known section', () => {
+    expect(settled({ AgentRoster }).action_plan).toEqual({ AgentRoster })
+  })
+})

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { nodesUnder } from '../../machines/durable.js'
 import { modelAuthorMachine } from '../../machines/model-author.js'
-import { checked, edited, example, paths } from '../action-plans/documents.js'
+import { checked, edited, example, paths, rule } from '../action-plans/documents.js'
 import { ANSWERS, failure } from '../connections/stand-ins/model.js'
 import { until } from '../support/process.js'
 import { ok, openTestService } from '../support/service.js'
@@ -194,21 +194,44 @@ describe('changes', () => {
       expect(model.briefFor(name)).toMatchObject({ feedback: 'Add a courier', last_version: first.action_plan })
   })
 
-  test.each([
-    ['repair-desk', []],
-    ['print-shop', ['handoff_rules']],
-    ['bike-hire-pack', ['handoff_rules', 'other_workflows']],
-  ])('a message changes the hand-written %s, and names what it left out', async (file, lost) => {
-    const { action_plan } = await plan.put(example(`examples/action-plans/${file}.yaml`))
-    const { status, warnings } = await tell('Add a courier')
-    expect([status, model.asked()]).toEqual(['awaiting_approval', REWRITE])
-    expect(model.briefFor('ModuleAgents').last_version).toEqual(action_plan)
-    expect(paths(warnings.filter(({ message }) => message.includes('in the last version')))).toEqual(lost)
+  const lostIn = ({ warnings }) => warnings.filter(({ message }) => message.includes('in the last version'))
+
+  test.each(['repair-desk', 'print-shop', 'bike-hire-pack'])(
+    'feedback has the uploaded %s rewritten, with its rules and other workflows kept',
+    async (file) => {
+      const { action_plan } = await plan.put(example(`examples/action-plans/${file}.yaml`))
+      for (const name of REWRITE) model.on(name, section(name, { TechnicalBlueprint: {}, ...action_plan }))
+      await plan.review(1, 'Add a courier')
+      const view = await settled()
+      expect([view.status, model.asked(), lostIn(view)]).toEqual(['awaiting_approval', REWRITE, []])
+      expect(model.briefFor('ModuleAgents').last_version).toEqual(action_plan)
+      expect(view.action_plan.handoff_rules).toEqual(action_plan.handoff_rules)
+      expect(view.action_plan.other_workflows).toEqual(action_plan.other_workflows)
+    },
+  )
+
+  test('a rewrite drops the rules of an agent that is gone, and names all that it drops', async () => {
+    const kept = [rule('Reception', 'Estimator'), rule('Estimator', 'User')]
+    const document = edited({ 'ModuleAgents.0.agents.1.agent_name': 'Gone' })
+    await plan.put({ ...document, notes: 'Mine', handoff_rules: [...kept, rule('Reception', 'Gone')] })
+    const view = await tell('Add a courier')
+    expect([view.action_plan.handoff_rules, paths(lostIn(view))]).toEqual([kept, ['notes', 'handoff_rules']])
+    expect(lostIn(view)[1].message).toContain('from "Reception" to "Gone"')
   })
 
-  test('a message cannot approve', async () => {
+  test("feedback leaves a program's version to that program, and a later upload to the model", async () => {
+    await plan.send({ type: 'interview.done', requirements: 'Repairs' })
+    for (const name of SECTIONS) await plan.send({ type: 'section.submitted', output: section(name) })
+    expect((await plan.review(1, 'Shorter')).authoring).toBeNull()
+    await plan.put()
+    expect((await plan.review(3, 'approve')).authoring).toBeNull()
+    expect((await plan.review(3, 'Shorter')).authoring.status).toBe('writing')
+    expect((await settled()).authoring.status).toBe('done')
+  })
+
+  test.each([' Approve', 'Approve.', 'approve!', '"approve"'])('the message %j cannot approve', async (words) => {
     const before = await tell('A desk')
-    expect(await plan.post(' Approve')).toMatchObject({ status: 409, body: { code: 'not_allowed' } })
+    expect(await plan.post(words)).toMatchObject({ status: 409, body: { code: 'not_allowed' } })
     expect(await settled()).toEqual(before)
   })
 

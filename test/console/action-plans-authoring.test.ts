@@ -156,7 +156,6 @@ describeInBrowser('action plans written by a model', {}, (rig) => {
     const page = await rig.open([dialog.tenant, 'action-plans', 'team'])
     await page.getByLabel('What should change?').fill('Two agents are enough')
     await button(page, 'Ask for changes').click()
-    await button(page, 'Have the model write it').click()
     await button(page, 'Approve version 2').waitFor()
     expect(JSON.stringify(model.calls[0].body.messages)).toContain('Two agents are enough')
   })

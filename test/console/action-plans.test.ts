@@ -93,6 +93,14 @@ describeInBrowser('action plans from documents', {}, (rig) => {
     expect(await page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0)
   })
 
+  it('says that the diagram goes on, only while it is cut', async () => {
+    const page = await openTeam(await withPlans(), { viewport: { width: 390, height: 800 } })
+    const hint = page.getByText('Scroll sideways to see the rest')
+    await hint.waitFor()
+    await page.setViewportSize({ width: 2400, height: 800 })
+    await hint.waitFor({ state: 'detached' })
+  })
+
   it('draws in the colours of the system’s theme, or of the chosen one', async () => {
     const page = await openTeam(await withPlans())
     // The mean of what is drawn, over the frame's own colour.

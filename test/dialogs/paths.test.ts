@@ -254,6 +254,16 @@ function teamDialog(pattern, first = { max_consecutive_auto_reply: 1 }, ...later
   return new MemoryDialog({}, createTeam('team', 1, checked(document).action_plan))
 }
 
+const CIRCLE = {
+  ...documentOf({ pattern: 'Organic', agents: ['First', 'Second'] }),
+  handoff_rules: [{ source_agent: '*', target_agent: '*' }],
+}
+
+function doneInCircles(dialog) {
+  say()(dialog)
+  for (let count = 0; count < 51; count++) post('agent.done')(dialog)
+}
+
 const SEARCHES = [
   [
     new MemoryDialog({
@@ -283,6 +293,7 @@ const SEARCHES = [
   ],
   [teamDialog('Organic'), AGENT_MOVES],
   [teamDialog('Escalation'), AGENT_MOVES],
+  [new MemoryDialog({}, createTeam('team', 1, checked(CIRCLE).action_plan)), [doneInCircles]],
 ]
 
 test('every transition of the chart is reached', () => {

@@ -29,7 +29,7 @@ export function authoringRequests() {
     const [step] = openSteps(state)
     const mending = after(state, rejection(section, '{}', [{ path: section, message: 'is missing' }]))
     requests[step.schema] = [state, mending].map((each) => sectionRequest(each, step, null))
-    state = after(state, { type: 'section.written', section, value, warnings: [] })
+    state = after(state, { type: 'section.written', section, value, lastVersion: null })
   }
   assert.equal(state.value, 'awaiting_approval')
   return requests

@@ -1,6 +1,6 @@
 import type { Mermaid } from 'mermaid/slim'
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
+import { useEffect, useState } from 'preact/hooks'
 import { Cell, useCell } from '../lib/cell.js'
 import { useLoad } from '../lib/use-load.js'
 import { t } from '../words/language.js'
@@ -68,16 +68,33 @@ async function draw(source: string): Promise<{ url: string; width: number }> {
   return { url: image.src, width: image.naturalWidth }
 }
 
+/** Whether the element scrolls sideways. A phone shows no scrollbar to say so. */
+function useIsCut(element: HTMLElement | null): boolean {
+  const [isCut, setIsCut] = useState(false)
+  useEffect(() => {
+    if (!element) return
+    const observer = new ResizeObserver(() => setIsCut(element.scrollWidth > element.clientWidth))
+    for (const box of [element, ...element.children]) observer.observe(box)
+    return () => observer.disconnect()
+  }, [element])
+  return isCut
+}
+
 export function Diagram({ source }: { source: string }): VNode {
   const image = useLoad(() => draw(source), [useCell(themeChanges)], source)
   const [zoom, setZoom] = useState('fit')
+  const [figure, setFigure] = useState<HTMLElement | null>(null)
+  const isCut = useIsCut(figure)
   return (
     <Await loaded={image}>
       {({ url, width }) => (
         <>
           <Segments label={t('Zoom', 'Масштаб')} options={ZOOMS} value={zoom} onChange={setZoom} />
+          {isCut && (
+            <p class="muted">{t('Scroll sideways to see the rest →', 'Прокрутите вбок, чтобы увидеть остальное →')}</p>
+          )}
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll it */}
-          <figure class="diagram" data-zoom={zoom} tabIndex={0} aria-label={t('Diagram', 'Диаграмма')}>
+          <figure ref={setFigure} class="diagram" data-zoom={zoom} tabIndex={0} aria-label={t('Diagram', 'Диаграмма')}>
             <img
               src={url}
               alt={t('Sequence diagram of the agents', 'Диаграмма последовательности агентов')}

@@ -63,6 +63,10 @@ async function readExisting(call: Call): Promise<PlanState> {
   return readPlanState(row.state)
 }
 
+async function hasModel({ runtime, ownerId }: Call): Promise<boolean> {
+  return connectionFor(await runtime.cache.current(ownerId), 'model') !== undefined
+}
+
 async function apply(call: Call, input: PlanInput, status?: number): Promise<Response> {
   const { runtime } = call
   const state = await applyToPlan(runtime.store.db, keyOf(call), input, runtime.now())
@@ -127,7 +131,10 @@ export const actionPlanRoutes: Route[] = [
     summary: 'Take an authoring step, or review a version',
     body: authoringEventSchema,
     answer: view,
-    handle: (call) => apply(call, validate(authoringEventSchema, call.body().value)),
+    async handle(call) {
+      const event = validate(authoringEventSchema, call.body().value)
+      return apply(call, { ...event, hasModel: await hasModel(call) })
+    },
   }),
   route({
     method: 'POST',
@@ -139,8 +146,7 @@ export const actionPlanRoutes: Route[] = [
     status: 202,
     async handle(call) {
       const { message, message_id } = validate(authorMessageSchema, call.body().value)
-      if (!connectionFor(await call.runtime.cache.current(call.ownerId), 'model'))
-        throw new Problem(409, 'no_model', NO_MODEL)
+      if (!(await hasModel(call))) throw new Problem(409, 'no_model', NO_MODEL)
       return apply(call, { type: 'message', text: message.trim(), id: message_id ?? null }, 202)
     },
   }),
