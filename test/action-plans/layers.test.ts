@@ -92,9 +92,9 @@ describe('a plan in layers', () => {
 
 test.each([
   [shop, 'human_interaction: none', 'human_interaction: often'],
-  [shop, 'name: queue_job', 'name: QueueJob'],
-  [pack, 'name: locate_bike', 'name: LocateBike'],
-  [pack, 'name: list_free_bikes', 'name: ListBikes'],
+  [shop, 'name: queue_job', `name: ${'a'.repeat(201)}`],
+  [pack, 'name: locate_bike', `name: ${'a'.repeat(201)}`],
+  [pack, 'name: list_free_bikes', `name: ${'a'.repeat(201)}`],
   [pack, 'module_name: Recovery', 'module_name: " "'],
   [pack, 'module_name: Booking', 'module_name: " "'],
   [pack, 'objective: Arrange to collect the bike.', 'objective: []'],
