@@ -70,10 +70,25 @@ export class TenantDialogs implements Dialogs {
 
   async transcript(dialogId: string, limit: number): Promise<TranscriptItem[]> {
     const row = await this.#row(dialogId)
-    if (!row) return []
+    return row ? this.#transcriptOf(row, limit) : []
+  }
+
+  async viewWithTranscript(
+    dialogId: string,
+    limit: number,
+  ): Promise<{ dialog: DialogView; transcript: TranscriptItem[] } | null> {
+    const row = await this.#row(dialogId)
+    if (!row) return null
+    return {
+      dialog: await viewOf(this.host, this.saved.tenantId, row),
+      transcript: await this.#transcriptOf(row, limit),
+    }
+  }
+
+  async #transcriptOf(row: StateRow, limit: number): Promise<TranscriptItem[]> {
     const { items } = await readTranscript(
       this.host.store.db,
-      { tenantId: this.saved.tenantId, dialogId },
+      { tenantId: this.saved.tenantId, dialogId: row.dialogId },
       { state: readDialogState(row.state), settings: this.tenant.settings },
       { from: undefined, limit, newestFirst: true },
     )

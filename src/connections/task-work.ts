@@ -27,8 +27,7 @@ async function poll(links: Links, opened: Opened): Promise<void> {
   else await sleep(Math.max(0, SHORTEST_EMPTY_POLL_MS - (performance.now() - startMs)))
 }
 
-/** Answers with the work that follows, if any. */
-export async function runTask(links: Links, task: Task, signal: AbortSignal): Promise<Work | null> {
+async function runStep(links: Links, task: Task, signal: AbortSignal): Promise<Work | null> {
   const opened = await open(links, task, signal)
   if (!opened) return null
   const { type, fields } = opened.saved
@@ -39,4 +38,19 @@ export async function runTask(links: Links, task: Task, signal: AbortSignal): Pr
   if (task.work === 'poll') await poll(links, opened)
   else if (PROVIDERS[type].setUp) await opened.use('receive', async (provider, link) => provider.setUp?.(link))
   return PROVIDERS[type].polls?.(fields) ? 'poll' : null
+}
+
+/** Answers with the work that follows, if any. With `keepsPolling`, one poll follows another under the same lease. */
+export async function runTask(
+  links: Links,
+  task: Task,
+  signal: AbortSignal,
+  keepsPolling: boolean,
+): Promise<Work | null> {
+  // One that has been failing ends at its first success, so that its count of attempts is cleared.
+  const repeats = keepsPolling && task.work === 'poll' && task.attempts === 0
+  let next: Work | null
+  do next = await runStep(links, task, signal)
+  while (repeats && next === 'poll' && !signal.aborted)
+  return next
 }

@@ -36,7 +36,7 @@ export class Tasks {
   constructor(private readonly links: Links) {}
 
   /** Records the tasks that have ended and starts those that are due. True if it started any. */
-  async round(limits: Partial<typeof LIMITS> = LIMITS): Promise<boolean> {
+  async round(only?: Work[]): Promise<boolean> {
     const { store, now } = this.links.host
     await this.#settle()
     await this.#renew()
@@ -45,16 +45,16 @@ export class Tasks {
       nowMs,
       untilMs: nowMs + LEASE_MS,
       lease: randomUUID(),
-      limits: JSON.stringify(limits),
+      limits: JSON.stringify(LIMITS, only),
       busy: this.#busy.json,
     })
-    for (const task of claimed) this.#start(task)
+    for (const task of claimed) this.#start(task, !only)
     return claimed.length > 0
   }
 
   /** Runs what is due of these kinds once, and records it. True if there was any. */
   async runOnce(...works: Work[]): Promise<boolean> {
-    const hasStarted = await this.round(Object.fromEntries(works.map((work) => [work, LIMITS[work]])))
+    const hasStarted = await this.round(works)
     await this.#allEnded()
     await this.#settle()
     return hasStarted
@@ -94,13 +94,13 @@ export class Tasks {
     }
   }
 
-  #start(task: Task): void {
+  #start(task: Task, keepsPolling: boolean): void {
     const { now, wakeTasks } = this.links.host
     const controller = new AbortController()
     // A poll's chats are answered side by side.
     setMaxListeners(0, controller.signal)
     this.#busy.add(task.work + task.share, 1)
-    const done = runTask(this.links, task, controller.signal)
+    const done = runTask(this.links, task, controller.signal, keepsPolling)
       .then(
         (work) => work && { work, dueMs: now(), attempts: 0 },
         (error) => this.#afterFailure(task, error, controller.signal),

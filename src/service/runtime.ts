@@ -100,9 +100,10 @@ export class Runtime implements HttpRuntime {
 
     const every = (name: string, idleMs: number, work: () => Promise<unknown>, restMs?: number): Loop =>
       new Loop({ name, idleMs, restMs, log }, async () => (await work()) === true)
-    // The rest lets plans gather, so that a round's three statements serve many.
-    this.#deliveryLoop = every('delivery', 200, () => this.dispatcher.round(), 4)
-    this.#taskLoop = every("connections' tasks", 250, () => this.tasks.round())
+    // The rest lets plans gather, so that a round's three statements serve many. A round takes all that there is
+    // room for, and whatever makes more work wakes the loop.
+    this.#deliveryLoop = every('delivery', 200, async () => void (await this.dispatcher.round()), 4)
+    this.#taskLoop = every("connections' tasks", 250, async () => void (await this.tasks.round()))
     this.#authoringLoop = every('authoring', 1000, () => this.authoring.round())
     this.#loops = [
       every('timers', 100, () => this.fireTimers()),

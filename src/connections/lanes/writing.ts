@@ -16,6 +16,8 @@ const TRIES = 3
 const MAX_PAUSE_MS = 20_000
 /** Notes and unsent replies are among them, and the model is to see 20 turns. */
 const TRANSCRIPT_ITEMS = 60
+/** One that ends sooner is not worth a look at its dialog. */
+const QUICK_WRITE_MS = 300
 const UNWANTED = new Error('the reply is no longer wanted')
 const APPROVALS = ['approved', 'draft_overdue_sent']
 
@@ -60,17 +62,14 @@ export async function callPerson(turn: Turn, reason: string): Promise<void> {
 async function requestOf({ links: { host }, tenant, channel, delivery }: Turn): Promise<WriteRequest | null> {
   const { key, plan, stored } = delivery
   const state = delivery.state()
-  const [dialog, transcript, team] = await Promise.all([
-    channel.dialogs.view(key.dialogId),
-    channel.dialogs.transcript(key.dialogId, TRANSCRIPT_ITEMS),
-    host.cache.teamOf(key.tenantId, state),
-  ])
+  const seen = await channel.dialogs.viewWithTranscript(key.dialogId, TRANSCRIPT_ITEMS)
+  const team = await host.cache.teamOf(key.tenantId, state)
   const isTurnOver = stored.seq < (state.memory.team?.sinceSeq ?? 0)
   const agentsTurn = isTurnOver ? null : state.memory.team?.turn
   const takesPayments =
     host.hasExecutor || tenant.connections.some(({ role }) => role === 'payments' || role === 'executor')
   const handoffs = team && agentsTurn ? team.allowedHandoffs(agentsTurn) : []
-  return dialog && { seq: stored.seq, plan, dialog, transcript, takesPayments, handoffs, isTurnOver }
+  return seen && { seq: stored.seq, plan, ...seen, takesPayments, handoffs, isTurnOver }
 }
 
 /** An operator's reply, or the next plan, waits in the same lane, so words that nobody wants are not waited for. */
@@ -81,9 +80,13 @@ async function whileWanted<Result>(turn: Turn, write: (signal: AbortSignal) => P
   const check = async (): Promise<void> => {
     if (!(await isStillWanted(turn).catch(() => true))) controller.abort(UNWANTED)
   }
-  const unsubscribe = turn.links.host.changes.subscribe(key.tenantId, (dialogIds) => {
-    if (dialogIds?.includes(key.dialogId) ?? true) void check()
-  })
+  let unsubscribe: (() => void) | undefined
+  const timer = setTimeout(() => {
+    unsubscribe = turn.links.host.changes.subscribe(key.tenantId, (dialogIds) => {
+      if (dialogIds?.includes(key.dialogId) ?? true) void check()
+    })
+    void check()
+  }, QUICK_WRITE_MS)
   turn.signal.addEventListener('abort', stop)
   if (turn.signal.aborted) stop()
   try {
@@ -91,7 +94,8 @@ async function whileWanted<Result>(turn: Turn, write: (signal: AbortSignal) => P
   } catch (error) {
     throw controller.signal.reason === UNWANTED ? UNWANTED : error
   } finally {
-    unsubscribe()
+    clearTimeout(timer)
+    unsubscribe?.()
     turn.signal.removeEventListener('abort', stop)
   }
 }
