@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { PGlite } from '@electric-sql/pglite'
 import { drizzle } from 'drizzle-orm/pglite'
+import { prepareHotStatements } from './embedded-statements.js'
 import { describeError } from './errors.js'
 import { lockFolder } from './folder-lock.js'
 import { migrate } from './migrate.js'
@@ -29,6 +30,7 @@ export async function openEmbedded(dataDir: string): Promise<Store> {
     unlock = await lockFolder(folder)
     await createOnce(join(folder, 'pglite'))
     client = await PGlite.create(join(folder, 'pglite'))
+    prepareHotStatements(client)
     const db = drizzle(client) as unknown as Db
     await migrate(db)
     for (const [name, value] of Object.entries(INDEX_PLANS_ONLY)) await client.exec(`set ${name} = ${value}`)
