@@ -113,11 +113,10 @@ export class Connections {
     wakeTasks()
   }
 
-  async #open({ tenantId, name }: ConnectionKey, signal = this.stopping): Promise<Opened> {
-    const tenant = await this.links.host.cache.current(tenantId)
-    const saved = tenant.connections.find((connection) => connection.name === name)
-    if (!saved) throw notFound('connection')
-    return this.links.open(tenant, saved, signal)
+  async #open(key: ConnectionKey, signal = this.stopping): Promise<Opened> {
+    const opened = await this.links.find(key, signal)
+    if (!opened) throw notFound('connection')
+    return opened
   }
 
   #describe(saved: SavedConnection, health: HealthRow[]): Connection {

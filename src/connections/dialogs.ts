@@ -14,7 +14,7 @@ import { viewOf } from '../engine/views.js'
 import type { SavedConnection } from '../store/connections/saved.js'
 import { readStates, type StateRow } from '../store/dialogs/read-states.js'
 import type { Tenant } from '../store/tenants/read-tenant.js'
-import { channelOf, connectionFor } from '../tenants/wiring.js'
+import { channelOf, connectionFor, hasAnyExecutor } from '../tenants/wiring.js'
 import type { Host } from './host.js'
 import { type Dialogs, dialogIdOf, type Posted, type PostOptions } from './provider.js'
 
@@ -98,7 +98,7 @@ export class TenantDialogs implements Dialogs {
   getsDraftText(dialogId: string): boolean {
     const { tenant, host } = this
     if (channelOf(tenant, dialogId)) return connectionFor(tenant, 'model') !== undefined
-    return host.hasExecutor || connectionFor(tenant, 'executor') !== undefined
+    return hasAnyExecutor(tenant, host.hasExecutor)
   }
 
   async #row(dialogId: string): Promise<StateRow | undefined> {

@@ -63,6 +63,13 @@ export class Links {
     return this.host.publicUrl ? this.host.publicUrl + hookPathOf(key) : null
   }
 
+  /** As it is saved now, if it is. */
+  async find({ tenantId, name }: ConnectionKey, signal: AbortSignal): Promise<Opened | undefined> {
+    const tenant = await this.host.cache.current(tenantId)
+    const saved = tenant.connections.find((connection) => connection.name === name)
+    return saved && this.open(tenant, saved, signal)
+  }
+
   open(tenant: Tenant, saved: SavedConnection, signal: AbortSignal): Opened {
     const { store, vault, now } = this.host
     const { tenantId, name } = saved

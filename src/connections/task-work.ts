@@ -8,12 +8,6 @@ import { PROVIDERS } from './providers.js'
 /** For a server that answers an empty long poll at once. */
 const SHORTEST_EMPTY_POLL_MS = 100
 
-async function open(links: Links, { tenantId, name }: Task, signal: AbortSignal): Promise<Opened | undefined> {
-  const tenant = await links.host.cache.current(tenantId)
-  const saved = tenant.connections.find((connection) => connection.name === name)
-  return saved && links.open(tenant, saved, signal)
-}
-
 async function watch(links: Links, opened: Opened, dialogId: string): Promise<void> {
   if (opened.saved.watches === 'payments') return endStaleLinks(links.host, opened, dialogId)
   const dialog = opened.saved.watches && (await opened.dialogs.view(dialogId))
@@ -28,7 +22,7 @@ async function poll(links: Links, opened: Opened): Promise<void> {
 }
 
 async function runStep(links: Links, task: Task, signal: AbortSignal): Promise<Work | null> {
-  const opened = await open(links, task, signal)
+  const opened = await links.find(task, signal)
   if (!opened) return null
   const { type, fields } = opened.saved
   if (task.work === 'watch') {

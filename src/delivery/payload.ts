@@ -38,7 +38,11 @@ export function buildDelivery(key: DialogKey, next: NextPlan, record: EntryRecor
   // Most plans that only notify are spared reading the state, and still go out if it cannot be read.
   const dependsOnState =
     reachesClient(stored) || stored.plan.actions_to_execute.some(({ action_type: type }) => type === 'request_payment')
-  const state = (): DialogState => readDialogState(next.state)
+  let read: DialogState | undefined
+  const state = (): DialogState => {
+    read ??= readDialogState(next.state)
+    return read
+  }
   const allowed = dependsOnState ? planAsOfNow(stored, state(), settings) : stored.plan
   const plan = { ...allowed, actions_to_execute: withoutForbidden(allowed.actions_to_execute, settings).actions }
   const json = (sent: Plan): string =>

@@ -14,6 +14,11 @@ export function connectionFor({ connections }: Tenant, role: ConnectionRole): Sa
   return connections.find((connection) => connection.role === role)
 }
 
+/** Its own, or EXECUTOR_URL if that is set. */
+export function hasAnyExecutor(tenant: Tenant, hasDefault: boolean): boolean {
+  return hasDefault || connectionFor(tenant, 'executor') !== undefined
+}
+
 export function channelOf({ connections }: Tenant, dialogId: string): SavedConnection | undefined {
   return connections.find(({ role, name }) => role === 'channel' && dialogId.startsWith(`${name}:`))
 }

@@ -1,7 +1,7 @@
 // What Chatwoot posts to an agent bot, and who wrote a message.
 import { z } from 'zod'
-import { parseJson } from '../../contract/json.js'
 import { number, text } from '../../contract/lenient.js'
+import { jsonOf } from '../http.js'
 import { ProviderError } from '../provider.js'
 
 const STATUSES = ['pending', 'open', 'snoozed', 'resolved'] as const
@@ -75,11 +75,9 @@ export type Message = z.output<typeof messageSchema>
 export type StatusChange = z.output<typeof statusChangeSchema>
 
 function jsonIn(bytes: Buffer): unknown {
-  try {
-    return parseJson(bytes.toString())
-  } catch {
-    throw new ProviderError('Chatwoot posted a body that is not JSON')
-  }
+  const json = jsonOf({ bytes })
+  if (json === undefined) throw new ProviderError('Chatwoot posted a body that is not JSON')
+  return json
 }
 
 /** Null for another account's event, and for every other kind: one change of status comes under three names. */

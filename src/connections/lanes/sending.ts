@@ -1,5 +1,6 @@
 // No channel can drop a repeated send, so each is put on record before it is made, and is never made twice.
 import type { PlannedAction } from '../../../machines/vocabulary.js'
+import { own } from '../../contract/json.js'
 import type { Settings } from '../../contract/settings.js'
 import { shownText } from '../../contract/shown.js'
 import type { Delivery } from '../../delivery/destination.js'
@@ -28,7 +29,7 @@ export async function readSends({ notes }: Opened, delivery: Delivery): Promise<
 
 function textOf({ action_type: type, action_config: config }: PlannedAction, { templates }: Settings): string {
   const name = shownText(config.template_id) ?? ''
-  const text = shownText(config.text ?? config.message, Infinity) ?? (Object.hasOwn(templates, name) && templates[name])
+  const text = shownText(config.text ?? config.message, Infinity) ?? own(templates, name)
   if (text) return text
   const cause = name ? `the setting templates has no ${JSON.stringify(name)}` : `${type} has no text`
   throw new ProviderError(cause, { isFinal: true })

@@ -1,12 +1,11 @@
 // The model's part in a channel's plan: it is asked for the words, and its other wishes become events.
 
 import type { Delivery } from '../../delivery/destination.js'
-import { maySend, storedPlan } from '../../dialogs/may-send.js'
-import { readRecord } from '../../dialogs/record.js'
+import { maySend } from '../../dialogs/may-send.js'
 import { readDialogState } from '../../dialogs/state.js'
 import { readPlan } from '../../store/dialogs/read-plan.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
-import { connectionFor } from '../../tenants/wiring.js'
+import { connectionFor, hasAnyExecutor } from '../../tenants/wiring.js'
 import { type Links, type Opened, providerError } from '../links.js'
 import { ProviderError } from '../provider.js'
 import type { WriteRequest, Written } from '../writer.js'
@@ -46,7 +45,7 @@ async function isStillWanted({ links, tenant, delivery: { key, stored } }: Turn)
   if (!row) return false
   const state = readDialogState(row.state)
   if (stored.author === 'draft') return state.memory.draft?.planId === stored.plan.plan_id
-  return maySend(storedPlan(stored.seq, readRecord(row.record), row.author, row.is_overtaken), state, tenant.settings)
+  return maySend({ ...stored, isOvertaken: row.is_overtaken }, state, tenant.settings)
 }
 
 export async function callPerson(turn: Turn, reason: string): Promise<void> {
@@ -66,8 +65,7 @@ async function requestOf({ links: { host }, tenant, channel, delivery }: Turn): 
   const team = await host.cache.teamOf(key.tenantId, state)
   const isTurnOver = stored.seq < (state.memory.team?.sinceSeq ?? 0)
   const agentsTurn = isTurnOver ? null : state.memory.team?.turn
-  const takesPayments =
-    host.hasExecutor || tenant.connections.some(({ role }) => role === 'payments' || role === 'executor')
+  const takesPayments = connectionFor(tenant, 'payments') !== undefined || hasAnyExecutor(tenant, host.hasExecutor)
   const handoffs = team && agentsTurn ? team.allowedHandoffs(agentsTurn) : []
   return seen && { seq: stored.seq, plan, ...seen, takesPayments, handoffs, isTurnOver }
 }

@@ -16,7 +16,6 @@ async function say(bot: Bot, message: Message, fields: Record<string, unknown>):
     message_id: `${botIdOf(bot)}:${message.message_id}`,
     channel: 'telegram',
     client_id: chatId,
-    external_chat_id: chatId,
     ...fields,
   })
   if (posted.status === 'refused') throw new ProviderError(`refused as ${posted.code}`, { isFinal: true })

@@ -10,7 +10,7 @@ import { statusOf } from '../../dialogs/waiting.js'
 import { shareOf } from '../../store/connections/saved.js'
 import type { RoutedRow, WatchRow } from '../../store/dialogs/dialog-write.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
-import { channelOf, connectionFor, laneOnChannel, shareOfLane } from '../../tenants/wiring.js'
+import { channelOf, connectionFor, hasAnyExecutor, laneOnChannel, shareOfLane } from '../../tenants/wiring.js'
 
 function lanesOf(plan: Plan, isOnChannel: boolean, omitsPayment: boolean): Set<LaneName | null> {
   const rest = plan.actions_to_execute.filter((action) => !omitsPayment || !isPaymentRequest(action))
@@ -28,8 +28,7 @@ export function routedRows(
   if (!plan) return []
   const isOnChannel = channelOf(tenant, dialogId) !== undefined
   // With nothing to pass it to, a channel's client would wait for a link in vain. The payments lane calls a person.
-  const passesOn =
-    !connectionFor(tenant, 'payments') && (!isOnChannel || hasExecutor || connectionFor(tenant, 'executor'))
+  const passesOn = !connectionFor(tenant, 'payments') && (!isOnChannel || hasAnyExecutor(tenant, hasExecutor))
   const omitsPayment = !passesOn && plan.actions_to_execute.some(isPaymentRequest)
   const lanes = [...lanesOf(plan, isOnChannel, omitsPayment)]
     .flatMap((lane) => (lane ? { lane, share: shareOfLane(tenant, { dialogId, lane }) } : []))
