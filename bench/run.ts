@@ -6,6 +6,7 @@ import { cleanUpAtExit } from './harness/cleanup.js'
 import { CLUSTER_SETTINGS, type Cluster, openCluster } from './harness/cluster.js'
 import { CONTENDERS } from './harness/contenders.js'
 import { failures, figure, printTargets, type Target } from './harness/report.js'
+import { backlog } from './scenarios/backlog.js'
 import { baseline } from './scenarios/baseline.js'
 import { channel } from './scenarios/channel.js'
 import { compare } from './scenarios/compare.js'
@@ -21,6 +22,7 @@ import { timers } from './scenarios/timers.js'
 const SCENARIOS: Record<string, Scenario> = {
   compare,
   baseline,
+  backlog,
   governance,
   timers,
   replay,
@@ -62,7 +64,7 @@ const command = new Command('npm run bench --')
     someOf(CONTENDER_NAMES, text).flatMap((wanted) => CONTENDERS.filter(({ name }) => name === wanted)),
   )
   .option('--cases <cases>', `for growth: ${LARGE_CASES.join(',')}`, (text) => someOf(LARGE_CASES, text))
-  .option('--against <folder>', 'for baseline: a built checkout of the service to compare with')
+  .option('--against <folder>', 'for baseline and backlog: a built checkout of the service to compare with')
   .option('--seconds <seconds>', 'the length of a round', upTo(600))
   .option('--rounds <count>', 'the number of rounds', upTo(100, 'whole number'))
   .option('--warmup <seconds>', 'the load before the first round', upTo(600))

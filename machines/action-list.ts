@@ -56,10 +56,17 @@ export function fingerprint(value: unknown): string {
   return `{${members.sort().join()}}`
 }
 
-/** Enough to know an action again, in a few bytes. */
-export function markOf({ action_type: type, action_config: config }: Action): number {
-  return hashOf(type + fingerprint(config))
+/** A held action is measured again by each input of a burst, and may be a megabyte. */
+function once(measure: (action: Action) => number): (action: Action) => number {
+  const known = new WeakMap<Action, number>()
+  return (action) => known.get(action) ?? (known.set(action, measure(action)).get(action) as number)
 }
+
+/** Enough to know an action again, in a few bytes. */
+export const markOf = once(({ action_type: type, action_config: config }) => hashOf(type + fingerprint(config)))
+
+/** As it is stored. */
+export const bytesOf = once((action) => new TextEncoder().encode(JSON.stringify(action)).length)
 
 function withOneNotice(actions: readonly Action[], notice: Notice | undefined): Action[] {
   const notices = actions.filter((action) => action.action_type === 'notify_operator')

@@ -11,6 +11,7 @@ import {
   type EmittedFrom,
   type EventFromLogic,
   type StateValue,
+  type StateValueMap,
 } from 'xstate'
 
 /** Running `after` timers by the name of their delay, and when each is due, in epoch milliseconds. */
@@ -49,14 +50,18 @@ const INERT_SCOPE: AnyActorScope = {
 }
 
 const resolvedValues = new WeakMap<AnyStateMachine, Map<string, AnyMachineSnapshot>>()
-let latest: { machine: AnyStateMachine; value: StateValue; snapshot: AnyMachineSnapshot } | undefined
+/** By the very object that `sharedValue` gives, so that asking about one of those costs nothing. */
+const ofSharedValue = new WeakMap<object, AnyMachineSnapshot>()
 
 /** A chart has few state values, and resolving one costs more than a transition, so each is resolved once. */
 function resolve(machine: AnyStateMachine, value: StateValue): AnyMachineSnapshot {
-  // One input asks about the same value several times.
-  if (latest?.value !== value || latest?.machine !== machine)
-    latest = { machine, value, snapshot: lookUp(machine, value) }
-  return latest.snapshot
+  const snapshot = ofSharedValue.get(value as object)
+  return snapshot?.machine === machine ? snapshot : lookUp(machine, value)
+}
+
+function frozen(value: StateValueMap): StateValueMap {
+  for (const part of Object.values(value)) if (typeof part === 'object') frozen(part)
+  return Object.freeze(value)
 }
 
 function lookUp(machine: AnyStateMachine, value: StateValue): AnyMachineSnapshot {
@@ -69,6 +74,7 @@ function lookUp(machine: AnyStateMachine, value: StateValue): AnyMachineSnapshot
     // XState would silently start a missing region at its initial state.
     if (isDeepStrictEqual(snapshot.value, value)) {
       resolvedValues.set(machine, known.set(key, snapshot))
+      if (typeof snapshot.value === 'object') ofSharedValue.set(frozen(snapshot.value), snapshot)
       return snapshot
     }
   } catch {}
@@ -77,6 +83,11 @@ function lookUp(machine: AnyStateMachine, value: StateValue): AnyMachineSnapshot
 
 export function assertStateOf(machine: AnyStateMachine, value: StateValue): void {
   resolve(machine, value)
+}
+
+/** The one object that stands for this state, in every dialog, so it is frozen. */
+export function sharedValue(machine: AnyStateMachine, value: StateValue): StateValue {
+  return resolve(machine, value).value
 }
 
 export function tagsOf(machine: AnyStateMachine, value: StateValue): ReadonlySet<string> {
@@ -113,36 +124,62 @@ export function timerEvent<Machine extends AnyStateMachine>(machine: Machine, na
   return { type } as EventFromLogic<Machine>
 }
 
+/** What is told of one event's work, in the order in which it happens. */
+export interface Observer<Output> {
+  emitted(output: Output): void
+  /** It has fired, or its state was left. */
+  timerEnded(name: string): void
+  timerStarted(name: string, delayMs: number): void
+}
+
+export function observe<Machine extends AnyStateMachine>(
+  machine: Machine,
+  { value, context }: Omit<ChartState<ContextFrom<Machine>>, 'timers'>,
+  event: EventFromLogic<Machine>,
+  observer: Observer<EmittedFrom<Machine>>,
+): Omit<ChartState<ContextFrom<Machine>>, 'timers'> {
+  const names = timerNames(machine)
+  const fired = names.get(event.type)
+  if (fired) observer.timerEnded(fired)
+  const execute = ({ type, params }: Executed): void => {
+    if (type === 'xstate.emit') observer.emitted(params.event as EmittedFrom<Machine>)
+    else if (type === 'xstate.cancel' && names.has(params.sendId))
+      observer.timerEnded(names.get(params.sendId) as string)
+    else if (type === 'xstate.raise' && params.id && names.has(params.id))
+      observer.timerStarted(names.get(params.id) as string, params.delay as number)
+  }
+  const next = machine.transition({ ...resolve(machine, value), context }, event, {
+    ...INERT_SCOPE,
+    actionExecutor: (effect) => execute(effect as Executed),
+  })
+  return { value: next.value, context: next.context }
+}
+
+/** An endless delay leaves its timer off. */
+export function startTimer(timers: Record<string, number>, name: string, delayMs: number, nowMs: number): void {
+  if (Number.isFinite(delayMs)) timers[name] = nowMs + Math.ceil(delayMs)
+}
+
+export interface Advanced<Context, Output> {
+  state: ChartState<Context>
+  outputs: Output[]
+}
+
 /** Sends one event to a stored chart. Pure: the time is passed in, and the outputs are returned. */
 export function advance<Machine extends AnyStateMachine>(
   machine: Machine,
   state: ChartState<ContextFrom<Machine>>,
   event: EventFromLogic<Machine>,
   nowMs: number,
-): { state: ChartState<ContextFrom<Machine>>; outputs: EmittedFrom<Machine>[] } {
-  const snapshot = { ...resolve(machine, state.value), context: state.context }
-  const effects: Executed[] = []
-  const next = machine.transition(snapshot, event, {
-    ...INERT_SCOPE,
-    actionExecutor: (effect) => effects.push(effect as Executed),
-  })
-  // The same object if nothing moved, which lets a caller see that without comparing.
-  const value = next._nodes === snapshot._nodes ? state.value : next.value
-  latest = { machine, value, snapshot: next }
+): Advanced<ContextFrom<Machine>, EmittedFrom<Machine>> {
   const timers = { ...state.timers }
   const outputs: EmittedFrom<Machine>[] = []
-  const names = timerNames(machine)
-  delete timers[names.get(event.type) ?? '']
-  for (const { type, params } of effects) {
-    if (type === 'xstate.emit') outputs.push(params.event as EmittedFrom<Machine>)
-    else if (type === 'xstate.cancel') delete timers[names.get(params.sendId) ?? '']
-    else if (type === 'xstate.raise') {
-      const name = names.get(params.id ?? '')
-      // An endless delay leaves its timer off.
-      if (name && Number.isFinite(params.delay)) timers[name] = nowMs + Math.ceil(params.delay as number)
-    }
-  }
-  return { state: { value, context: next.context, timers }, outputs }
+  const { value, context } = observe(machine, state, event, {
+    emitted: (output) => outputs.push(output),
+    timerEnded: (name) => delete timers[name],
+    timerStarted: (name, delayMs) => startTimer(timers, name, delayMs, nowMs),
+  })
+  return { state: { value, context, timers }, outputs }
 }
 
 export function nextTimer(timers: Timers): { name: string; dueMs: number } | null {

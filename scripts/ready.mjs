@@ -22,6 +22,7 @@ const BUILD_INPUTS = [
   'vite.config.ts',
   'scripts/build.mjs',
   'scripts/bundle-chart.mjs',
+  'scripts/pack-cluster.mjs',
   'src',
   'machines',
 ]

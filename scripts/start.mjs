@@ -1,4 +1,4 @@
-// Runs the command in this same process, so that signals reach it.
+// Runs the command in this same process, so that a signal sent to it stops the service.
 import { ready } from './ready.mjs'
 
 await ready()

@@ -103,6 +103,9 @@ function targetsOf(results: Result[]): Target[] {
       ),
       target(`Memory under 200 MB (${service.name})`, of(service, 'peakMb'), ' MB', (mb) => mb < 200),
     ]),
+    ...CONTENDERS.filter(({ storage }) => storage === 'embedded').map((service) =>
+      target(`Memory under 400 MB (${service.name})`, of(service, 'peakMb'), ' MB', (mb) => mb < 400),
+    ),
   ]
 }
 

@@ -4,7 +4,7 @@ import { type ActionFunction, enqueueActions } from 'xstate'
 import { tidyActions } from '../action-list.js'
 import { because, type PlainReasonCode, type Reason } from '../reasons.js'
 import { type Action, cut, type Proposal } from '../vocabulary.js'
-import { agentInTurn, type DialogContext, type Routing } from './context.js'
+import { agentInTurn, type DialogContext, type InputFacts, type Routing } from './context.js'
 import type { DialogEvent } from './events.js'
 import type { Memory, Need } from './memory.js'
 import { effectiveMode } from './mode/rules.js'
@@ -14,6 +14,7 @@ export interface Outcome {
   remember?: Partial<Memory>
   /** What the `proposal` or `plan.released` that is raised next is about. */
   route?: Routing
+  facts?: InputFacts
   output?: DialogOutput[]
 }
 
@@ -22,34 +23,43 @@ export interface GuardArgs {
   event: DialogEvent
 }
 
-type Params = Record<string, unknown> | undefined
+export type Params = Record<string, unknown> | undefined
 
-export type Effect<Given extends Params = undefined> = ActionFunction<
-  DialogContext,
-  DialogEvent,
-  DialogEvent,
-  Given,
-  never,
-  never,
-  never,
-  never,
-  DialogOutput
->
+type Decide<Given extends Params> = (context: DialogContext, event: DialogEvent, params: Given) => Outcome
 
-export function effect<Given extends Params = undefined>(
-  decide: (context: DialogContext, event: DialogEvent, params: Given) => Outcome,
-): Effect<Given> {
-  return enqueueActions<DialogContext, DialogEvent, Given, DialogEvent, never, never, never, never, DialogOutput>(
-    ({ context, event, enqueue }, params) => {
-      const { remember, route, output = [] } = decide(context, event, params)
-      if (remember || route)
-        enqueue.assign({
-          memory: remember ? { ...context.memory, ...remember } : context.memory,
-          routing: route ?? context.routing,
-        })
-      for (const item of output) enqueue.emit(item)
-    },
-  )
+export interface Effect<Given extends Params = undefined>
+  extends ActionFunction<DialogContext, DialogEvent, DialogEvent, Given, never, never, never, never, DialogOutput> {
+  decide: Decide<Given>
+}
+
+/** The same object if the outcome changes nothing. */
+export function contextAfter(context: DialogContext, { remember, route, facts }: Outcome): DialogContext {
+  if (!remember && !route && !facts) return context
+  return {
+    memory: remember ? { ...context.memory, ...remember } : context.memory,
+    facts: facts ?? context.facts,
+    routing: route ?? context.routing,
+  }
+}
+
+export function effect<Given extends Params = undefined>(decide: Decide<Given>): Effect<Given> {
+  const action = enqueueActions<
+    DialogContext,
+    DialogEvent,
+    Given,
+    DialogEvent,
+    never,
+    never,
+    never,
+    never,
+    DialogOutput
+  >(({ context, event, enqueue }, params) => {
+    const outcome = decide(context, event, params)
+    const after = contextAfter(context, outcome)
+    if (after !== context) enqueue.assign(after)
+    for (const item of outcome.output ?? []) enqueue.emit(item)
+  })
+  return Object.assign(action, { decide })
 }
 
 export function rule(id: string): DialogOutput {

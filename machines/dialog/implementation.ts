@@ -67,11 +67,9 @@ export const guards = {
   ...quietGuards,
   ...agentGuards,
   isFromOutside: ({ event }: GuardArgs): boolean => !RAISED.includes(event.type as RaisedType),
+  isPlainReply,
   // Most messages end here, and are spared a round of the chart that would find nothing to do.
-  isOnlyReply: and<DialogContext, DialogEvent, [typeof NOBODY_WAITS, typeof isPlainReply]>([
-    NOBODY_WAITS,
-    isPlainReply,
-  ]),
+  isOnlyReply: and<DialogContext, DialogEvent, [typeof NOBODY_WAITS, 'isPlainReply']>([NOBODY_WAITS, 'isPlainReply']),
   inAuto: stateIn<DialogContext, DialogEvent, undefined>('#auto'),
   inSemiAuto: stateIn<DialogContext, DialogEvent, undefined>('#semi_auto'),
   inManual: stateIn<DialogContext, DialogEvent, undefined>('#manual'),

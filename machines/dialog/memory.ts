@@ -3,6 +3,9 @@ import type { Reason } from '../reasons.js'
 import type { Turn } from '../team.js'
 import type { Action, Goal, GoalType, Mode, Proposal, Unanswered } from '../vocabulary.js'
 
+/** The longest message that Telegram or WhatsApp carries. The chart keeps this much, and the history all. */
+export const REMEMBERED_TEXT_LENGTH = 4096
+
 export interface LatestMessage {
   seq: number
   atMs: number

@@ -26,7 +26,7 @@ export interface Decision {
 }
 
 export interface Refusal {
-  code: 'stale_plan' | 'assigned' | 'not_allowed' | 'unseen' | 'invalid_input'
+  code: 'stale_plan' | 'assigned' | 'not_allowed' | 'unseen' | 'invalid_input' | 'dialog_full'
   detail: string
   allowed?: string[]
 }

@@ -1,13 +1,15 @@
 // How a later proposal takes over from an earlier one that the client never got.
-import { closes } from '../action-kinds.js'
-import { isPaymentRequest, isSend, tidyActions } from '../action-list.js'
-import type { Action, Goal, Unanswered } from '../vocabulary.js'
+import { clientFacing, closes } from '../action-kinds.js'
+import { bytesOf, isPaymentRequest, isSend, tidyActions } from '../action-list.js'
+import { type Action, cut, type Goal, type Unanswered } from '../vocabulary.js'
 import { type DialogContext, routingOf } from './context.js'
-import type { Draft, Memory, Money, Unsaid } from './memory.js'
+import { type Draft, type Memory, type Money, REMEMBERED_TEXT_LENGTH, type Unsaid } from './memory.js'
 import { joinedParts } from './parts.js'
 import { type Policy, promptFor } from './policy.js'
 
 const MAX_INHERITED_ACTIONS = 50
+/** With the later proposal's own, which all stay. */
+const MAX_HELD_BYTES = 1024 * 1024
 const MAX_GATHERED_INPUTS = 30
 
 export const FOLLOW_UP = 'timer.follow_up'
@@ -48,7 +50,19 @@ export function isEdited(context: DialogContext, { type, seq }: Unanswered): boo
 /** Those that still want an answer, each once and in order. */
 export function stillOpen(context: DialogContext, inputs: Unanswered[]): Unanswered[] {
   const open = inputs.filter((input) => !isEdited(context, input) && !asksForSettled(context.memory, input))
-  return [...new Map(open.map((input) => [input.seq, input])).values()].sort((a, b) => a.seq - b.seq)
+  const kept = open.map((input) => ({ ...input, text: input.text && cut(input.text, REMEMBERED_TEXT_LENGTH) }))
+  return [...new Map(kept.map((input) => [input.seq, input])).values()].sort((a, b) => a.seq - b.seq)
+}
+
+function latestThatFit(held: Action[], own: Action[]): Action[] {
+  let room = own.reduce((left, action) => left - bytesOf(action), MAX_HELD_BYTES)
+  const kept: Action[] = []
+  for (const action of held.toReversed()) {
+    if (bytesOf(action) > room) continue
+    room -= bytesOf(action)
+    kept.unshift(action)
+  }
+  return kept
 }
 
 /** Only the latest proposal may close the dialog, and one that governance chose takes nothing over. */
@@ -58,10 +72,11 @@ export function inherited(context: DialogContext, held: Action[], heldFor: Unans
   // "Book Friday" takes the place of "book Monday".
   const corrected = isEdited(context, heldFor) ? actions.filter((item) => !isSend(item)) : []
   const asksAfresh = actions.some(isPaymentRequest)
-  return held
+  const open = held
     .filter((item) => !closes(context.facts.policy, item) && !(asksAfresh && isPaymentRequest(item)))
     .filter((item) => !corrected.some(({ action_type: type }) => type === item.action_type))
     .slice(-MAX_INHERITED_ACTIONS)
+  return open.length > 0 ? latestThatFit(open, clientFacing(context.facts.policy, actions)) : open
 }
 
 export function withGreeting(policy: Policy, earlier: Goal | null, later: Goal): Goal {

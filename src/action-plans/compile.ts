@@ -35,7 +35,7 @@ function moduleKey(modules: Module[], at: number): string {
 }
 
 /** The name is part of the event type, so the chart needs no guard. Different names give different types. */
-export function handoffEvent(to: string): string {
+function handoffEvent(to: string): string {
   const escaped = to.replace(/[^\p{L}\p{M}\p{N}_-]/gu, (char) => `{${char.codePointAt(0)?.toString(16)}}`)
   return `agent.handoff.${escaped}`
 }

@@ -7,7 +7,7 @@ import type { Findings } from './read-sections.js'
 import { type Exit, type Rule, readRules } from './rules.js'
 import { type ActionPlan, RULES_KEY, SEMANTICS, SEMANTICS_KEY } from './schemas.js'
 
-export interface Seat extends Turn {
+interface Seat extends Turn {
   name: string
 }
 

@@ -1,9 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { nextTimer } from '../../machines/durable.js'
 import type { Stepped } from '../action-plans/authoring.js'
 import type { Links } from '../connections/links.js'
-import { STOPPED } from '../delivery/deadlines.js'
-import { STOP_GRACE_MS } from '../delivery/dispatcher.js'
+import { Running } from '../engine/running.js'
 import { describeError } from '../store/errors.js'
 import { commitAuthoring } from '../store/tenants/action-plans.js'
 import { type LeasedPlan, leasePlan, listDuePlans, moveLeaseEnd } from '../store/tenants/authoring-leases.js'
@@ -23,32 +21,29 @@ const OWN_FAULT: PlanInput = {
   retryAfterMs: 0,
 }
 
-interface Running {
-  controller: AbortController
-  done: Promise<void>
-}
-
 /** Takes the steps that are due, each under a lease and with one commit. */
 export class AuthoringWorker {
-  readonly #running = new Map<LeasedPlan, Running>()
+  readonly #running: Running<LeasedPlan>
 
   constructor(
     private readonly links: Links,
-    private readonly onStepEnd: () => void,
-  ) {}
+    onStepEnd: () => void,
+  ) {
+    this.#running = new Running(onStepEnd)
+  }
 
   /** Renews the leases of the steps under way, and starts those that are due. True if it started any. */
   async round(): Promise<boolean> {
     const { store, now } = this.links.host
-    for (const [plan, { controller }] of [...this.#running]) {
-      if (!(await moveLeaseEnd(store.db, plan, now() + LEASE_MS))) controller.abort(OVERTAKEN)
+    for (const plan of this.#running.jobs) {
+      if (!(await moveLeaseEnd(store.db, plan, now() + LEASE_MS))) this.#running.abort(plan, OVERTAKEN)
     }
     let hasStarted = false
     for (const key of await listDuePlans(store.db, now(), CALLS_PER_TENANT)) {
-      const busy = [...this.#running.keys()].filter(({ tenantId }) => tenantId === key.tenantId)
+      const busy = this.#running.jobs.filter(({ tenantId }) => tenantId === key.tenantId)
       const plan = busy.length < CALLS_PER_TENANT && (await leasePlan(store.db, key, now(), now() + LEASE_MS))
       if (!plan) continue
-      this.#start(plan)
+      this.#running.start(plan, ({ signal }) => this.#take(plan, signal).catch((error) => this.#report(plan, error)))
       hasStarted = true
     }
     return hasStarted
@@ -57,30 +52,13 @@ export class AuthoringWorker {
   /** Takes the steps that are due to their end. True if there were any. */
   async runOnce(): Promise<boolean> {
     const hasStarted = await this.round()
-    await this.#allEnded()
+    await this.#running.ended()
     return hasStarted
   }
 
   /** A call may finish for a moment, since it has been paid for. */
-  async stop(): Promise<void> {
-    await Promise.race([this.#allEnded(), sleep(STOP_GRACE_MS, undefined, { ref: false })])
-    for (const { controller } of this.#running.values()) controller.abort(STOPPED)
-    await this.#allEnded()
-  }
-
-  #allEnded(): Promise<unknown> {
-    return Promise.all([...this.#running.values()].map(({ done }) => done))
-  }
-
-  #start(plan: LeasedPlan): void {
-    const controller = new AbortController()
-    const done = this.#take(plan, controller.signal)
-      .catch((error) => this.#report(plan, error))
-      .then(() => {
-        this.#running.delete(plan)
-        this.onStepEnd()
-      })
-    this.#running.set(plan, { controller, done })
+  stop(): Promise<void> {
+    return this.#running.stop()
   }
 
   /** If it throws, the lease runs out and the step is taken again. */

@@ -2,8 +2,8 @@
 
 export const FONT_PX = 12
 export const TITLE_PX = 14
-export const LINE_PX = 14
-export const TITLE_LINE_PX = 19
+const LINE_PX = 14
+const TITLE_LINE_PX = 19
 
 export interface Line {
   kind: 'title' | 'description' | 'handled' | 'trigger' | 'timer' | 'plain'

@@ -3,8 +3,8 @@ import type { CheckResult } from '../action-plans/check.js'
 import type { ActionPlanText } from '../action-plans/read-document.js'
 import { stringifyJson } from '../contract/json.js'
 import { type FieldError, Problem } from '../contract/problem.js'
-import { UsageError } from './input-files.js'
 import { counted, printable } from './terminal-text.js'
+import { UsageError } from './usage-error.js'
 
 const FILE_HELP = 'a JSON or YAML file, or a stream of YAML documents'
 

@@ -7,9 +7,10 @@ import { addChartCommand } from './chart.js'
 import { addDemoCommand } from './demo.js'
 import { addEscalationsCommand } from './escalations.js'
 import { addImportCommand } from './import.js'
-import { UsageError } from './input-files.js'
+import { addMoveCommand } from './move.js'
 import { addReplayCommand } from './replay.js'
 import { addServeCommand } from './serve.js'
+import { UsageError } from './usage-error.js'
 
 const program = new Command('dialog-planner')
   .description('Decides, for every message in a customer chat, whether the bot answers and when a person steps in.')
@@ -25,6 +26,7 @@ addActionPlanCommand(program)
 addChartCommand(program)
 addReplayCommand(program)
 addImportCommand(program)
+addMoveCommand(program)
 
 try {
   await program.parseAsync()

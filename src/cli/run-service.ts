@@ -1,24 +1,15 @@
 import { withoutPadding, writtenId } from '../contract/lenient.js'
 import { Problem } from '../contract/problem.js'
 import { runUntilSignal, startService } from '../service/lifecycle.js'
-import { type ServiceOptions, serviceOptionsSchema } from '../service/options.js'
 import type { Runtime } from '../service/runtime.js'
 import { storedIds } from '../store/tenants/padded-ids.js'
 import { saveSettings } from '../tenants/settings.js'
 import { tuneGarbageCollector } from './garbage-collector.js'
-import { UsageError } from './input-files.js'
-import { variableOf } from './serve.js'
+import { readOptions } from './read-options.js'
 import type { ConfigFile } from './settings-file.js'
+import { UsageError } from './usage-error.js'
 
 const SAMPLE = '{"tenant_id":"shop","dialog_id":"chat-1","text":"Hello"}'
-
-export function readOptions(flags: Record<string, unknown>): ServiceOptions {
-  const result = serviceOptionsSchema.safeParse(flags)
-  if (result.success) return result.data
-  throw new UsageError(
-    result.error.issues.map(({ path, message }) => `${variableOf(String(path[0]))} ${message}`).join('; '),
-  )
-}
 
 async function applyConfig(runtime: Runtime, { tenants, connections }: ConfigFile, path: string): Promise<void> {
   const { db } = runtime.store

@@ -1,7 +1,7 @@
 // What the commands that call a running service have in common.
 import { type Command, Option } from 'commander'
-import { UsageError } from './input-files.js'
 import { printable } from './terminal-text.js'
+import { UsageError } from './usage-error.js'
 
 export interface ServiceFlags {
   url: string

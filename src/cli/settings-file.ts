@@ -6,8 +6,8 @@ import { parseJson } from '../contract/json.js'
 import { id, optional, withDefault } from '../contract/lenient.js'
 import { describeErrors, fieldErrors } from '../contract/problem.js'
 import { type Settings, settingsSchema } from '../contract/settings.js'
-import { UsageError } from './input-files.js'
 import { readTextFile } from './text-file.js'
+import { UsageError } from './usage-error.js'
 
 /** A variable, or what was meant as one. */
 const REFERENCE = /\$\{\s*(\w+)\s*\}|\$\{|^\$[A-Z_][A-Z\d_]*$/g

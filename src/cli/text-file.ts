@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import Encoding from 'encoding-japanese'
-import { UsageError } from './input-files.js'
+import { UsageError } from './usage-error.js'
 
 const FILE_FAULTS: Record<string, string> = {
   ENOENT: 'no such file',

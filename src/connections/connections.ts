@@ -1,6 +1,9 @@
 // What the routes and the config file may do with connections.
 import { isDeepStrictEqual } from 'node:util'
 import type { Connection, ConnectionList, ConnectionTest } from '../contract/connections.js'
+import { assertConnectionIsAsRead, type Conditions } from '../contract/entity-tags.js'
+import type { TenantHealth } from '../contract/health.js'
+import type { PlaygroundRequest } from '../contract/playground.js'
 import { notFound, Problem } from '../contract/problem.js'
 import { type HealthRow, readHealth } from '../store/connections/health.js'
 import {
@@ -9,23 +12,40 @@ import {
   type SavedConnection,
   writeConnection,
 } from '../store/connections/saved.js'
-import { restartTasks, watchWaiting } from '../store/connections/tasks.js'
+import { hurryTasks, queueSetUp, watchWaiting } from '../store/connections/tasks.js'
 import { readTenant } from '../store/tenants/read-tenant.js'
 import { touchTenant } from '../store/tenants/touch-tenant.js'
+import { etagOf } from '../tenants/settings.js'
 import { readDefinition } from './definition.js'
 import { statusOf } from './health.js'
 import { hookPathOf, type Links, type Opened, providerError } from './links.js'
+import { type Tried, tryChat } from './playground/try-chat.js'
 import { type Hook, Unproven } from './provider.js'
 import { PROVIDERS } from './providers.js'
+import { readTenantHealth } from './tenant-health.js'
 import { UNREADABLE } from './vault.js'
 
 const TEAR_DOWN_MS = 2500
+
+export interface Tagged {
+  connection: Connection
+  etag: string
+}
+
+/** Of the sealed secrets, so that it changes with them and tells nothing of them. */
+function tagOf({ type, fields, sealedSecrets }: SavedConnection): string {
+  return etagOf({ type, fields, sealedSecrets })
+}
 
 export class Connections {
   constructor(
     private readonly links: Links,
     private readonly stopping: AbortSignal,
   ) {}
+
+  get publicUrl(): string | undefined {
+    return this.links.host.publicUrl
+  }
 
   async list(tenantId: string): Promise<ConnectionList> {
     const { cache, store, publicUrl, hasExecutor } = this.links.host
@@ -35,23 +55,34 @@ export class Connections {
     return { items, next_cursor: null, public_url: publicUrl ?? null, has_default_executor: hasExecutor }
   }
 
-  async read({ tenantId, name }: ConnectionKey): Promise<Connection> {
-    const found = (await this.list(tenantId)).items.find((item) => item.name === name)
-    if (!found) throw notFound('connection')
-    return found
+  health(tenantId: string): Promise<TenantHealth> {
+    return readTenantHealth(this.links.host, tenantId)
   }
 
-  async save(owner: ConnectionKey & { isRestricted: boolean }, value: unknown): Promise<Connection> {
+  async read({ tenantId, name }: ConnectionKey): Promise<Tagged> {
+    const { cache, store } = this.links.host
+    const saved = (await cache.current(tenantId)).connections.find((each) => each.name === name)
+    if (!saved) throw notFound('connection')
+    return { connection: this.#describe(saved, await readHealth(store.db, tenantId)), etag: tagOf(saved) }
+  }
+
+  async save(
+    owner: ConnectionKey & { isRestricted: boolean },
+    value: unknown,
+    conditions: Conditions = {},
+  ): Promise<Tagged> {
     const { store, vault, now } = this.links.host
     await store.db.transaction(async (tx) => {
       await touchTenant(tx, owner.tenantId)
       const { connections } = await readTenant(tx, owner.tenantId)
-      const saved = readDefinition(this.links, owner, value, connections)
       const old = connections.find(({ name }) => name === owner.name)
+      assertConnectionIsAsRead(conditions, old && tagOf(old))
+      const saved = readDefinition(this.links, owner, value, connections)
       const isSame = old?.address === saved.address && isDeepStrictEqual(vault.open(old), vault.open(saved))
       await writeConnection(tx, saved, !isSame)
-      await restartTasks(tx, owner, now())
+      await queueSetUp(tx, owner, now())
     })
+    await hurryTasks(store.db, owner, now())
     await this.#catchUp(owner)
     return this.read(owner)
   }
@@ -71,6 +102,10 @@ export class Connections {
     } catch (error) {
       return { ok: false, error: providerError(error).message, found: null }
     }
+  }
+
+  tryChat(tenantId: string, request: PlaygroundRequest, signal: AbortSignal): Promise<Tried> {
+    return tryChat(this.links, tenantId, request, signal)
   }
 
   /** Resolves once all that the hook brought is committed. */

@@ -10,6 +10,7 @@ import type { Provider } from './provider.js'
 import { type Config, PROVIDERS } from './providers.js'
 import type { Secrets } from './vault.js'
 
+const MAX_TENANT_BYTES = 1024 * 1024
 const ROLE_NAMES = { model: 'model', executor: 'executor', payments: 'payment provider' } as const
 /** So that what a GET answered can be sent back. */
 const ANSWERED_FIELDS = Object.keys(connectionSchema.shape)
@@ -33,6 +34,16 @@ function assertHasPlace({ type, role }: Provider<Config>, name: string, present:
     if (other.name !== name && other.role === role && role !== 'channel')
       throw conflict(`A tenant has one ${ROLE_NAMES[role]}, and this one has ${other.name}. Change or delete that.`)
   }
+}
+
+/** They are read, cached and listed together. */
+function assertHasRoom(all: SavedConnection[]): void {
+  if (Buffer.byteLength(JSON.stringify(all)) > MAX_TENANT_BYTES)
+    throw new Problem(
+      413,
+      'too_large',
+      "A tenant's connections may take 1 MiB together. Shorten this one, or delete another.",
+    )
 }
 
 /** Old secrets are never sent to a new address: whoever could change it could read them there. */
@@ -76,7 +87,7 @@ export function readDefinition(
 
   const given = Object.entries(config).filter(([, field]) => field !== undefined)
   const secrets = Object.fromEntries(given.filter(([name]) => provider.secrets.includes(name))) as Secrets
-  return {
+  const saved: SavedConnection = {
     ...owner,
     type,
     role: provider.role,
@@ -87,4 +98,6 @@ export function readDefinition(
     account,
     watches: provider.payments?.cancel ? 'payments' : (provider.watches?.(config) ?? null),
   }
+  assertHasRoom([...present.filter((other) => other !== old), saved])
+  return saved
 }

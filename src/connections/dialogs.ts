@@ -7,7 +7,6 @@ import { stringifyJson } from '../contract/json.js'
 import { id } from '../contract/lenient.js'
 import { readMessage } from '../contract/message.js'
 import { Problem, validate } from '../contract/problem.js'
-import { readDialogState } from '../dialogs/state.js'
 import type { Submission } from '../engine/runner/job.js'
 import { readTranscript } from '../engine/transcript.js'
 import { viewOf } from '../engine/views.js'
@@ -17,6 +16,9 @@ import type { Tenant } from '../store/tenants/read-tenant.js'
 import { channelOf, connectionFor, hasAnyExecutor } from '../tenants/wiring.js'
 import type { Host } from './host.js'
 import { type Dialogs, dialogIdOf, type Posted, type PostOptions } from './provider.js'
+
+/** Starts the actor of what a connection posts. */
+export const CONNECTION_ACTOR = 'connection:'
 
 type Written = { type: string } & Record<string, unknown>
 
@@ -56,7 +58,7 @@ export class TenantDialogs implements Dialogs {
       const json = recordedEvent(written, event)
       if (event.type === 'payment.requested' && link) event.link = link
       if (event.type === 'payment.cancelled') event.notifies = true
-      const actor = 'operator_id' in event ? event.operator_id : `connection:${this.saved.name}`
+      const actor = 'operator_id' in event ? event.operator_id : CONNECTION_ACTOR + this.saved.name
       // With no body, so that a repeat is a duplicate even if it was worded from a later view.
       const idempotency = key === undefined ? undefined : { key: `${this.saved.name}\n${key}`, body: null }
       return { input: { kind: 'event', event, json, actor }, idempotency }
@@ -89,7 +91,7 @@ export class TenantDialogs implements Dialogs {
     const { items } = await readTranscript(
       this.host.store.db,
       { tenantId: this.saved.tenantId, dialogId: row.dialogId },
-      { state: readDialogState(row.state), settings: this.tenant.settings },
+      { storedState: row.state, settings: this.tenant.settings },
       { from: undefined, limit, newestFirst: true },
     )
     return items.reverse()

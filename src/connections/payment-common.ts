@@ -1,6 +1,5 @@
 // What Stripe and YooKassa do alike: make a payment once, mark it as a dialog's, and find that dialog again.
 import { createHash } from 'node:crypto'
-import { cut } from '../../machines/vocabulary.js'
 import { isRecord } from '../contract/json.js'
 import { isBlank, trimmedId } from '../contract/lenient.js'
 import { type Link, type Payment, ProviderError } from './provider.js'
@@ -55,12 +54,6 @@ export async function report(link: Link<unknown>, dialogId: string, event: Payme
   const subject = event.type === 'payment.refunded' ? event.refund_id : event.payment_id
   await link.dialogs.post(dialogId, event, { key: `${event.type}:${subject}` })
   return true
-}
-
-/** A description as one line of a checkout page or a receipt. */
-export function lineOf(description: string, maxLength: number): string {
-  const line = description.replace(/[\s\p{Cc}\p{Cs}]+/gu, ' ').trim()
-  return line.length <= maxLength ? line : `${cut(line, maxLength - 1)}…`
 }
 
 /** This payment cannot be made, though the connection is sound. */

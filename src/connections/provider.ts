@@ -12,7 +12,7 @@ import type { HttpAnswer, HttpRequest } from './http.js'
 import type { WriteRequest, Written } from './writer.js'
 
 /** A connection's own durable memory, by keys of up to 300 characters. A value is JSON. */
-export interface Notes {
+interface Notes {
   read<Value>(key: string): Promise<Value | undefined>
   /** A note goes with its dialog when that is erased. Any note goes once it has not been written for the retention time. */
   write(key: string, value: unknown, dialogId?: string): Promise<void>

@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { STOPPED } from '../delivery/deadlines.js'
-import { STOP_GRACE_MS } from '../delivery/dispatcher.js'
 import { backoffMs } from '../delivery/retry-policy.js'
+import { Running, STOPPED } from '../engine/running.js'
 import { claimTasks, renewTasks, settleTasks, type Task, type TaskEnd, type Work } from '../store/connections/tasks.js'
 import { describeError } from '../store/errors.js'
 import { Busy } from '../store/shares.js'
@@ -21,14 +19,9 @@ const LONGEST_POLL_PAUSE_MS = 15_000
 const MAX_WATCH_ATTEMPTS = 400
 const REPLACED = new Error('the connection was changed, or another instance has taken over')
 
-interface Running {
-  controller: AbortController
-  done: Promise<void>
-}
-
 /** Runs connections' tasks under leases, so that each runs on one instance at a time. */
 export class Tasks {
-  readonly #running = new Map<Task, Running>()
+  readonly #running = new Running<Task>(() => this.links.host.wakeTasks())
   readonly #busy = new Busy()
   #ended: TaskEnd[] = []
   #renewedMs = 0
@@ -48,70 +41,55 @@ export class Tasks {
       limits: JSON.stringify(LIMITS, only),
       busy: this.#busy.json,
     })
-    for (const task of claimed) this.#start(task, !only)
+    for (const task of claimed) this.#running.start(task, ({ signal }) => this.#run(task, signal, !only))
     return claimed.length > 0
   }
 
   /** Runs what is due of these kinds once, and records it. True if there was any. */
   async runOnce(...works: Work[]): Promise<boolean> {
     const hasStarted = await this.round(works)
-    await this.#allEnded()
+    await this.#running.ended()
     await this.#settle()
     return hasStarted
   }
 
   /** Polls end at once. The rest may finish for a moment, since a card cut off on its way would be sent again. */
   async stop(): Promise<void> {
-    for (const [{ work }, { controller }] of this.#running) if (work === 'poll') controller.abort(STOPPED)
-    await Promise.race([this.#allEnded(), sleep(STOP_GRACE_MS, undefined, { ref: false })])
-    for (const { controller } of this.#running.values()) controller.abort(STOPPED)
-    await this.#allEnded()
+    for (const task of this.#running.jobs) if (task.work === 'poll') this.#running.abort(task, STOPPED)
+    await this.#running.stop()
     await this.#settle().catch((error) => this.links.host.log.warn(describeError(error), 'some tasks will run again'))
-  }
-
-  #allEnded(): Promise<unknown> {
-    return Promise.all([...this.#running.values()].map(({ done }) => done))
   }
 
   async #settle(): Promise<void> {
     const { store, now } = this.links.host
     const ends = this.#ended.slice()
     if (ends.length === 0) return
-    await settleTasks(store.db, ends, now())
-    this.#ended = this.#ended.slice(ends.length)
+    const locked = await settleTasks(store.db, ends, now())
+    this.#ended = [...locked, ...this.#ended.slice(ends.length)]
   }
 
   /** This is also how a long poll learns that its connection was saved or deleted, on any instance. */
   async #renew(): Promise<void> {
     const { store, now } = this.links.host
-    const running = [...this.#running]
-    if (running.length === 0 || now() - this.#renewedMs < RENEWAL_MS) return
+    const tasks = this.#running.jobs
+    if (tasks.length === 0 || now() - this.#renewedMs < RENEWAL_MS) return
     this.#renewedMs = now()
-    const tasks = running.map(([task]) => task)
     const held = await renewTasks(store.db, tasks, this.#renewedMs + LEASE_MS)
-    for (const [task, { controller }] of running) {
-      if (!held.has(task) || (held.get(task) && task.work !== 'watch')) controller.abort(REPLACED)
+    for (const task of tasks) {
+      if (!held.has(task) || (held.get(task) && task.work !== 'watch')) this.#running.abort(task, REPLACED)
     }
   }
 
-  #start(task: Task, keepsPolling: boolean): void {
-    const { now, wakeTasks } = this.links.host
-    const controller = new AbortController()
+  async #run(task: Task, signal: AbortSignal, keepsPolling: boolean): Promise<void> {
     // A poll's chats are answered side by side.
-    setMaxListeners(0, controller.signal)
+    setMaxListeners(0, signal)
     this.#busy.add(task.work + task.share, 1)
-    const done = runTask(this.links, task, controller.signal, keepsPolling)
-      .then(
-        (work) => work && { work, dueMs: now(), attempts: 0 },
-        (error) => this.#afterFailure(task, error, controller.signal),
-      )
-      .then((next) => {
-        this.#ended.push({ task, next })
-        this.#running.delete(task)
-        this.#busy.add(task.work + task.share, -1)
-        wakeTasks()
-      })
-    this.#running.set(task, { controller, done })
+    const next = await runTask(this.links, task, signal, keepsPolling).then(
+      (work) => work && { work, dueMs: this.links.host.now(), attempts: 0 },
+      (error) => this.#afterFailure(task, error, signal),
+    )
+    this.#ended.push({ task, next })
+    this.#busy.add(task.work + task.share, -1)
   }
 
   #afterFailure({ tenantId, name, work, attempts }: Task, error: unknown, signal: AbortSignal): TaskEnd['next'] {

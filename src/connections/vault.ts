@@ -11,6 +11,7 @@ const TAG = { authTagLength: 16 }
 export const UNREADABLE = 'its secrets were saved under another SECRET_KEY, so they must be entered again'
 
 export type Secrets = Record<string, string>
+export type Sealed = ConnectionKey & Pick<SavedConnection, 'sealedSecrets'>
 
 function keyFrom(material: string): Buffer {
   return Buffer.from(hkdfSync('sha256', material, '', 'dialog-planner connections', 32))
@@ -19,7 +20,7 @@ function keyFrom(material: string): Buffer {
 export class Vault {
   /** The first seals. The embedded store's own still opens what it sealed before SECRET_KEY was set. */
   readonly #keys: Buffer[]
-  readonly #opened = new WeakMap<SavedConnection, Secrets | null>()
+  readonly #opened = new WeakMap<Sealed, Secrets | null>()
 
   /** `keyFile` is where the embedded store keeps its own key. */
   constructor(
@@ -40,12 +41,12 @@ export class Vault {
   }
 
   /** Null if no key fits. */
-  open(saved: SavedConnection): Secrets | null {
+  open(saved: Sealed): Secrets | null {
     if (!this.#opened.has(saved)) this.#opened.set(saved, this.#decrypt(saved))
     return this.#opened.get(saved) as Secrets | null
   }
 
-  #decrypt(saved: SavedConnection): Secrets | null {
+  #decrypt(saved: Sealed): Secrets | null {
     if (saved.sealedSecrets === null) return {}
     const parts = saved.sealedSecrets.split('.').map((part) => Buffer.from(part, 'base64url'))
     const [, nonce, tag, sealed] = parts as [Buffer, Buffer, Buffer, Buffer]

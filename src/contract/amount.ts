@@ -4,10 +4,12 @@ import { decimalsOf, fromMinorUnits } from './money.js'
 import type { FieldError } from './problem.js'
 
 const AMOUNT = 'must be a decimal amount such as 1500 or "1500.00"'
+const COMMA = 'could mean thousands or a fraction: write it with no comma, as in "1500" or "1.5"'
 const MINOR_UNITS = 'must be a whole number of minor units, such as 4500 for 45.00 EUR'
 
 /** A group of thousands never follows a zero, or more than three digits. */
 const POINT_MAY_GROUP = /^[1-9]\d{0,2}\.\d{3}$/
+const COMMA_MAY_GROUP = /^\s*[1-9]\d{0,2},\d{3}\s*$/
 
 /** With both marks, the last is the decimal one. */
 const GROUPED = /^\d{1,3}([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+$/
@@ -49,7 +51,9 @@ function numberAsPlainText(value: unknown): unknown {
 export const amount: z.ZodType<WrittenAmount> = z
   .preprocess(
     numberAsPlainText,
-    text.refine((value) => canonicalAmount(value) !== null, AMOUNT),
+    text.refine((value) => canonicalAmount(value) !== null, {
+      error: ({ input }) => (COMMA_MAY_GROUP.test(String(input)) ? COMMA : AMOUNT),
+    }),
   )
   .transform((value) => ({
     decimal: canonicalAmount(value) as string,

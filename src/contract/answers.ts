@@ -1,91 +1,25 @@
 // The shapes that the service answers with. They document the API and type its client; nothing is parsed with them.
 import { z } from 'zod'
-import { REASONS, type ReasonCode } from '../../machines/reasons.js'
-import type { Agent } from '../../machines/team.js'
-import {
-  EXTERNAL_WAITS,
-  GOAL_TYPES,
-  type Goal,
-  MODES,
-  NEEDS,
-  type Plan,
-  TONES,
-  WAITS,
-} from '../../machines/vocabulary.js'
+import { EXTERNAL_WAITS, GOAL_TYPES, MODES, NEEDS, WAITS } from '../../machines/vocabulary.js'
 import { LANES } from './connections.js'
 import { clientSchema } from './conversation.js'
+import { faultCodeSchema } from './health.js'
+import {
+  actionSchema,
+  agentSchema,
+  goalSchema,
+  object,
+  plannedActionSchema,
+  planSchema,
+  reason,
+  unansweredSchema,
+} from './plan-schema.js'
+
+export { goalSchema, plannedActionSchema, planSchema }
 
 const time = z.iso.datetime()
-const object = z.record(z.string(), z.unknown())
 const stateValue = z.union([z.string(), object]).meta({ description: 'An XState state value' })
 
-export const goalSchema = z.object({
-  type: z.enum(GOAL_TYPES),
-  field_to_ask: z.string().nullable(),
-  template_id: z.string().nullable(),
-  prompt_override: z.string().nullable(),
-  tone: z.enum(TONES),
-  include_price: z.boolean(),
-  include_cta: z.boolean(),
-}) satisfies z.ZodType<Goal>
-
-export const actionSchema = z.object({ action_type: z.string(), action_config: object, priority: z.int() })
-
-export const plannedActionSchema = actionSchema.extend({
-  client_facing: z.boolean().meta({ description: 'Run it only when the reply may be sent' }),
-})
-
-const agentSchema = z.object({
-  agent_name: z.string(),
-  agent_type: z.string(),
-  objective: z.string(),
-  module_index: z.int(),
-  module_name: z.string(),
-  human_interaction: z.enum(['none', 'context', 'approval', 'feedback', 'single']),
-  generation_mode: z.string().nullable(),
-  agent_tools: z.array(
-    z.object({
-      name: z.string(),
-      integration: z.string().nullable(),
-      purpose: z.string(),
-      interaction_mode: z.string(),
-    }),
-  ),
-  handoff_rules: z
-    .array(
-      z.object({
-        action: z.enum(['handoff', 'wait', 'finish']),
-        to: z.string().nullable(),
-        condition: z.string().nullable(),
-      }),
-    )
-    .optional(),
-}) satisfies z.ZodType<Agent>
-
-const reason = {
-  reason: z.string(),
-  reason_code: z.enum(Object.keys(REASONS) as [ReasonCode]).meta({ description: 'Later releases add codes' }),
-  reason_params: z.record(z.string(), z.union([z.string(), z.number()])),
-}
-
-const unansweredSchema = z.object({ seq: z.int(), type: z.string(), text: z.string().nullable() })
-
-export const planSchema = z.object({
-  plan_id: z.string(),
-  should_respond: z.boolean(),
-  response_goal: goalSchema.nullable(),
-  actions_to_execute: z.array(plannedActionSchema),
-  operator_mode: z.enum(MODES),
-  wait_for_event: z.enum(WAITS).nullable(),
-  skip_response: z.boolean(),
-  approved_text: z.string().nullable(),
-  also_answers: z.array(unansweredSchema),
-  feedback: z.string().nullable(),
-  ...reason,
-  agent: agentSchema.nullable(),
-}) satisfies z.ZodType<Plan>
-
-/** `unanswered` is a client in manual mode whom no operator has answered. */
 export const WAITING_KINDS = [...WAITS, 'unanswered'] as const
 export type WaitingKind = (typeof WAITING_KINDS)[number]
 
@@ -220,6 +154,7 @@ export const deliverySchema = z.object({
   status: z.enum(['pending', 'dead']),
   attempts: z.int(),
   last_error: z.string().nullable(),
+  error_code: faultCodeSchema.nullable(),
   queued_at: time,
 })
 
@@ -238,12 +173,32 @@ export const statsSchema = z.object({
     .array(z.object({ goal: z.enum(GOAL_TYPES), suggest: z.enum(['waive', 'withdraw']) }))
     .meta({ description: 'Goals to add to approval.waived_for.goals, or to take out of it' }),
   messages: z.object({ total: z.int(), answered_alone: z.int(), answered_alone_share: z.number().nullable() }),
+  bot_replies: z
+    .object({ planned: z.int(), unsent: z.int() })
+    .meta({ description: "The bot's own replies to messages. Unsent ones failed, were stopped or are still queued" }),
   escalations: z.array(z.object({ cause: z.string(), count: z.int() })),
   operator_wait: z.object({
     count: z.int(),
     median_seconds: z.number().nullable(),
     p90_seconds: z.number().nullable(),
   }),
+  waits: z
+    .object({
+      count: z.int(),
+      running: z.int(),
+      median_seconds: z.number().nullable(),
+      p90_seconds: z.number().nullable(),
+      longest_running_seconds: z.number().nullable(),
+    })
+    .meta({ description: 'The waits of operator_wait, and those still running at their length so far' }),
+})
+
+const changeSchema = z.object({
+  dialog_id: z.string(),
+  seq: z.int(),
+  type: z.string(),
+  before: planSchema.nullable(),
+  after: planSchema.nullable(),
 })
 
 export const replayReportSchema = z.object({
@@ -254,15 +209,12 @@ export const replayReportSchema = z.object({
   truncated: z
     .boolean()
     .meta({ description: 'More dialogs were active than max_dialogs, or more plans changed than are listed' }),
-  changes: z.array(
-    z.object({
-      dialog_id: z.string(),
-      seq: z.int(),
-      type: z.string(),
-      before: planSchema.nullable(),
-      after: planSchema.nullable(),
-    }),
-  ),
+  changes: z.array(changeSchema),
+  groups: z
+    .array(z.object({ count: z.int(), goals: z.record(z.string(), z.int()), examples: z.array(changeSchema) }))
+    .optional()
+    .meta({ description: 'With a baseline: every change, counted by kind, the commonest first' }),
+  has_more_dialogs: z.boolean().optional().meta({ description: 'With a baseline: max_dialogs cut the replay short' }),
 })
 
 export const problemSchema = z.looseObject({
@@ -281,6 +233,7 @@ export const problemSchema = z.looseObject({
       }),
     )
     .optional(),
+  more_errors: z.int().optional().meta({ description: 'At least this many more errors are not listed' }),
   dialog: dialogViewSchema.optional(),
   allowed: z.array(z.string()).optional(),
 })

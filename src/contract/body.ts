@@ -3,6 +3,11 @@ import { isRecord, MAX_DEPTH, parseJson, rawMembers, TooDeepError } from './json
 import { invalidInput, Problem } from './problem.js'
 
 export const MAX_BODY_BYTES = 1024 * 1024
+/** Settings are answered with every default spelt out, and may be indented before they come back. */
+export const MAX_SETTINGS_BODY_BYTES = 8 * MAX_BODY_BYTES
+const MAX_PARTS = 400_000
+/** What a parsed value counts for, beside its text. */
+export const PART_BYTES = 16
 const MAX_WRAPPERS = 6
 const WEBHOOK_KEYS = ['headers', 'params', 'query', 'body', 'webhookUrl', 'executionMode']
 const ITEM_KEYS = ['json', 'binary', 'pairedItem']
@@ -12,6 +17,20 @@ export interface Body {
   value: Record<string, unknown>
   /** The object exactly as it was written. */
   text: string
+}
+
+/** About how many values it holds, by its `{`, `[` and `,`. They take far more memory than their text. A string may be parsed too. */
+export function partsIn(bytes: Uint8Array): number {
+  let parts = 0
+  for (let at = 0; at < bytes.length; at++) if (bytes[at] === 0x7b || bytes[at] === 0x5b || bytes[at] === 0x2c) parts++
+  return parts
+}
+
+/** Why a text of this size may not be parsed, if it may not. */
+export function excessOf(bytes: number, parts: number, maxBytes: number): string | null {
+  if (bytes > maxBytes) return `is larger than ${maxBytes / 2 ** 20} MiB`
+  const isTooDense = bytes > MAX_BODY_BYTES && parts > MAX_PARTS
+  return isTooDense ? `is larger than 1 MiB and holds more than ${MAX_PARTS} values` : null
 }
 
 export function decodeText(bytes: Uint8Array): string {

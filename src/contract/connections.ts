@@ -9,13 +9,29 @@ export type ConnectionType = (typeof CONNECTION_TYPES)[number]
 export const LANES = ['main', 'actions', 'payments'] as const
 export type LaneName = (typeof LANES)[number]
 
+const BASE64 = '[A-Za-z0-9+/]'
+const SECRET = `whsec_${BASE64}{22,}={0,2}`
+const STRICT_SECRET = new RegExp(`^whsec_(?:${BASE64}{4})*(?:${BASE64}[AQgw]==|${BASE64}{2}[AEIMQUYcgkosw048]=)?$`)
+
+/** One secret, or two while one replaces the other. */
 export const executorSecret = z
   .string()
   .trim()
-  .regex(
-    /^whsec_[A-Za-z0-9+/]{22,}={0,2}$/,
-    'must be whsec_ and at least 16 bytes in base64, as from: echo whsec_$(openssl rand -base64 32)',
-  )
+  .regex(new RegExp(`^${SECRET}(?:[\\s,]+${SECRET})?$`), {
+    message: 'must be whsec_ and at least 16 bytes in base64, as from: echo whsec_$(openssl rand -base64 32)',
+    abort: true,
+  })
+
+export function secretsIn(setting: string): string[] {
+  return setting.split(/[\s,]+/)
+}
+
+export const LOOSE_SECRET = 'is cut short or lacks the "=" at its end, and Standard Webhooks libraries refuse it'
+
+/** Node decodes any base64, but the libraries that executors verify with take only its exact form. */
+export function isStrictSecret(setting: string): boolean {
+  return secretsIn(setting).every((secret) => STRICT_SECRET.test(secret))
+}
 
 const NAME = 'must be 1 to 40 Latin letters, digits, "-" or "_"'
 
@@ -42,7 +58,7 @@ export const pageUrlField = text.pipe(
 )
 
 /** An address that the service calls. It is answered and shown, so it may hold no password. */
-export const urlField = pageUrlField.refine((value) => {
+const urlField = pageUrlField.refine((value) => {
   const url = URL.canParse(value) ? new URL(value) : null
   return !url?.username && !url?.password
 }, 'must not hold a user name or a password')

@@ -5,7 +5,7 @@ const text = z.string().nullable()
 
 export const clientSchema = z.object({ id: text, name: text, phone: text, email: text, username: text })
 
-export const mediaSchema = z.object({
+const mediaSchema = z.object({
   type: text,
   url: text.meta({ description: 'As the collector sent it. Check its scheme before you open it.' }),
   caption: text,

@@ -7,7 +7,7 @@ import { refusedAs } from './problem.js'
 import { readTimeRange, writeTimeRange } from './time-range.js'
 
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const
-export type Weekday = (typeof WEEKDAYS)[number]
+type Weekday = (typeof WEEKDAYS)[number]
 
 const MAX_RANGES_A_DAY = 24
 const MAX_RANGE_LENGTH = 60

@@ -109,3 +109,13 @@ export function withMembers(objectText: string, members: Record<string, unknown>
   const head = objectText.slice(0, objectText.lastIndexOf('}')).trimEnd()
   return `${head}${head.endsWith('{') ? '' : ','}${stringifyJson(members).slice(1)}`
 }
+
+/** Reads an object or array that was sent as a JSON string. Anything else is returned as it is. */
+export function fromJsonString(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*(?:[{[]|null\s*$)/.test(value)) return value
+  try {
+    return parseJson(value, MAX_DEPTH)
+  } catch {
+    return value
+  }
+}

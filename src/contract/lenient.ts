@@ -1,11 +1,12 @@
 // Field types that take what n8n and hand-written clients really send, and refuse what would need a guess.
 import { z } from 'zod'
 import { canonicalId, enumForm, MAX_PROSE_LENGTH } from '../../machines/vocabulary.js'
-import { isRecord, MAX_DEPTH, parseJson, RawJson } from './json.js'
+import { readDecimal } from './decimal.js'
+import { fromJsonString, isRecord, RawJson } from './json.js'
+import { screenItems } from './many-errors.js'
 import { refusedAs } from './problem.js'
 
 const ID_SHAPE = /^[^\p{Cc}\p{Cs}]{1,128}$/u
-const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
 const MAX_LIST_ITEMS = 1000
 const BOOLEANS = new Map<unknown, boolean>([
   ['true', true],
@@ -96,7 +97,7 @@ export function number(
   if (range.max !== undefined) schema = schema.max(range.max, `must be at most ${range.max}`)
   return z.preprocess((value) => {
     const written = value instanceof RawJson ? value.text : value
-    return typeof written === 'string' && DECIMAL.test(written.trim()) ? Number(written) : value
+    return typeof written === 'string' ? (readDecimal(written) ?? value) : value
   }, schema)
 }
 
@@ -109,6 +110,7 @@ export function list<Item extends z.ZodType>(
     (value, context) => {
       if (Array.isArray(value) && value.length > max)
         context.addIssue({ code: 'custom', ...refusedAs('too_many_items', `must have at most ${max} items`, { max }) })
+      else if (Array.isArray(value)) screenItems(value, item, context)
       return value
     },
     z.array(item, error),
@@ -125,15 +127,7 @@ export function oneOf<const Values extends readonly [string, ...string[]]>(value
 /** An enum that collectors extend, so an unknown value is no error. */
 export const openEnum = text.transform(enumForm)
 
-/** Reads an object or array that was sent as a JSON string. Anything else is returned as it is. */
-export function fromJsonString(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*(?:[{[]|null\s*$)/.test(value)) return value
-  try {
-    return parseJson(value, MAX_DEPTH)
-  } catch {
-    return value
-  }
-}
+export { fromJsonString }
 
 export function structured<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>> {
   return z.preprocess(fromJsonString, schema)

@@ -39,3 +39,10 @@ export const paymentRequestSchema: z.ZodType<PaymentRequest> = z
     if (fault) context.addIssue({ code: 'custom', path: [fault.path], message: fault.message })
     return { amount: settled as string, currency: written.currency, description: written.description }
   })
+
+/** With all of its currency's decimals, as in `45.00 EUR`. */
+export function priceOf({ amount, currency }: PaymentRequest): string {
+  const [whole, fraction = ''] = amount.split('.')
+  const decimals = fraction.padEnd(decimalsOf(currency) ?? 0, '0')
+  return `${whole}${decimals && `.${decimals}`} ${currency}`
+}

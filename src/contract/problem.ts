@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import { cut } from '../../machines/vocabulary.js'
 
 export interface FieldError {
   /** Dotted, such as `funnel.response.type`. Empty for the input as a whole. */
@@ -35,7 +36,7 @@ export interface FieldErrorParams {
 type NoParams = Record<string, never>
 
 export type FieldErrorCode = keyof FieldErrorParams
-export type FieldFault = { [Code in FieldErrorCode]: { code: Code; params: FieldErrorParams[Code] } }[FieldErrorCode]
+type FieldFault = { [Code in FieldErrorCode]: { code: Code; params: FieldErrorParams[Code] } }[FieldErrorCode]
 /** As a problem document has it. */
 export type CodedFieldError = FieldError & FieldFault
 
@@ -54,7 +55,7 @@ export function withCodes(errors: readonly (FieldError | CodedFieldError)[]): Co
   return errors.map((error) => ('code' in error ? error : { ...error, ...INVALID }))
 }
 
-export type ProblemStatus = 400 | 401 | 403 | 404 | 405 | 409 | 412 | 413 | 422 | 500 | 502 | 503
+export type ProblemStatus = 400 | 401 | 403 | 404 | 405 | 409 | 410 | 412 | 413 | 422 | 500 | 502 | 503
 
 /** A failure that the caller may read: it becomes an RFC 9457 problem document. */
 export class Problem extends Error {
@@ -68,15 +69,35 @@ export class Problem extends Error {
   }
 }
 
-const MAX_LISTED_ERRORS = 50
+export const MAX_LISTED_ERRORS = 50
+/** A path or a message may quote a key, which may be as long as the body. */
+const MAX_QUOTED_LENGTH = 1000
 
-export function describeErrors(errors: readonly FieldError[]): string {
+export function describeErrors(errors: readonly FieldError[], unlisted = 0): string {
   const shown = errors.slice(0, 3).map(({ path, message }) => (path ? `${path}: ${message}` : message))
-  return shown.join('; ') + (errors.length > 3 ? `; and ${errors.length - 3} more` : '')
+  const more = errors.length - shown.length + unlisted
+  return shown.join('; ') + (more > 0 ? `; and ${more} more` : '')
 }
 
-export function invalidInput(errors: readonly (FieldError | CodedFieldError)[], code = 'invalid_input'): Problem {
-  return new Problem(422, code, describeErrors(errors), { errors: withCodes(errors.slice(0, MAX_LISTED_ERRORS)) })
+function shortened<Fields extends object>(fields: Fields): Fields {
+  const short = (value: unknown): unknown => (typeof value === 'string' ? cut(value, MAX_QUOTED_LENGTH) : value)
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, short(value)])) as Fields
+}
+
+/** `unlisted` counts errors beyond those given. */
+export function invalidInput(
+  errors: readonly (FieldError | CodedFieldError)[],
+  code = 'invalid_input',
+  unlisted = 0,
+): Problem {
+  const listed = withCodes(errors.slice(0, MAX_LISTED_ERRORS)).map((error) =>
+    shortened({ ...error, params: shortened(error.params) }),
+  )
+  const more = errors.length - listed.length + unlisted
+  return new Problem(422, code, describeErrors(listed, more), {
+    errors: listed,
+    ...(more > 0 && { more_errors: more }),
+  })
 }
 
 export function notFound(what: string): Problem {
@@ -113,8 +134,13 @@ function faultOf(issue: z.core.$ZodIssue): FieldFault {
   }
 }
 
-export function fieldErrors(error: z.ZodError): CodedFieldError[] {
-  return error.issues.flatMap((issue): CodedFieldError[] => {
+/** How many bad items an issue of `screenItems` stands for. */
+function unlistedIn(issue: z.core.$ZodIssue): number {
+  return (issue.code === 'custom' && issue.params?.unlisted) || 0
+}
+
+export function fieldErrors({ issues }: Pick<z.ZodError, 'issues'>): CodedFieldError[] {
+  return issues.flatMap((issue): CodedFieldError[] => {
     const path = issue.path.map(String)
     if (issue.code === 'unrecognized_keys') {
       return issue.keys.map((key) => ({
@@ -132,8 +158,10 @@ export function fieldErrors(error: z.ZodError): CodedFieldError[] {
 /** Parses with a schema, or throws the 422 that names each bad field. */
 export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   const result = schema.safeParse(value)
-  if (!result.success) throw invalidInput(fieldErrors(result.error))
-  return result.data
+  if (result.success) return result.data
+  const issues = result.error.issues.filter((issue) => unlistedIn(issue) === 0)
+  const unlisted = result.error.issues.reduce((sum, issue) => sum + unlistedIn(issue), 0)
+  throw invalidInput(fieldErrors({ issues }), 'invalid_input', unlisted)
 }
 
 export function overloaded(): Problem {

@@ -28,7 +28,8 @@ import {
   trimmedId,
   withDefault,
 } from './lenient.js'
-import { refusedAs } from './problem.js'
+import { screenItems } from './many-errors.js'
+import { MAX_LISTED_ERRORS, refusedAs } from './problem.js'
 
 const MAX_KNOWLEDGE_LENGTH = 100_000
 const TEN_YEARS_SECONDS = 10 * 365 * 86_400
@@ -57,6 +58,7 @@ function named<Schema extends z.ZodType>(
     const value = fromJsonString(written)
     const seen = new Set<string>()
     for (const key of isRecord(value) ? Object.keys(value) : []) {
+      if (context.issues.length >= MAX_LISTED_ERRORS) return value
       // Either would otherwise be dropped without a word.
       if (keyForm(key) === '__proto__')
         context.addIssue({ code: 'custom', path: [key], ...refusedAs('reserved_key', 'cannot be used as a name') })
@@ -66,11 +68,15 @@ function named<Schema extends z.ZodType>(
           path: [key],
           ...refusedAs('repeated_key', 'is given twice, in different letter case'),
         })
+      } else if (!z.validate(id, keyForm(key))) {
+        const issues = id.safeParse(keyForm(key)).error?.issues ?? []
+        context.addIssue({ code: 'invalid_key', origin: 'record', path: [key], issues })
       }
     }
-    return isRecord(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, item]) => [keyForm(key), item]))
-      : value
+    if (!isRecord(value)) return value
+    const named = Object.fromEntries(Object.entries(value).map(([key, item]) => [keyForm(key), item]))
+    screenItems(named, schema, context)
+    return named
   }
   return withDefault(z.preprocess(checkKeys, z.record(id as z.ZodType<string, string>, schema)), {})
 }

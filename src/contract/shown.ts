@@ -1,4 +1,4 @@
-// The parts of a message that people are shown. They used to pass through in any shape, so an odd one is ignored or cut.
+// The parts of a message that people are shown. A collector may send them in any shape, so an odd one is ignored or cut.
 import { cut, MAX_PROSE_LENGTH } from '../../machines/vocabulary.js'
 import type { Media } from './conversation.js'
 import { isRecord, RawJson } from './json.js'

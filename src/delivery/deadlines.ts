@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events'
+import { STOPPED } from '../engine/running.js'
 
 export const ATTEMPT_TIMEOUT_MS = 15_000
 const TIMED_OUT = new Error(`no answer in ${ATTEMPT_TIMEOUT_MS / 1000} s`)
-export const STOPPED = new Error('the service stopped')
 
 /** The signals that end attempts. Attempts that start together share one, and so one timer. */
 export class Deadlines {
@@ -20,6 +20,7 @@ export class Deadlines {
 
   /** It is aborted even after its attempts have ended, which frees a connection whose answer never finishes. */
   start(): AbortSignal {
+    if (this.stop.aborted) return this.stop
     const controller = new AbortController()
     setMaxListeners(0, controller.signal)
     this.#timers.set(controller, setTimeout(() => this.#abort(controller, TIMED_OUT), ATTEMPT_TIMEOUT_MS).unref())

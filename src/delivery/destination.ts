@@ -29,7 +29,7 @@ export interface Sent {
 }
 
 /** It is too soon to act on this plan. No attempt is counted. */
-export interface Waiting {
+interface Waiting {
   status: 'waiting'
 }
 

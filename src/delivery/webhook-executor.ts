@@ -3,17 +3,18 @@ import * as http from 'node:http'
 import * as https from 'node:https'
 import { urlToHttpOptions } from 'node:url'
 import { isPaymentRequest } from '../../machines/action-list.js'
+import { secretsIn } from '../contract/connections.js'
 import { VERSION } from '../package-files.js'
 import { type Agents, isPrivateAddress, PRIVATE_HOST } from './agents.js'
 import { type Delivery, type Destination, type Failure, SENT, type Sent } from './destination.js'
 import { retryAfterMs } from './retry-policy.js'
 
 /** The executor has read the plan and will never take it. */
-const FINAL_STATUSES = [400, 413, 422]
+const FINAL_STATUSES = [400, 410, 413, 422]
 
 export interface ExecutorOptions {
   url: string
-  /** `whsec_` and the key in base64. */
+  /** `whsec_` and the key in base64. With two, each signs. */
   secret?: string | undefined
 }
 
@@ -35,7 +36,7 @@ export class WebhookExecutor implements Destination {
   readonly #transport: typeof http | typeof https
   readonly #agent: http.Agent
   readonly #target: http.RequestOptions
-  readonly #key: Buffer | null
+  readonly #keys: Buffer[]
 
   constructor(
     { url, secret }: ExecutorOptions,
@@ -45,7 +46,7 @@ export class WebhookExecutor implements Destination {
     this.#target = { ...urlToHttpOptions(new URL(url)) }
     this.#transport = this.#target.protocol === 'https:' ? https : http
     this.#agent = this.#transport === https ? agents.https : agents.http
-    this.#key = secret ? Buffer.from(secret.slice('whsec_'.length), 'base64') : null
+    this.#keys = secret ? secretsIn(secret).map((each) => Buffer.from(each.slice('whsec_'.length), 'base64')) : []
   }
 
   deliver({ plan, json, omitsPayment }: Delivery, signal: AbortSignal): Promise<Sent | Failure> {
@@ -88,11 +89,10 @@ export class WebhookExecutor implements Destination {
       'webhook-id': planId,
       'webhook-timestamp': timestamp,
     }
-    if (this.#key) {
-      // Not `standardwebhooks`, whose SHA-256 is JavaScript: 71 µs against 19 for a body of 2 kB.
-      const signature = createHmac('sha256', this.#key).update(`${planId}.${timestamp}.`).update(body).digest('base64')
-      headers['webhook-signature'] = `v1,${signature}`
-    }
+    // Not `standardwebhooks`, whose SHA-256 is JavaScript: 71 µs against 19 for a body of 2 kB.
+    const sign = (key: Buffer): string =>
+      `v1,${createHmac('sha256', key).update(`${planId}.${timestamp}.`).update(body).digest('base64')}`
+    if (this.#keys.length > 0) headers['webhook-signature'] = this.#keys.map(sign).join(' ')
     return headers
   }
 }

@@ -20,6 +20,8 @@ import { SETTINGS, TENANT_PATH } from './shop.js'
 import { connect, startStandIns } from './stand-ins.js'
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const
+/** Long enough for a visitor to find the failing plan, and retry it first. */
+const OUTAGE_SECONDS = 15 * 60
 
 async function loadExampleExecutor(plannerUrl: string, secret: string): Promise<RequestListener> {
   const urlOf = (name: string): string => pathToFileURL(packageFile('examples', 'executor', name)).href
@@ -28,10 +30,10 @@ async function loadExampleExecutor(plannerUrl: string, secret: string): Promise<
   return createExecutor({ plannerUrl, secret, channel: terminalChannel })
 }
 
-function answerWith(status: number): RequestListener {
+function answerWith(status: number, headers?: Record<string, number>): RequestListener {
   return (request, response) => {
     request.resume()
-    response.writeHead(status).end()
+    response.writeHead(status, headers).end()
   }
 }
 
@@ -60,6 +62,7 @@ The inbox also has dialogs from a pipeline, which the example executor answers:
   ${FIRST_DIALOG_ID} has a draft to approve or edit.
   In ${PRICE_DIALOG_ID} the bot chats alone, but its price waits for you.
   In ${BURST_DIALOG_ID} three quick messages got one draft.
+  Two replies failed on purpose, hence the red line. Retry them under Deliveries.
 
 Ctrl+C stops the demo and removes its data.
 `
@@ -100,9 +103,9 @@ async function runShop(options: ServiceOptions, standInsUrl: string): Promise<vo
     async (service) => {
       const shop = new Shop(service, clock, executorUrl)
       const { deadPlanId, failingPlanId } = await seed(shop, Date.now())
-      refusals.set(deadPlanId, answerWith(422)).set(failingPlanId, answerWith(503))
+      refusals.set(deadPlanId, answerWith(422)).set(failingPlanId, answerWith(503, { 'retry-after': OUTAGE_SECONDS }))
       await service.runtime.dispatcher.drain()
-      refusals.delete(deadPlanId)
+      refusals.clear()
       past = null
       await connect(shop, standInsUrl)
     },

@@ -132,7 +132,7 @@ const WAITING: [dialogId: string, minutesAgo: number, story: (chat: Chat) => Pro
 export interface Undelivered {
   /** Refused once and for all, so that there is a dead delivery to retry. */
   deadPlanId: string
-  /** Put off at every attempt, so that a dialog has the `delivery` need. */
+  /** Put off for a while, so that a dialog has the `delivery` need. */
   failingPlanId: string
 }
 

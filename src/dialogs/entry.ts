@@ -27,11 +27,12 @@ export interface EntryRecord {
 }
 
 export const DRAFT_OUTCOMES = ['approved', 'edited', 'rejected', 'timed_out'] as const
+export type DraftOutcome = (typeof DRAFT_OUTCOMES)[number]
 
 /** What the stats count. */
 export interface Measures {
-  draft: { goal: GoalType | null; outcome: (typeof DRAFT_OUTCOMES)[number]; isSpotCheck?: boolean | undefined } | null
-  /** Earlier messages that the bot answers by itself here, less those whose reply it takes back. */
+  draft: { goal: GoalType | null; outcome: DraftOutcome; isSpotCheck?: boolean | undefined } | null
+  /** Earlier messages that the bot answers by itself here. */
   answeredEarlier: number
   escalationCause: string | null
   /** How long the client had waited when an operator first acted. */

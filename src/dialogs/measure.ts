@@ -1,7 +1,6 @@
 import type { DialogEvent } from '../../machines/dialog/events.js'
 import type { Decision } from '../../machines/dialog/outputs.js'
 import { isUnprompted } from '../../machines/dialog/unsaid.js'
-import type { Unanswered } from '../../machines/vocabulary.js'
 import type { Measures } from './entry.js'
 import type { DialogState } from './state.js'
 import { hasTag } from './waiting.js'
@@ -29,41 +28,36 @@ const ATTENDING = ['approve', 'reject', 'reply', 'takeover', 'release', 'close',
 /** An operator who writes their own reply, takes over or closes has not used the draft either. */
 const REJECTING = ['reject', 'reply', 'takeover', 'close'].map((what) => `operator.${what}`)
 
-function draftOutcome({ memory: { draft } }: DialogState, event: DialogEvent, type: string): Measures['draft'] {
+function draftOutcome(before: DialogState, after: DialogState, event: DialogEvent, type: string): Measures['draft'] {
+  const { draft } = before.memory
   if (!draft) return null
   const about = { goal: draft.goal?.type ?? null, isSpotCheck: draft.isSpotCheck }
   if (event.type === 'operator.approve') {
     const isUnchanged = event.text === undefined || event.text.trim() === draft.text?.trim()
     return { ...about, outcome: isUnchanged ? 'approved' : 'edited' }
   }
-  if (REJECTING.includes(type)) return { ...about, outcome: 'rejected' }
+  const isDroppedByMode = type === 'mode.set' && after.memory.draft === null
+  if (REJECTING.includes(type) || isDroppedByMode) return { ...about, outcome: 'rejected' }
   return type === 'timer.approval' ? { ...about, outcome: 'timed_out' } : null
 }
 
-function waitingForPersonSinceMs(state: DialogState): number | null {
-  const { draft, escalatedSinceMs, unansweredSinceMs } = state.memory
+/** Null if no client waits for an operator to act. */
+export function waitingForPersonSinceMs(state: DialogState): number | null {
+  const { draft, escalatedSinceMs, unansweredSinceMs, owed } = state.memory
   if (hasTag(state, 'operator_response')) return hasTag(state, 'unclaimed') ? escalatedSinceMs : null
   // A redraft's wait was counted when an operator sent the first draft back.
   if (draft) return draft.rejectedPlanIds.length === 0 && !isUnprompted(draft.source) ? draft.sinceMs : null
-  return unansweredSinceMs
+  return unansweredSinceMs ?? owed?.sinceMs ?? null
 }
 
-function messagesAmong(inputs: (Unanswered | undefined)[]): number {
-  return inputs.filter((input) => input?.type === 'message').length
-}
+/** Where the bot answers what the client wrote: at once, after a burst, or in place of a reply that may not be sent. */
+const ANSWERING = ['message', 'timer.burst', 'reply.ready', 'delivery.failed']
 
-function answeredEarlier(
-  before: DialogState,
-  after: DialogState,
-  type: string,
-  decision: Decision | undefined,
-): number {
-  const { unsent } = before.memory
-  const isTakenBack = unsent !== null && after.memory.superseded.includes(unsent.seq)
-  const takenBack = isTakenBack ? messagesAmong([unsent.source, ...(unsent.alsoAnswers ?? [])]) : 0
-  if (!decision?.reply || decision.author !== 'bot' || (type !== 'message' && type !== 'timer.burst'))
-    return 0 - takenBack
-  return messagesAmong([type === 'message' ? undefined : decision.source, ...decision.alsoAnswers]) - takenBack
+function answeredEarlier({ version }: DialogState, type: string, decision: Decision | undefined): number {
+  if (!decision?.reply || decision.author !== 'bot' || !ANSWERING.includes(type)) return 0
+  const inputs = [decision.source, ...decision.alsoAnswers]
+  return new Set(inputs.flatMap((input) => (input?.type === 'message' && input.seq !== version ? [input.seq] : [])))
+    .size
 }
 
 export function measure(
@@ -76,8 +70,8 @@ export function measure(
   const sinceMs = ATTENDING.includes(type) ? waitingForPersonSinceMs(before) : null
   const escalates = hasTag(after, 'operator_response') && !hasTag(before, 'operator_response')
   return {
-    draft: draftOutcome(before, event, type),
-    answeredEarlier: answeredEarlier(before, after, type, decision),
+    draft: draftOutcome(before, after, event, type),
+    answeredEarlier: answeredEarlier(after, type, decision),
     escalationCause: escalates ? (CAUSES.find(([rule]) => rules.includes(rule))?.[1] ?? 'message') : null,
     waitedMs: sinceMs === null ? null : after.atMs - sinceMs,
   }

@@ -1,7 +1,7 @@
 // What the chart is given for a message: the planners' proposal, and a way to have governance check it.
 import type { InputFacts } from '../../machines/dialog/context.js'
 import type { MessageEvent, OlderEditEvent } from '../../machines/dialog/events.js'
-import type { LatestMessage, Memory } from '../../machines/dialog/memory.js'
+import { type LatestMessage, type Memory, REMEMBERED_TEXT_LENGTH } from '../../machines/dialog/memory.js'
 import { type Action, cut } from '../../machines/vocabulary.js'
 import type { Message } from '../contract/message.js'
 import type { Settings } from '../contract/settings.js'
@@ -12,8 +12,6 @@ import { propose, type Stopwatch, waitsStartedBy } from '../planning/propose.js'
 import { lessReleased } from './edits.js'
 import type { Input, MessageInput } from './input.js'
 
-/** The longest message that Telegram or WhatsApp carries. The chart keeps this much, and the history all. */
-const REMEMBERED_TEXT_LENGTH = 4096
 const REMEMBERED_CAPTION_LENGTH = 200
 
 export interface PreparedMessage {

@@ -1,8 +1,10 @@
 // A history entry's record as it is stored. Entries are never rewritten, so older ones are brought up to date here.
+import type { StateValue } from 'xstate'
 import { REASONS, type Reason, type ReasonCode } from '../../machines/reasons.js'
 import type { Plan } from '../../machines/vocabulary.js'
 import { parseJson, stringifyJson } from '../contract/json.js'
 import type { EntryRecord } from './entry.js'
+import { type LeanPlan, leanPlan, leanState, wholePlan, wholeState } from './lean.js'
 
 /** What the first release held back with a reply. Its plans were routed by this list, not by today's settings. */
 const FIRST_CLIENT_FACING = /^(?:send_|(?:notify_client|schedule_reminder|close_dialog)$)/
@@ -30,14 +32,20 @@ function upToDate(plan: Plan, rules: string[]): Plan {
   }
 }
 
+/** Format 2 has its states as `from` and `to`, and `from` only if the step moved. Format 1 has them whole. */
+type StoredRecord = Omit<EntryRecord, 'plan'> & { plan: LeanPlan | null; from?: StateValue; to?: StateValue }
+
 export function readRecord(text: string): EntryRecord {
-  const record = parseJson(text) as EntryRecord
+  const { plan: stored, rules, from, to, ...rest } = parseJson(text) as StoredRecord
+  const plan = stored && wholePlan(stored)
+  const states = to === undefined ? {} : { state_before: wholeState(from ?? to), state_after: wholeState(to) }
+  const record = { plan, rules, ...states, ...rest }
   record.state_before ??= record.state_after
-  if (record.plan && record.plan.reason_code === undefined) record.plan = upToDate(record.plan, record.rules)
+  if (plan && plan.reason_code === undefined) record.plan = upToDate(plan, rules)
   return record
 }
 
-/** Most steps move no state, and then it is stored once. */
-export function writeRecord(record: EntryRecord): string {
-  return stringifyJson(record.state_before === record.state_after ? { ...record, state_before: undefined } : record)
+export function writeRecord({ plan, rules, state_before: before, state_after: after, ...rest }: EntryRecord): string {
+  const from = before === after ? undefined : leanState(before)
+  return stringifyJson({ plan: plan && leanPlan(plan), rules, from, to: leanState(after), ...rest })
 }

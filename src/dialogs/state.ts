@@ -2,7 +2,7 @@
 import { initialTransition, type StateValue } from 'xstate'
 import { dialogMachine } from '../../machines/dialog/chart.js'
 import { EMPTY_MEMORY, type Memory } from '../../machines/dialog/memory.js'
-import { assertStateOf, type Timers, UnreadableStateError } from '../../machines/durable.js'
+import { sharedValue, type Timers, UnreadableStateError } from '../../machines/durable.js'
 import type { Mode } from '../../machines/vocabulary.js'
 import { isRecord, parseJson, stringifyJson } from '../contract/json.js'
 import { UPGRADES } from './upgrades.js'
@@ -33,7 +33,7 @@ export const NEW_DIALOG: DialogState = {
   version: 0,
   atMs: 0,
   mode: 'auto',
-  value: initialTransition(dialogMachine)[0].value,
+  value: sharedValue(dialogMachine, initialTransition(dialogMachine)[0].value),
   memory: EMPTY_MEMORY,
   timers: {},
 }
@@ -71,8 +71,8 @@ export function upToDate(given: object): DialogState {
   if (!isRecord(memory) || !isRecord(timers) || typeof version !== 'number' || typeof atMs !== 'number') {
     throw new UnreadableStateError('a part of it is missing')
   }
-  assertStateOf(dialogMachine, stored.value as StateValue)
-  const state = { ...stored, memory: { ...EMPTY_MEMORY, ...memory } } as DialogState
+  const value = sharedValue(dialogMachine, stored.value as StateValue)
+  const state = { ...stored, value, memory: { ...EMPTY_MEMORY, ...memory } } as DialogState
   if (hasTag(state, 'operator_approval') !== isRecord(state.memory.draft))
     throw new UnreadableStateError('its draft and its state disagree')
   return state

@@ -3,12 +3,13 @@ import { type Kinds, marked } from '../../machines/action-kinds.js'
 import { dialogMachine } from '../../machines/dialog/chart.js'
 import type { DialogContext, InputFacts } from '../../machines/dialog/context.js'
 import type { DialogEvent } from '../../machines/dialog/events.js'
+import { dialogPaths } from '../../machines/dialog/known-paths.js'
 import type { Memory } from '../../machines/dialog/memory.js'
 import { effectiveMode } from '../../machines/dialog/mode/rules.js'
 import { checksText } from '../../machines/dialog/operator/approval-rules.js'
 import type { DialogOutput, Refusal } from '../../machines/dialog/outputs.js'
 import { isUnprompted } from '../../machines/dialog/unsaid.js'
-import { advance, type ChartState, nextTimer, timerEvent } from '../../machines/durable.js'
+import { type ChartState, nextTimer, timerEvent } from '../../machines/durable.js'
 import type { Goal, PlannedAction, Unanswered } from '../../machines/vocabulary.js'
 import type { EscalationEntry } from '../contract/escalation-entry.js'
 import { RawJson } from '../contract/json.js'
@@ -22,6 +23,7 @@ import { measure } from './measure.js'
 import { escalationEntry, gather, governanceRecord, toPlan } from './outputs.js'
 import { olderEdit, prepareMessage } from './prepare-message.js'
 import { type DialogState, STATE_FORMAT, upToDate } from './state.js'
+import { refusalForSize } from './state-size.js'
 
 /** The answer to a `reply.ready` whose plan may be sent. */
 export interface Clearance {
@@ -55,11 +57,12 @@ function isAskedAboutLater(
   source: Unanswered,
   goal: Goal | null,
   memory: Memory,
-  { policy, wiring }: InputFacts,
+  { policy, wiring, seq }: InputFacts,
 ): boolean {
   const mayAskToPay = goal?.include_cta === true && (memory.payment ?? memory.lapsedPayment) !== null
   const mayBeCaught = checksText(policy) || wiring.isOnChannel || wiring.takesPayments
-  return isUnprompted(source) || source.type === 'payment.failed' || mayBeCaught || mayAskToPay
+  const endsBurst = source.seq !== seq
+  return isUnprompted(source) || source.type === 'payment.failed' || mayBeCaught || mayAskToPay || endsBurst
 }
 
 function runChart(before: DialogState, context: DialogContext, event: DialogEvent): [DialogState, DialogOutput[]] {
@@ -67,8 +70,8 @@ function runChart(before: DialogState, context: DialogContext, event: DialogEven
   let chart: ChartState<DialogContext> = { value: before.value, context, timers: before.timers }
   // A dialog hears of new settings with its next input, and only if they change its mode.
   if (effectiveMode(context) !== before.mode)
-    chart = advance(dialogMachine, chart, { type: 'settings.changed' }, nowMs).state
-  const { state, outputs } = advance(dialogMachine, chart, event, nowMs)
+    chart = dialogPaths.advance(chart, { type: 'settings.changed' }, nowMs).state
+  const { state, outputs } = dialogPaths.advance(chart, event, nowMs)
   const { value, timers } = state
   const mode = effectiveMode(state.context)
   return [
@@ -111,6 +114,8 @@ export function step(given: DialogState, input: Input, env: StepEnvironment): St
   } = gather(outputs, [...(prepared?.rules ?? []), ...(prepared?.verdict?.rules ?? [])])
   if (refusal) return { status: 'refused', refusal }
   if (isDuplicate) return { status: 'duplicate', clearance }
+  const tooLarge = timer ? null : refusalForSize(before.memory, state.memory)
+  if (tooLarge) return { status: 'refused', refusal: tooLarge }
 
   const { planId, traceId, nowMs } = facts
   const receipt = recorded?.receipt

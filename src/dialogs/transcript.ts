@@ -35,10 +35,14 @@ export interface ReplyFacts {
   maySend: boolean
 }
 
-function statusOf(entry: SpokenEntry, { plan, receipt, failure, wasReplaced, maySend }: ReplyFacts): ReplyStatus {
+/** What is stored about a reply's way to the client. */
+export type ReplyTrail = Pick<SpokenEntry, 'wasDead' | 'wasMuted' | 'attempts' | 'isDead'> &
+  Record<'receipt' | 'failure', Pick<Receipt, 'status' | 'seq'> | null>
+
+export function replyStatus(entry: ReplyTrail, wasReplaced: boolean, maySend: boolean): ReplyStatus {
+  const { receipt, failure } = entry
   // The outbox's own report of a dead plan no longer holds once the plan is tried again.
   const hasFailed = failure !== null && !entry.wasDead
-  if (!plan) return 'sent'
   if (receipt?.status === 'sent' || receipt?.status === 'unconfirmed')
     return hasFailed && (failure.seq ?? 0) > (receipt.seq ?? 0) ? 'failed' : receipt.status
   if (entry.wasMuted || receipt?.status === 'not_sent' || failure?.status === 'not_sent') return 'not_sent'
@@ -47,6 +51,10 @@ function statusOf(entry: SpokenEntry, { plan, receipt, failure, wasReplaced, may
   if (entry.attempts === null || (receipt && entry.attempts === 0)) return 'unconfirmed'
   // It will be muted when its turn comes.
   return !receipt && !maySend ? 'not_sent' : 'queued'
+}
+
+function statusOf(entry: SpokenEntry, { plan, receipt, failure, wasReplaced, maySend }: ReplyFacts): ReplyStatus {
+  return plan ? replyStatus({ ...entry, receipt, failure }, wasReplaced, maySend) : 'sent'
 }
 
 /** None, one, or a client's message and then the reply to it. */

@@ -2,6 +2,7 @@ import { whyDrafted } from '../../machines/dialog/operator/draft-plan.js'
 import { because } from '../../machines/reasons.js'
 import type { Team } from '../../machines/team.js'
 import { type DialogView, SCHEDULED_KINDS } from '../contract/answers.js'
+import type { Client } from '../contract/conversation.js'
 import type { Contact } from '../contract/shown.js'
 import { needsOf } from './needs.js'
 import type { DialogKey, DialogState } from './state.js'
@@ -47,13 +48,7 @@ export function dialogView(
   return {
     tenant_id: key.tenantId,
     dialog_id: key.dialogId,
-    client: {
-      id: contact.id ?? null,
-      name: contact.name ?? null,
-      phone: contact.phone ?? null,
-      email: contact.email ?? null,
-      username: contact.username ?? null,
-    },
+    client: clientOf(contact),
     channel: contact.channel ?? null,
     status: statusOf(state),
     needs: needsOf(state, failingSinceMs).map(({ kind, sinceMs, why }) => ({ kind, since: iso(sinceMs), ...why })),
@@ -87,4 +82,8 @@ export function dialogView(
     updated_at: updatedAt,
     version: state.version,
   }
+}
+
+export function clientOf({ id, name, phone, email, username }: Contact): Client {
+  return { id: id ?? null, name: name ?? null, phone: phone ?? null, email: email ?? null, username: username ?? null }
 }

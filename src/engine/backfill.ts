@@ -54,7 +54,7 @@ function overDialogs(onlyWaiting: boolean): Pass {
       await fillDialogs(db, filled)
       await indexQueued(db)
     }
-    const last = walked[DIALOGS_PER_ROUND - 1]
+    const last = walked.at(-1)?.hasNext ? walked.at(-1) : walked[DIALOGS_PER_ROUND - 1]
     return last ? JSON.stringify([last.tenantId, last.sinceMs, last.dialogId] satisfies DialogPosition) : null
   }
 }

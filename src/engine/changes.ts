@@ -11,6 +11,9 @@ const MAX_PAYLOAD_BYTES = 7000
 /** Past this many changes in one round, readers are told to read everything again. */
 export const MAX_LISTED_CHANGES = 200
 
+/** By then, a commit whose answer was lost has ended one way or the other. */
+const DOUBT_MS = 5000
+
 /** The dialogs that changed, or null when any may have. */
 export type ChangeListener = (dialogIds: readonly string[] | null) => void
 
@@ -20,6 +23,8 @@ export class Changes {
   readonly #instance = randomUUID()
   readonly #listeners = new Map<string, Set<ChangeListener>>()
   #unsent = new Map<string, Set<string>>()
+  /** Tenants whose last notice may not have reached the other instances. */
+  #unannounced: string[] = []
 
   constructor(private readonly store: Store) {}
 
@@ -49,8 +54,15 @@ export class Changes {
     if (changed.size <= MAX_LISTED_CHANGES) this.#unsent.set(tenantId, changed.add(dialogId))
   }
 
+  /** For a commit with no answer, which may have been stored, or may yet be. */
+  addInDoubt(key: DialogKey): void {
+    this.add(key)
+    setTimeout(() => this.add(key), DOUBT_MS).unref()
+  }
+
   async publish(): Promise<void> {
-    const payloads: string[] = []
+    const payloads = this.#unannounced.flatMap((tenantId) => this.#payloads(tenantId, null))
+    const tenantIds = [...new Set([...this.#unannounced, ...this.#unsent.keys()])]
     for (const [tenantId, changed] of this.#unsent) {
       const dialogIds = changed.size > MAX_LISTED_CHANGES ? null : [...changed]
       this.#tell(tenantId, dialogIds)
@@ -58,9 +70,11 @@ export class Changes {
     }
     this.#unsent = new Map()
     if (payloads.length === 0 || this.store.kind === 'embedded') return
+    this.#unannounced = tenantIds
     await this.store.db.execute(
       sql`select pg_notify(${CHANNEL}, p) from json_array_elements_text(${JSON.stringify(payloads)}::text::json) p`,
     )
+    this.#unannounced = []
   }
 
   #payloads(tenantId: string, dialogIds: string[] | null): string[] {

@@ -17,6 +17,10 @@ function withMessage(known: Contact, json: string): Contact {
 }
 
 export async function contactsInHistory(db: Db, keys: DialogKey[]): Promise<Contact[]> {
-  if (keys.length === 0) return []
-  return (await readLatestMessages(db, keys)).map((messages) => messages.reduce(withMessage, {}))
+  const contacts: Contact[] = []
+  while (contacts.length < keys.length) {
+    for (const messages of await readLatestMessages(db, keys.slice(contacts.length)))
+      contacts.push(messages.reduce(withMessage, {}))
+  }
+  return contacts
 }

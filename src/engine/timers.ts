@@ -6,8 +6,8 @@ import type { Db } from '../store/store.js'
 import type { Log } from '../telemetry/log.js'
 import type { Runner } from './runner/runner.js'
 
-/** Half a batch, so that requests always find room beside them. */
-const CLAIM_LIMIT = 64
+/** From each end. Together half a batch, so that requests always find room beside them. */
+const CLAIM_LIMIT = 32
 const LEASE_MS = 800
 const UNREADABLE_PAUSE_MS = 60_000
 
@@ -32,5 +32,5 @@ export async function fireDueTimers(options: TimerOptions): Promise<boolean> {
   const nowMs = options.now()
   const due = await claimDueDialogs(options.db, { nowMs, untilMs: nowMs + LEASE_MS, limit: CLAIM_LIMIT })
   await Promise.all(due.map((key) => fire(key, options)))
-  return due.length === CLAIM_LIMIT
+  return due.length >= CLAIM_LIMIT
 }

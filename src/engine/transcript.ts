@@ -1,11 +1,12 @@
+import type { Plan } from '../../machines/vocabulary.js'
 import type { TranscriptItem } from '../contract/conversation.js'
 import type { Settings } from '../contract/settings.js'
 import type { EntryRecord } from '../dialogs/entry.js'
 import { maySend, noticeIn, storedPlan } from '../dialogs/may-send.js'
 import { readRecord } from '../dialogs/record.js'
-import type { DialogKey, DialogState } from '../dialogs/state.js'
+import { type DialogKey, readDialogState } from '../dialogs/state.js'
 import { itemsOf } from '../dialogs/transcript.js'
-import { listSpoken, readReceipts } from '../store/dialogs/list-spoken.js'
+import { listSpoken, readPlanReceipts, type SpokenRow } from '../store/dialogs/list-spoken.js'
 import type { Db } from '../store/store.js'
 
 /** An entry gives up to two items, so a page may end within one. */
@@ -16,25 +17,34 @@ export interface TranscriptPage {
   next: TranscriptPosition | null
 }
 
+function spokenPlan({ replied }: SpokenRow, { plan }: EntryRecord): Plan | null {
+  return replied || noticeIn(plan) ? plan : null
+}
+
 export async function readTranscript(
   db: Db,
   key: DialogKey,
-  { state, settings }: { state: DialogState; settings: Settings },
+  { storedState, settings }: { storedState: string; settings: Settings },
   { from, limit, newestFirst }: { from: TranscriptPosition | undefined; limit: number; newestFirst: boolean },
 ): Promise<TranscriptPage> {
   const rows = await listSpoken(db, key, { fromSeq: from?.[0], limit: limit + 1, newestFirst })
-  const records = rows.map((row) => readRecord(row.record))
-  const plans = records.map(({ plan }, at) => (rows[at]?.replied || noticeIn(plan) ? plan : null))
-  const keys = plans.flatMap((plan) => (plan ? [`reply:${plan.plan_id}`, `delivery:${plan.plan_id}`] : []))
-  const receipts = await readReceipts(db, key, keys)
+  // A record is parsed again below rather than kept: a page of them may be many times its text.
+  const planIds = rows.map((row) => spokenPlan(row, readRecord(row.record))?.plan_id)
+  const receipts = await readPlanReceipts(
+    db,
+    key,
+    planIds.filter((planId) => planId !== undefined),
+  )
+  // After the reads, so that requests which wait for them hold only its text.
+  const state = readDialogState(storedState)
   const items: TranscriptItem[] = []
   for (const [at, row] of rows.entries()) {
-    if (items.length === limit) return { items, next: [row.seq, 0] }
-    const plan = plans[at] ?? null
-    const [receipt, failure] = ['reply', 'delivery'].map((kind) =>
-      JSON.parse(receipts.get(`${kind}:${plan?.plan_id}`) ?? 'null'),
-    )
-    const record = records[at] as EntryRecord
+    const planId = planIds[at]
+    const found = planId === undefined ? { reply: null, delivery: null } : receipts.get(planId)
+    if (items.length === limit || !found) return { items, next: [row.seq, 0] }
+    const record = readRecord(row.record)
+    const plan = spokenPlan(row, record)
+    const [receipt, failure] = [found.reply, found.delivery].map((text) => JSON.parse(text ?? 'null'))
     const all = itemsOf(row, {
       plan,
       receipt,

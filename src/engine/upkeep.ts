@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { pruneNotes } from '../store/connections/notes.js'
 import type { Db } from '../store/store.js'
 import { listTenants } from '../store/tenants/list-tenants.js'
-import { type PrunePosition, pruneDeadDeliveries, pruneHistory } from '../store/upkeep/prune.js'
+import { type PrunePosition, pruneDeadDeliveries, pruneHistory, pruneReplacedMessages } from '../store/upkeep/prune.js'
 
 const BATCH = 500
 const REST_MS = 5
@@ -14,6 +14,10 @@ async function pruneTenant(db: Db, tenantId: string, cutoffMs: number, isStopped
   while (position && !isStopped()) {
     position = await pruneHistory(db, tenantId, cutoffMs, position, BATCH)
     await sleep(position ? REST_MS : 0)
+  }
+  for (let afterId: string | null = ''; afterId !== null && !isStopped(); ) {
+    afterId = await pruneReplacedMessages(db, tenantId, afterId, BATCH)
+    await sleep(afterId ? REST_MS : 0)
   }
 }
 

@@ -75,12 +75,18 @@ function describeFallback(attempt: number, maxAttempts: number, raised: readonly
   return `Fallback ${attempt} of ${maxAttempts}: regenerate the plans with the adjusted weights${advice}.`
 }
 
+/** Oldest first, so the last is the one that is checked. */
+export function setsOf({ comparisons, loopId }: LoopCheckRequest): Comparison[] {
+  const wanted = canonicalId(loopId)
+  return oldestFirst(comparisons.filter((set) => set.loop_id === wanted))
+}
+
 export function checkLoop<Logged extends LoggedSet = EscalationEntry>(
   request: LoopCheckRequest,
   env: LoopCheckEnv<Logged>,
 ): LoopCheck<Logged> {
   const loopId = canonicalId(request.loopId)
-  const sets = oldestFirst(request.comparisons.filter((set) => set.loop_id === loopId))
+  const sets = setsOf(request)
   const current = sets.at(-1)
   if (!current) throw new Problem(422, 'unknown_loop', `No comparison set has the loop_id ${JSON.stringify(loopId)}.`)
 

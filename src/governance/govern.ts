@@ -9,7 +9,7 @@ import { type Candidate, candidatesFor } from './candidates.js'
 import { type Breach, CHECKS, type Check, type Situation } from './checks.js'
 import { holdingReply } from './fallback.js'
 
-export interface Rejection extends Breach {
+interface Rejection extends Breach {
   plan_id: string
   metric: string
 }

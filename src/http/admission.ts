@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http'
-import { MAX_BODY_BYTES } from '../contract/body.js'
+import { excessOf, MAX_BODY_BYTES, PART_BYTES, partsIn } from '../contract/body.js'
 import { overloaded, Problem } from '../contract/problem.js'
+import { Pool } from '../engine/pool.js'
 
 export interface Limits {
   maxRequests: number
@@ -9,8 +10,18 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = { maxRequests: 2000, maxBodyBytesHeld: 32 * 1024 * 1024 }
 
-function tooLarge(): Problem {
-  return new Problem(413, 'too_large', 'The body is larger than 1 MiB.')
+/** This much of each body is not counted, so an ordinary message passes any number of stalled uploads. */
+const FREE_BYTES = 8 * 1024
+/** No tenant's id holds a line break. */
+const NOT_YET_KNOWN = '\n'
+
+function poolOf(common: number): Pool {
+  return new Pool({ common, reserve: Math.floor(common / 4), modest: common / 16 })
+}
+
+function assertFits(bytes: number, parts: number, maxBytes: number): void {
+  const excess = excessOf(bytes, parts, maxBytes)
+  if (excess) throw new Problem(413, 'too_large', `The body ${excess}.`)
 }
 
 function cutOff(): Problem {
@@ -18,40 +29,58 @@ function cutOff(): Problem {
 }
 
 export interface Ticket {
+  /** Once the key has told whose request it is, and before its body is read. */
+  assignTo(owner: string): void
   /** Node's own stream where there is one, since a web stream costs as much as planning does. */
-  readBytes(source: IncomingMessage | Request, declaredBytes: number): Promise<Buffer>
+  readBytes(source: IncomingMessage | Request, declaredBytes: number, maxBytes?: number): Promise<Buffer>
   release(): void
 }
 
-/** Bounds the requests in progress and the bytes that they hold, so that overload costs no memory. */
+/** Bounds the requests in progress and the bytes that they hold, so that overload costs no memory. Tenants with few keep some room. */
 export class Admission {
-  #requests = 0
-  #bytes = 0
+  readonly #requests: Pool
+  readonly #bytes: Pool
 
-  constructor(private readonly limits: Limits) {}
+  constructor({ maxRequests, maxBodyBytesHeld }: Limits) {
+    this.#requests = poolOf(maxRequests)
+    this.#bytes = poolOf(maxBodyBytesHeld)
+  }
 
   admit(): Ticket {
-    if (this.#requests >= this.limits.maxRequests) throw overloaded()
-    this.#requests++
+    let owner = NOT_YET_KNOWN
+    if (!this.#requests.take(owner)) throw overloaded()
+    let requests = 1
     let held = 0
+    const body = { bytes: 0, parts: 0, maxBytes: MAX_BODY_BYTES }
     const chunks: Uint8Array[] = []
     const hold = (chunk: Uint8Array): void => {
-      held += chunk.length
-      this.#bytes += chunk.length
-      if (held > MAX_BODY_BYTES) throw tooLarge()
-      if (this.#bytes > this.limits.maxBodyBytesHeld) throw overloaded()
+      const parts = partsIn(chunk)
+      body.bytes += chunk.length
+      body.parts += parts
+      assertFits(body.bytes, body.parts, body.maxBytes)
+      const more = body.bytes + body.parts * PART_BYTES - FREE_BYTES - held
+      if (more > 0 && !this.#bytes.take(owner, more)) throw overloaded()
+      held += Math.max(more, 0)
       chunks.push(chunk)
     }
     return {
-      async readBytes(source, declaredBytes) {
-        if (declaredBytes > MAX_BODY_BYTES) throw tooLarge()
+      assignTo: (known) => {
+        this.#requests.give(owner)
+        owner = known
+        if (this.#requests.take(owner)) return
+        requests = 0
+        throw overloaded()
+      },
+      async readBytes(source, declaredBytes, maxBytes = MAX_BODY_BYTES) {
+        body.maxBytes = maxBytes
+        assertFits(declaredBytes, 0, maxBytes)
         if ('on' in source) await drain(source, hold)
         else for await (const chunk of source.body ?? []) hold(chunk)
         return Buffer.concat(chunks.splice(0))
       },
       release: () => {
-        this.#requests--
-        this.#bytes -= held
+        this.#requests.give(owner, requests)
+        this.#bytes.give(owner, held)
       },
     }
   }

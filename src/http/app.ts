@@ -3,24 +3,31 @@ import { type Context, Hono } from 'hono'
 import type { ZodType } from 'zod'
 import { decodeText, readBody } from '../contract/body.js'
 import { id, trimmedId, type WrittenId, writtenId } from '../contract/lenient.js'
-import { invalidInput, notFound, Problem, validate } from '../contract/problem.js'
+import { invalidInput, notFound, overloaded, Problem, validate } from '../contract/problem.js'
 import { describeError } from '../store/errors.js'
 import { type StoredIds, storedIds } from '../store/tenants/padded-ids.js'
 import { Authenticator, assertLocal, assertRole, assertTenant, type Caller, type HeaderReader } from './access.js'
+import { networkAddresses } from './addresses.js'
 import { Admission, DEFAULT_LIMITS, type Limits, type Ticket } from './admission.js'
 import { problemResponse, toProblem, unavailable } from './problems.js'
 import type { Call, Route } from './route.js'
 import { ROUTES } from './routes/index.js'
 import type { HttpRuntime } from './runtime.js'
+import { Turns } from './turns.js'
 
 /** Collectors give up at 10 s, and need time left to try again. */
 const DEADLINE_MS = 4000
+/** Half of the database's pool, so that a tenant's reads and saves leave connections for messages. */
+const QUICK_AT_ONCE = 4
+const SLOW_AT_ONCE = 16
 const NO_IDS: StoredIds = { tenantId: '', dialogId: '', ownerId: '' }
 const NO_BYTES = Buffer.alloc(0)
 const NOBODY: Caller = { name: null, role: 'operator', tenantId: '' }
 
 export interface AppOptions {
   adminKey?: string | undefined
+  /** The address that the server listens on. */
+  host?: string
   limits?: Limits
 }
 
@@ -54,18 +61,34 @@ function withinDeadline(answer: Response | Promise<Response>, spentMs: number): 
 }
 
 /** Every route passes through the same gate: origin, load, key, role, tenant, then input. */
-export function createApp(runtime: HttpRuntime, { adminKey, limits = DEFAULT_LIMITS }: AppOptions = {}): Hono {
+export function createApp(
+  runtime: HttpRuntime,
+  { adminKey, host = '127.0.0.1', limits = DEFAULT_LIMITS }: AppOptions = {},
+): Hono {
   const app = new Hono()
-  const keys = new Authenticator(runtime.store.db, adminKey)
+  const keys = new Authenticator(runtime, adminKey)
   const admission = new Admission(limits)
-  // Anyone can post to a hook, and must not use up the room of those with keys.
+  // Anyone can post to a hook or try a sign-in code, and must not use up the room of those with keys.
   const hookAdmission = new Admission(limits)
+  const [quickTurns, slowTurns] = [new Turns(QUICK_AT_ONCE), new Turns(SLOW_AT_ONCE)]
+
+  function answer(route: Route, call: Call, spentMs: number): Response | Promise<Response> {
+    const takesTurns = call.ownerId !== '' && route.access !== 'provider' && !route.isBatched
+    if (route.isSlow) return takesTurns ? slowTurns.run(call.ownerId, () => route.handle(call)) : route.handle(call)
+    if (!takesTurns) return withinDeadline(route.handle(call), spentMs)
+    // What has been answered 503 while it waited is not begun.
+    const lateMs = performance.now() + DEADLINE_MS - spentMs
+    const unlessLate = (): Response | Promise<Response> =>
+      performance.now() < lateMs ? route.handle(call) : Promise.reject(overloaded())
+    return withinDeadline(quickTurns.run(call.ownerId, unlessLate), spentMs)
+  }
 
   function report(error: unknown, route: Route, traceId: string | undefined): Problem {
     const problem = toProblem(error)
     const { status, code } = problem
     const line = { trace_id: traceId, method: route.method, route: route.path, status, code }
     runtime.metrics.problems.inc({ code })
+    if (!(error instanceof Problem)) runtime.readiness.note(error)
     if (error instanceof Problem) runtime.log[status === 503 ? 'warn' : 'info'](line, 'request refused')
     else runtime.log.error({ ...line, cause: describeError(error) }, 'request failed')
     return problem
@@ -82,7 +105,7 @@ export function createApp(runtime: HttpRuntime, { adminKey, limits = DEFAULT_LIM
       if (!keys.usesKeys && !isHook)
         assertLocal(header, header('host') ?? new URL(hono.req.url).host, incomingOf(hono)?.socket.remoteAddress)
       // Health checks must not fail just because the service is busy.
-      if (access !== 'public') ticket = (isHook ? hookAdmission : admission).admit()
+      if (access !== 'public') ticket = (needsKey ? admission : hookAdmission).admit()
       const recheckKey = (): Promise<Caller> => keys.identify(header('authorization'))
       const askedMs = performance.now()
       const caller = needsKey ? await recheckKey() : NOBODY
@@ -91,9 +114,15 @@ export function createApp(runtime: HttpRuntime, { adminKey, limits = DEFAULT_LIM
       const tenant = idInPath(hono, 'tenant_id')
       const ids = tenant ? await storedIds(runtime.store.db, tenant, idInPath(hono, 'dialog_id')) : NO_IDS
       if (tenant && !isHook) assertTenant(caller, ids.ownerId)
+      ticket?.assignTo(ids.ownerId || (caller.tenantId ?? `\n${caller.name}`))
       const query = route.query && validate(route.query, hono.req.query())
       const bytes =
-        route.body && (await ticket?.readBytes(incomingOf(hono) ?? hono.req.raw, Number(header('content-length'))))
+        route.body &&
+        (await ticket?.readBytes(
+          incomingOf(hono) ?? hono.req.raw,
+          Number(header('content-length')),
+          route.maxBodyBytes,
+        ))
       const text = bytes && !isHook ? decodeText(bytes) : ''
       call = {
         runtime,
@@ -105,11 +134,15 @@ export function createApp(runtime: HttpRuntime, { adminKey, limits = DEFAULT_LIM
         bytes: bytes ?? NO_BYTES,
         text,
         recheckKey,
+        networkAddresses() {
+          const port = incomingOf(hono)?.socket.localPort
+          return port === undefined ? [] : networkAddresses(host, port)
+        },
         report: (error) => report(error, route, undefined),
         param: (name) => readParam(hono, name),
         body: () => readBody(text),
       }
-      return await (route.isSlow ? route.handle(call) : withinDeadline(route.handle(call), keyLookupMs))
+      return await answer(route, call, keyLookupMs)
     } catch (error) {
       const problem = report(error, route, call?.traceId)
       // Every provider retries a 500, and Chatwoot no 503.

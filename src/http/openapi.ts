@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { problemSchema } from '../contract/answers.js'
 import { VERSION } from '../package-files.js'
+import { EXAMPLE_BODIES, EXAMPLE_PARAMETERS } from './examples.js'
 import type { Route } from './route.js'
 
 const PROBLEM = { $ref: '#/components/responses/Problem' }
@@ -16,6 +17,7 @@ function parameters({ path, query, requestHeaders = {} }: Route): object[] {
     name,
     in: 'path',
     required: true,
+    example: EXAMPLE_PARAMETERS[name as string],
     schema: { type: 'string' },
   }))
   const inQuery = Object.entries(query ? (jsonSchema(query).properties ?? {}) : {}).map(([name, schema]) => ({
@@ -32,8 +34,13 @@ function parameters({ path, query, requestHeaders = {} }: Route): object[] {
   return [...inPath, ...inQuery, ...inHeader]
 }
 
-function content(shape: z.ZodType | string): object {
-  return typeof shape === 'string' ? { [shape]: {} } : { 'application/json': { schema: jsonSchema(shape) } }
+function examplesOf({ method, path }: Route): object | undefined {
+  const bodies = EXAMPLE_BODIES[`${method} ${path.replace(/^\/webhook/, '')}`]
+  return bodies && Object.fromEntries(Object.entries(bodies).map(([title, value]) => [title, { value }]))
+}
+
+function content(shape: z.ZodType | string, examples?: object): object {
+  return typeof shape === 'string' ? { [shape]: {} } : { 'application/json': { schema: jsonSchema(shape), examples } }
 }
 
 /** The first part of the path that is neither a version, a tenant nor a parameter. */
@@ -56,7 +63,7 @@ function operation(route: Route): object {
     description: typeof access === 'string' ? 'Needs no key.' : `Roles: ${[...access, 'admin'].join(', ')}.`,
     security: typeof access === 'string' ? [] : undefined,
     parameters: parameters(route),
-    requestBody: body && { required: true, content: content(body) },
+    requestBody: body && { required: true, content: content(body, examplesOf(route)) },
     responses: { [status]: { description: 'Done', content: answer && content(answer) }, default: PROBLEM },
   }
 }
@@ -72,7 +79,8 @@ export function openApiDocument(routes: readonly Route[]): object {
     info: {
       title: 'dialog-planner',
       version: VERSION,
-      description: 'Requests are shown in their clean form; looser ones are read too.',
+      description:
+        'Requests are shown in their clean form; looser ones are read too. The examples run from top to bottom, on the tenant `example`.',
     },
     security: [{ key: [] }, {}],
     paths,

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Page } from '../contract/answers.js'
 import { number, oneOf, optional, withDefault } from '../contract/lenient.js'
+import type { Continued } from '../store/one-read.js'
 
 const DEFAULT_LIMIT = 100
 const MAX_LIMIT = 500
@@ -38,9 +39,13 @@ export function paging<Position>(position: z.ZodType<Position>): {
   }
 }
 
-/** Takes one row more than the limit, which shows whether there is a next page. */
+/** Takes one row more than the limit, which shows whether there is a next page. So does a read that ended early. */
 export function page<Row>(rows: Row[], limit: number, positionOf: (row: Row) => unknown): Page<Row> {
-  return pageOf(rows.slice(0, limit), rows.length > limit, positionOf)
+  return pageOf(
+    rows.slice(0, limit),
+    rows.length > limit || (rows.at(-1) as Partial<Continued> | undefined)?.hasNext === true,
+    positionOf,
+  )
 }
 
 export function pageOf<Row>(items: Row[], hasNext: boolean, positionOf: (row: Row) => unknown): Page<Row> {

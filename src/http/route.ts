@@ -24,6 +24,8 @@ export interface Call<Query = unknown> extends StoredIds {
   body(): Body
   /** Throws once the key is revoked. For answers that go on. */
   recheckKey(): Promise<unknown>
+  /** Where other devices on this machine's networks can reach the service. */
+  networkAddresses(): string[]
   /** Logs and counts a failure that comes after the answer has begun. */
   report(error: unknown): Problem
   /** For the log. */
@@ -34,20 +36,26 @@ export interface Route<Query = unknown> {
   method: 'GET' | 'POST' | 'PUT' | 'DELETE'
   /** With `:name` for parameters. */
   path: string
-  /** Who may call it beside admins. There is no default, so no route can leave it out. A `provider` brings a proof of its own. */
-  access: 'public' | 'provider' | readonly Role[]
+  /** Who may call it beside admins. There is no default, so no route can leave it out. A `provider` and a sign-in `code` bring a proof of their own. */
+  access: 'public' | 'provider' | 'code' | readonly Role[]
   /** A route with no summary is not part of the API reference. */
   summary?: string
   query?: z.ZodType<Query>
   body?: z.ZodType
+  /** 1 MiB by default. */
+  maxBodyBytes?: number
   /** The schema of a JSON answer, or the media type of another. */
   answer?: z.ZodType | string
   status?: 201 | 202 | 204
   requestHeaders?: Record<string, string>
   /** Exempt from the deadline within which every other route answers. */
   isSlow?: boolean
+  /** Its database work is the runner's, so it need not wait for one of its tenant's turns. */
+  isBatched?: boolean
   handle(call: Call<Query>): Response | Promise<Response>
 }
+
+const LARGE_ANSWER_LENGTH = 64 * 1024
 
 export const ANY_KEY: readonly Role[] = ['pipeline', 'operator']
 export const ADMINS: readonly Role[] = []
@@ -58,7 +66,11 @@ export function route<Query = unknown>(definition: Route<Query>): Route {
 }
 
 export function jsonText(text: string, status = 200, headers?: Record<string, string>): Response {
-  return new Response(text, { status, headers: { 'content-type': 'application/json', ...headers } })
+  // As bytes, an answer that waits for its reader is outside the heap.
+  return new Response(text.length > LARGE_ANSWER_LENGTH ? Buffer.from(text) : text, {
+    status,
+    headers: { 'content-type': 'application/json', ...headers },
+  })
 }
 
 export function json(value: unknown, status?: number, headers?: Record<string, string>): Response {

@@ -1,5 +1,6 @@
 import type { Connections } from '../connections/connections.js'
 import type { Changes } from '../engine/changes.js'
+import type { Readiness } from '../engine/readiness.js'
 import type { Runner } from '../engine/runner/runner.js'
 import type { Store } from '../store/store.js'
 import type { Log } from '../telemetry/log.js'
@@ -13,6 +14,7 @@ export interface HttpRuntime {
   readonly runner: Runner
   readonly changes: Changes
   readonly connections: Connections
+  readonly readiness: Readiness
   readonly log: Log
   readonly metrics: Metrics
   /** Aborted when the service begins to stop. */

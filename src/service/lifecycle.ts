@@ -1,5 +1,6 @@
+import { writeSync } from 'node:fs'
 import { type Listening, listen } from '../http/server.js'
-import { StoreError } from '../store/store.js'
+import { type Store, StoreError } from '../store/store.js'
 import type { ServiceOptions } from './options.js'
 import { openService, type Service } from './service.js'
 import { StartError } from './start-error.js'
@@ -32,8 +33,19 @@ export async function startService(
   }
 }
 
+/** Only a new process can open the store again. All that was answered is in its log. */
+function exitIfStoreDies({ death, description }: Store): void {
+  const exit = (): void => {
+    writeSync(process.stderr.fd, `dialog-planner: stopping, as the ${description} failed: ${death?.reason.message}\n`)
+    process.exit(1)
+  }
+  if (death?.aborted) exit()
+  death?.addEventListener('abort', exit)
+}
+
 /** Resolves after SIGTERM or SIGINT, once all that was accepted is finished. */
 export async function runUntilSignal({ service, server }: { service: Service; server: Listening }): Promise<void> {
+  exitIfStoreDies(service.runtime.store)
   // The listeners stay: npm passes on a signal that the terminal has already sent, and that must not cut the stop short.
   await new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve))
   const { runtime } = service

@@ -12,13 +12,16 @@ import type { Entry } from '../dialogs/entry.js'
 import type { DialogKey } from '../dialogs/state.js'
 import { backfill } from '../engine/backfill.js'
 import { Changes } from '../engine/changes.js'
+import type { DatabaseClock } from '../engine/database-clock.js'
 import { Loop } from '../engine/loop.js'
+import { Readiness } from '../engine/readiness.js'
 import { Runner } from '../engine/runner/runner.js'
 import { fireDueTimers } from '../engine/timers.js'
 import { pruneAll } from '../engine/upkeep.js'
 import type { HttpRuntime } from '../http/runtime.js'
 import { releaseTaskLeases } from '../store/connections/tasks.js'
 import type { DialogWrite } from '../store/dialogs/dialog-write.js'
+import { endOrphans } from '../store/orphans.js'
 import { releaseLeases } from '../store/outbox/release-leases.js'
 import { indexQueued } from '../store/search/index-queued.js'
 import type { Store } from '../store/store.js'
@@ -39,6 +42,8 @@ export interface RuntimeOptions {
   connections: ConnectionOptions
   retentionDays: number
   now?: () => number
+  /** Kept in step with the database, if `now` comes from it. */
+  clock?: DatabaseClock | undefined
 }
 
 export class Runtime implements HttpRuntime {
@@ -53,6 +58,7 @@ export class Runtime implements HttpRuntime {
   readonly connections: Connections
   readonly tasks: Tasks
   readonly authoring: AuthoringWorker
+  readonly readiness: Readiness
   readonly #retentionMs: number
   readonly #deliveryLoop: Loop
   readonly #taskLoop: Loop
@@ -60,14 +66,17 @@ export class Runtime implements HttpRuntime {
   readonly #loops: Loop[]
   readonly #stopping = new AbortController()
 
-  constructor({ store, log, executorOf, connections, retentionDays, now = Date.now }: RuntimeOptions) {
+  constructor({ store, log, executorOf, connections, retentionDays, now = Date.now, clock }: RuntimeOptions) {
     const { db } = store
     const { metrics } = this
     const cache = new TenantCache(db)
     const hasExecutor = executorOf !== undefined
     const onCommit = this.#committed.bind(this)
-    const runner = new Runner({ db, cache, metrics, now, hasExecutor, onCommit }, store.kind === 'embedded' ? 1 : 2)
-    const onAttemptEnd = (): void => this.#deliveryLoop.wake()
+    const onDoubt = (key: DialogKey): void => this.changes.addInDoubt(key)
+    const runner = new Runner(
+      { db, cache, metrics, now, hasExecutor, onCommit, onDoubt },
+      store.kind === 'embedded' ? 1 : 2,
+    )
     const onSettled = (key: DialogKey): void => this.changes.add(key)
     // Every open stream listens for it.
     setMaxListeners(0, this.stopping)
@@ -93,20 +102,25 @@ export class Runtime implements HttpRuntime {
       metrics,
       log,
       now,
-      onAttemptEnd,
+      wake: () => this.wakeDelivery(),
       onSettled,
     })
     this.#retentionMs = retentionDays * DAY_MS
 
+    const onFailure = (error: unknown): void => this.readiness.note(error)
     const every = (name: string, idleMs: number, work: () => Promise<unknown>, restMs?: number): Loop =>
-      new Loop({ name, idleMs, restMs, log }, async () => (await work()) === true)
-    // The rest lets plans gather, so that a round's three statements serve many. A round takes all that there is
+      new Loop({ name, idleMs, restMs, log, onFailure }, async () => (await work()) === true)
+    // The rest lets plans gather, so that a round's two statements serve many. A round takes all that there is
     // room for, and whatever makes more work wakes the loop.
     this.#deliveryLoop = every('delivery', 200, async () => void (await this.dispatcher.round()), 4)
     this.#taskLoop = every("connections' tasks", 250, async () => void (await this.tasks.round()))
     this.#authoringLoop = every('authoring', 1000, () => this.authoring.round())
+    const timerLoop = every('timers', 100, () => this.fireTimers())
+    this.readiness = new Readiness(store, [timerLoop, this.#deliveryLoop, this.#taskLoop, this.#authoringLoop])
     this.#loops = [
-      every('timers', 100, () => this.fireTimers()),
+      timerLoop,
+      every('checking the database', 1000, () => this.readiness.watch()),
+      ...(clock ? [every("reading the database's clock", 5000, () => clock.sync())] : []),
       every('publishing changes', 100, () => this.changes.publish()),
       every('indexing', 500, () => indexQueued(db), 10),
       // The rest leaves most of the time to live requests.
@@ -116,6 +130,7 @@ export class Runtime implements HttpRuntime {
       this.#taskLoop,
       this.#authoringLoop,
       ...(store.kind === 'embedded' ? [every('vacuum', 30_000, () => vacuum(db))] : []),
+      ...(store.kind === 'postgresql' ? [every('ending orphans', 5000, () => endOrphans(db))] : []),
     ]
   }
 

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { PGlite } from '@electric-sql/pglite'
 import { drizzle } from 'drizzle-orm/pglite'
+import { type Engine, startEngine } from './embedded-engine.js'
 import { prepareHotStatements } from './embedded-statements.js'
+import { createEmptyCluster } from './empty-cluster.js'
 import { describeError } from './errors.js'
 import { lockFolder } from './folder-lock.js'
 import { migrate } from './migrate.js'
@@ -13,23 +14,25 @@ async function createOnce(path: string): Promise<void> {
   if (existsSync(path)) return
   const unfinished = `${path}.new`
   rmSync(unfinished, { recursive: true, force: true })
-  await (await PGlite.create(unfinished)).close()
+  await createEmptyCluster(unfinished)
   renameSync(unfinished, path)
 }
 
 export async function openEmbedded(dataDir: string): Promise<Store> {
   const folder = resolve(dataDir)
   let unlock: (() => void) | undefined
-  let client: PGlite | undefined
+  let engine: Engine | undefined
   const close = async (): Promise<void> => {
-    await client?.close()
+    // A dead engine must write nothing more. The next start recovers from its log.
+    if (!engine?.death.aborted) await engine?.client.close()
     unlock?.()
   }
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
     unlock = await lockFolder(folder)
     await createOnce(join(folder, 'pglite'))
-    client = await PGlite.create(join(folder, 'pglite'))
+    engine = await startEngine(join(folder, 'pglite'))
+    const { client, death } = engine
     prepareHotStatements(client)
     const db = drizzle(client) as unknown as Db
     await migrate(db)
@@ -40,6 +43,7 @@ export async function openEmbedded(dataDir: string): Promise<Store> {
       description: `embedded PGlite in ${folder}`,
       db,
       slowDb: db,
+      death,
       listen: async () => {},
       close,
     }

@@ -2,15 +2,17 @@ import { DrizzleQueryError } from 'drizzle-orm'
 
 /** Connections, resources, shutdowns, timeouts, deadlocks, and a primary that has become a standby. */
 const PASSING_FAULT =
-  /^(?:08|53|57|58|40001|40P01|55P03|25006|E(?!RR_)[A-Z_]+$|ERR_(?:SOCKET|SSL|TLS|STREAM)_|CONNECT|QUERY_TIMEOUT|QUEUE_TIMEOUT)/
+  /^(?:08|53|57|58|40001|40P01|55P03|25006|E(?!RR_)[A-Z_]+$|ERR_(?:SOCKET|SSL|TLS|STREAM)_|CONNECT|CANCEL_UNANSWERED|QUERY_TIMEOUT|QUEUE_TIMEOUT)/
 
-function rootOf(error: unknown): (Error & { code?: unknown }) | null {
+function rootOf(error: unknown): (Error & { code?: unknown; routine?: unknown }) | null {
   const root = error instanceof DrizzleQueryError ? error.cause : error
   return root instanceof Error ? root : null
 }
 
 export function isUnavailable(error: unknown): boolean {
-  const code = rootOf(error)?.code
+  const { code, routine } = rootOf(error) ?? {}
+  // Supavisor reports a full pool as an internal error. PostgreSQL's own always name the routine that raised them.
+  if (code === 'XX000') return routine === undefined
   return typeof code === 'string' && PASSING_FAULT.test(code)
 }
 

@@ -8,12 +8,20 @@ export interface Store {
   readonly kind: 'embedded' | 'postgresql'
   /** Where the data is, with no password. */
   readonly description: string
+  /** Something that it works in spite of, for the log. */
+  readonly warning?: string | undefined
   /** For quick, indexed work. A query fails after a few seconds. */
   readonly db: Db
-  /** For scans, so that they cannot hold up messages. */
+  /** For scans, so that they cannot hold up messages. Read it at each use: `abandonScans` replaces it. */
   readonly slowDb: Db
+  /** Aborted, with the cause, if the store can never answer again. Only the embedded one can end so. */
+  readonly death?: AbortSignal
   /** Hears what other instances publish, until the store closes. */
   listen(subscription: Subscription): Promise<void>
+  /** Replaces each connection of `db` once its work is done. */
+  reconnect?(): void
+  /** Fails all that is running on `slowDb`. */
+  abandonScans?(): void
   close(): Promise<void>
 }
 

@@ -5,26 +5,42 @@ import type { ActionPlan } from '../action-plans/schemas.js'
 import { parseJson } from '../contract/json.js'
 import { withoutPadding } from '../contract/lenient.js'
 import type { Settings } from '../contract/settings.js'
+import { weightOf } from '../contract/weight.js'
 import type { DialogState } from '../dialogs/state.js'
 import type { Db } from '../store/store.js'
 import { readApprovedDocument } from '../store/tenants/action-plans.js'
 import { NEW_TENANT, readRevision, readTenant, type Tenant } from '../store/tenants/read-tenant.js'
+import { WeighedCache } from './weighed-cache.js'
 
-const MAX_TENANTS = 2000
-const MAX_TEAMS = 200
+const MIB = 1024 * 1024
+const MAX_TENANTS = { entries: 2000, weight: 32 * MIB }
+const MAX_TEAMS = { entries: 200, weight: 16 * MIB }
+
+interface Weighed<Value> {
+  value: Value
+  weight: number
+}
+
+interface Cached<Value> {
+  revision: string
+  loading: Promise<Value>
+}
 
 /** Keeps the latest loads, and forgets one that failed. */
-function remember<Entry extends { loading: Promise<unknown> }>(
-  cache: Map<string, Entry>,
-  max: number,
+function remember<Value>(
+  cache: WeighedCache<string, Cached<Value>>,
   key: string,
-  entry: Entry,
-): Entry {
-  cache.delete(key)
-  cache.set(key, entry)
-  if (cache.size > max) cache.delete(cache.keys().next().value as string)
+  revision: string,
+  load: Promise<Weighed<Value>>,
+): Promise<Value> {
+  const entry = { revision, loading: load.then(({ value }) => value) }
+  cache.keep(key, entry)
+  load.then(
+    ({ weight }) => cache.get(key) === entry && cache.keep(key, entry, weight),
+    () => {},
+  )
   entry.loading.catch(() => cache.get(key) === entry && cache.delete(key))
-  return entry
+  return entry.loading
 }
 
 export function actionPlanFor(accountId: string | null, settings: Settings): string | null {
@@ -33,8 +49,8 @@ export function actionPlanFor(accountId: string | null, settings: Settings): str
 
 /** Parsed settings and compiled action plans. Never stale: each use names the revision or version it has just read. */
 export class TenantCache {
-  readonly #tenants = new Map<string, { revision: string; loading: Promise<Tenant> }>()
-  readonly #teams = new Map<string, { loading: Promise<Team> }>()
+  readonly #tenants = new WeighedCache<string, Cached<Tenant>>(MAX_TENANTS)
+  readonly #teams = new WeighedCache<string, Cached<Team>>(MAX_TEAMS)
 
   constructor(private readonly db: Db) {}
 
@@ -42,7 +58,13 @@ export class TenantCache {
     if (revision === null) return tenantId === withoutPadding(tenantId) ? NEW_TENANT : readTenant(this.db, tenantId)
     const cached = this.#tenants.get(tenantId)
     if (cached?.revision === revision) return cached.loading
-    return remember(this.#tenants, MAX_TENANTS, tenantId, { revision, loading: readTenant(this.db, tenantId) }).loading
+    const load = readTenant(this.db, tenantId).then((value) => ({ value, weight: weightOf(value) }))
+    return remember(this.#tenants, tenantId, revision, load)
+  }
+
+  /** Whether this is the latest revision that the instance has met. */
+  holds(tenantId: string, revision: string | null): boolean {
+    return (this.#tenants.get(tenantId)?.revision ?? null) === revision
   }
 
   /** For a caller that has read no revision beside its own data. */
@@ -52,9 +74,7 @@ export class TenantCache {
 
   team(tenantId: string, name: string, version: number): Promise<Team> {
     const key = `${tenantId}\n${name}\n${version}`
-    return (
-      this.#teams.get(key) ?? remember(this.#teams, MAX_TEAMS, key, { loading: this.#compile(tenantId, name, version) })
-    ).loading
+    return this.#teams.get(key)?.loading ?? remember(this.#teams, key, '', this.#compile(tenantId, name, version))
   }
 
   /** The action plan that a dialog is on. */
@@ -69,11 +89,13 @@ export class TenantCache {
     return name === null || version === undefined ? null : this.team(tenantId, name, version)
   }
 
-  async #compile(tenantId: string, name: string, version: number): Promise<Team> {
+  async #compile(tenantId: string, name: string, version: number): Promise<Weighed<Team>> {
     const read = (owner: string): Promise<string | undefined> =>
       readApprovedDocument(this.db, { tenantId: owner, name }, version)
     const document = (await read(tenantId)) ?? (await read(withoutPadding(tenantId)))
     if (document === undefined) throw new Error(`Version ${version} of the action plan ${name} is missing`)
-    return createTeam(name, version, parseJson(document) as ActionPlan)
+    const plan = parseJson(document) as ActionPlan
+    // The compiled chart is made from the document, and counts as a second one.
+    return { value: createTeam(name, version, plan), weight: 2 * weightOf(plan) }
   }
 }

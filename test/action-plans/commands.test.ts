@@ -9,7 +9,7 @@ const folder = mkdtempSync(join(tmpdir(), 'action-plan-'))
 afterAll(() => rmSync(folder, { recursive: true }))
 
 const run = (...args) =>
-  spawnSync(process.execPath, ['--import', 'tsx', 'src/cli/main.ts', 'action-plan', ...args], { encoding: 'utf8' })
+  spawnSync(process.execPath, ['dist/src/cli/main.js', 'action-plan', ...args], { encoding: 'utf8' })
 
 function saved(name, content) {
   writeFileSync(join(folder, name), content)

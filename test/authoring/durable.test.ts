@@ -2,6 +2,7 @@ import { afterEach, beforeEach, describe, expect, inject, test } from 'vitest'
 import { ANSWERS } from '../connections/stand-ins/model.js'
 import { createDatabase } from '../support/postgres.js'
 import { killAll, startInstance, until } from '../support/process.js'
+import { QUICK_START } from '../support/quick-start.js'
 import { openTestService, SECRET_KEY, scratchFolder } from '../support/service.js'
 import { planOn, SECTIONS, startAuthor } from './support.js'
 
@@ -34,10 +35,10 @@ test.each(['SIGKILL', 'SIGTERM'])(
   async (signal) => {
     const folder = scratchFolder()
     const env = { DATA_DIR: folder.path, SECRET_KEY }
-    const first = await startInstance(env)
+    const first = await startInstance(env, QUICK_START)
     await begin(first)
     await first.stop(signal)
-    const second = await startInstance(env)
+    const second = await startInstance(env, QUICK_START)
     await written(planOn(second.call, { tenant: 'shop' }))
     expect(model.asked()).toEqual(WITH_ONE_REPEAT)
     await second.stop()
@@ -51,7 +52,7 @@ describe.runIf(inject('postgresUrl'))('two instances', () => {
 
   test('share the work on many plans, and pay for each step once', async () => {
     const env = await newEnv()
-    const instances = await Promise.all([startInstance(env), startInstance(env)])
+    const instances = await Promise.all([startInstance(env, QUICK_START), startInstance(env, QUICK_START)])
     const names = Array.from({ length: 8 }, (_, n) => `plan-${n}`)
     const plans = names.flatMap((name) => instances.map(({ call }) => planOn(call, { tenant: 'shop', name })))
     await plans[0].connect(model)
@@ -62,9 +63,9 @@ describe.runIf(inject('postgresUrl'))('two instances', () => {
 
   test('one takes over when the other is killed', async () => {
     const env = await newEnv()
-    const first = await startInstance(env)
+    const first = await startInstance(env, QUICK_START)
     await begin(first)
-    const second = await startInstance(env)
+    const second = await startInstance(env, QUICK_START)
     await first.stop('SIGKILL')
     await written(planOn(second.call, { tenant: 'shop' }))
     expect(model.asked()).toEqual(WITH_ONE_REPEAT)

@@ -131,15 +131,18 @@ describe.runIf(hasPostgres)('--apply', () => {
     expect(await followUpsAfter('update elo_funnel_stages set is_active = false')).toEqual([offer([]), undefined])
   })
 
-  test('defaults do not count towards the 1 MiB, and a tenant over it stops no other', async () => {
+  test.each([
+    [5_000_000, 'With its defaults filled in, the settings document is larger than 4 MiB'],
+    [9_000_000, 'they are larger than the 8 MiB'],
+  ])('settings of over 1 MiB are saved, and a tenant with %i bytes stops no other', async (bytes, refusal) => {
     const [{ url }, service] = await setUp(
-      `insert into elo_prompts values ('long', 'tenant', null, '007', 1, true, repeat('x', 1100000))`,
+      `insert into elo_prompts values ('long', 'tenant', null, '007', 1, true, repeat('x', ${bytes}))`,
     )
     const stages = Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`stage-${index}`, {}]))
-    await service.dialog('any').configure({ stages, prompts: { long: 'x'.repeat(900_000) } })
+    await service.dialog('any').configure({ stages, prompts: { long: 'x'.repeat(1_500_000) } })
     const { code, stderr } = await service.apply(url)
     expect(code).toBe(1)
-    expect(stderr).toContain('settings not saved: tenant 007: they are larger than the 1 MiB')
+    expect(stderr).toContain(`settings not saved: tenant 007: ${refusal}`)
     expect((await service.settings()).operator_mode).toBe('semi_auto')
   })
 

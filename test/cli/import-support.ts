@@ -5,6 +5,7 @@ import { inject, onTestFinished } from 'vitest'
 import { listeningService, startServer } from '../client/servers.js'
 import { createDatabase } from '../support/postgres.js'
 import { launch } from '../support/process.js'
+import { QUICK_START } from '../support/quick-start.js'
 import { dialogOn } from '../support/service.js'
 
 export const KEY = 'an-admin-key-for-the-test'
@@ -67,7 +68,7 @@ export async function pipelineDatabase(changes = '', clusterUrl = inject('postgr
 }
 
 export function startImport(args, env = {}) {
-  const launched = launch(['import', ...args], { env })
+  const launched = launch(['import', ...args], { ...QUICK_START, env })
   onTestFinished(() => launched.stop())
   return launched
 }

@@ -52,6 +52,12 @@ test.each([
   expect((await replay(settings, ['--key', KEY], {})).stdout).toContain('4 inputs in 2 dialogs: no plan would change')
 })
 
+test('with a baseline, it shows only what the file changes', async () => {
+  expect((await replay('operator_mode: auto', ['--baseline', 'saved'])).stdout).toContain('2 plans would change')
+  const { code, stderr } = await replay('{}', ['--baseline', 'missing.yaml'])
+  expect([code, stderr]).toEqual([2, expect.stringContaining('missing.yaml')])
+})
+
 test('a change within a plan names the field', async () => {
   const { stdout } = await replay('{operator_mode: semi_auto, tone: formal}', ['--max-dialogs', '1'])
   expect(stdout).toContain('1  message: draft for approval as before, with a different tone\n')

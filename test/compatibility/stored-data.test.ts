@@ -7,6 +7,7 @@ import { drizzle as onPostgres } from 'drizzle-orm/postgres-js'
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest'
 import { matchesState } from 'xstate'
 import { AUTHORING_FORMAT } from '../../src/action-plans/authoring.js'
+import { readRecord } from '../../src/dialogs/record.js'
 import { STATE_FORMAT } from '../../src/dialogs/state.js'
 import { dialogViewSchema, planSchema } from '../../src/index.js'
 import { packageFile } from '../../src/package-files.js'
@@ -72,7 +73,9 @@ describe.each(fixtures)('$name', (fixture) => {
   })
 
   test('the exported schemas take its plans and views', () => {
-    const plans = fixture.tables.elo_t_events.flatMap(({ record }) => JSON.parse(record).plan ?? [])
+    // The first format stored each plan as it was answered.
+    const stored = fixture.tables.elo_t_events.map(({ record }) => record)
+    const plans = stored.flatMap((text) => (JSON.parse(text).to ? readRecord(text) : JSON.parse(text)).plan ?? [])
     expect(plans.map((plan) => planSchema.parse(plan))).toEqual(plans)
     expect(fixture.views.map((view) => dialogViewSchema.parse(view))).toEqual(fixture.views)
   })

@@ -1,7 +1,7 @@
 // The lanes beside a dialog's replies, and each connection's share of the attempts.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { until } from '../support/process.js'
-import { DATABASES, ok, openTestService, startExecutor } from '../support/service.js'
+import { DATABASES, inWaves, ok, openTestService, startExecutor } from '../support/service.js'
 import { CLIENT, connector, openShop, started } from './shop.js'
 import { startStripe } from './stand-ins/stripe.js'
 
@@ -185,7 +185,7 @@ describe.each(DATABASES)('on %s', (database) => {
   test('a connection that hangs uses up its own share and no other', async () => {
     const crowded = await service.dialog()
     const hanging = await withOwnExecutor(connector(service, crowded.tenantPath), null)
-    await Promise.all(Array.from({ length: 300 }, (_, dialog_id) => crowded.say({ dialog_id })))
+    await inWaves(300, (dialog_id) => crowded.say({ dialog_id }))
     const { dispatcher } = service.runtime
     await dispatcher.round()
     await until('its attempts to arrive', () => hanging.attempts.length === 256)

@@ -52,6 +52,14 @@ describe.each(['payment.requested', 'payment.confirmed', 'payment.refunded'])('%
   ])('refuses %s in %s, naming %s', (fields, currency, path) => {
     expect(fieldErrors(read(fields, currency).error)).toMatchObject([{ path }])
   })
+
+  test.each([
+    ['1,500', 'could mean thousands or a fraction'],
+    ['4.998', 'could mean thousands or a fraction'],
+    ['1,50,0', 'must be a decimal amount'],
+  ])('says of the amount "%s" that it %s', (amount, cause) => {
+    expect(fieldErrors(read(`"amount": "${amount}"`, 'EUR').error)[0].message).toContain(cause)
+  })
 })
 
 test.each([

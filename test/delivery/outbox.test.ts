@@ -133,6 +133,7 @@ describe.each(DATABASES)('on %s', (database) => {
       lease,
       healthy: 100,
       failing: 0,
+      most: 100,
       busy: '{}',
       hasDefault: true,
     })

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { Webhook } from 'standardwebhooks'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { executor } from '../../src/connections/executor/index.js'
 import { closeAgents, createAgents } from '../../src/delivery/agents.js'
 import { WebhookExecutor } from '../../src/delivery/webhook-executor.js'
 import { serviceOptionsSchema } from '../../src/service/options.js'
@@ -36,8 +37,29 @@ test.each([
   expect(new Webhook(key, { format: 'raw' }).verify(raw, headers)).toEqual({ text: 'Привет' })
 })
 
+test.each([' ', ', ', '\n'])('two secrets parted by %j each sign', async (gap) => {
+  const next = `whsec_${Buffer.alloc(24, 9).toString('base64')}`
+  const { executorSecret: secret } = serviceOptionsSchema.parse({ executorSecret: next + gap + SECRET })
+  await deliver((response) => response.end(), { secret })
+  const { raw, headers } = server.attempts.at(-1)
+  for (const each of [next, SECRET]) expect(new Webhook(each).verify(raw, headers)).toEqual({ text: 'Привет' })
+})
+
+test.each(['', 'Aw', 'Aw=', 'Aw==', 'Ax==', 'A', 'AAA', 'AAE=', 'AAB=', 'AAA==', 'AAAA='])(
+  'a connection takes a secret that ends in %j only if the reference library does',
+  (end) => {
+    const secret = `whsec_${'A1+/'.repeat(6)}${end}`
+    const load = () => new Webhook(secret)
+    const { error } = executor.config.safeParse({ url: server.url, secret: `${SECRET} ${secret}` })
+    if (!error) return expect(load).not.toThrow()
+    expect(load).toThrow()
+    expect(error.issues).toMatchObject([{ path: ['secret'], message: expect.stringContaining('cut short') }])
+  },
+)
+
 test.each([
   [400, true],
+  [410, true],
   [413, true],
   [422, true],
   [302, false],

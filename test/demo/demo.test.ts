@@ -146,6 +146,14 @@ test('the dead delivery goes out on a retry', async () => {
   await vi.waitFor(async () => expect((await reply()).status).toBe('sent'), { timeout: 10_000 })
 })
 
+test('so does the failing one, and then nothing is wrong', async () => {
+  expect((await read('/health')).failing).toMatchObject([{ code: 'server_error' }])
+  await ok(call('POST', '/deliveries/retry'))
+  await printed('[tg-48335] reply sent: At 19:00.')
+  const sound = { failing: [], deliveries: { failing: 0, dead: 0 } }
+  await vi.waitFor(async () => expect(await read('/health')).toMatchObject(sound), { timeout: 10_000 })
+})
+
 const VISITOR = '/dialogs/demo-chat:1001'
 const write = (body, headers) => fetch(`${chatUrl}/messages`, { method: 'POST', body, headers })
 const visitorHas = (fields) =>

@@ -7,6 +7,20 @@ const textsOf = (plan) => plan.also_answers.map(({ text }) => text)
 const ready = (dialog, plan) => dialog.attempt('reply.ready', { plan_id: plan.plan_id, text: 'Words' })
 
 describe('a burst', () => {
+  test('whose reply becomes a draft after a later one still names its own messages', () => {
+    const dialog = bursting()
+    for (const text of ['One', 'Two']) dialog.say({ text })
+    const [{ plan }] = dialog.pass(60)
+    dialog.say({ text: 'Three' })
+    dialog.pass(60)
+    const payment = { amount: '45', currency: 'EUR', description: 'Screen' }
+    dialog.attempt('reply.ready', { plan_id: plan.plan_id, text: 'Words', payment })
+    expect(dialog.view.pending.also_answers.map(({ seq, text }) => [seq, text])).toEqual([
+      [1, 'One'],
+      [2, 'Two'],
+    ])
+  })
+
   test("ends in one reply: the latest goal, the greeting, everyone's actions and only the latest's close", () => {
     const dialog = bursting()
     const first = {

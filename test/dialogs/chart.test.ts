@@ -6,7 +6,8 @@ import { createActor, SimulatedClock, transition } from 'xstate'
 import { dialogMachine } from '../../machines/dialog/chart.js'
 import { INITIAL_CONTEXT } from '../../machines/dialog/context.js'
 import { EVENTS } from '../../machines/dialog/event-table.js'
-import { advance, nextTimer, timerEvent } from '../../machines/durable.js'
+import { KnownPaths } from '../../machines/dialog/known-paths.js'
+import { advance, nextTimer, nodesUnder, timerEvent } from '../../machines/durable.js'
 import { because, REASONS } from '../../machines/reasons.js'
 import { DEFAULT_SETTINGS } from '../../src/contract/settings.js'
 import { gather } from '../../src/dialogs/outputs.js'
@@ -54,7 +55,25 @@ test('a tenant’s kinds have no say in the chart’s own actions', () => {
   expect(dialog.maySend(dialog.send('operator.close'))).toBe(true)
 })
 
-test('advance agrees with XState’s public transition()', () => {
+test('a caller cannot change the state value that dialogs share', () => {
+  const { state } = step(NEW_DIALOG, { kind: 'event', event: { type: 'vip.set' } }, ENVIRONMENT)
+  expect(() => Object.assign(state.value.open, { mode: 'manual' })).toThrow(TypeError)
+})
+
+// After one that stays, XState looks for more only if the context changed, which a known path does not note.
+test('every eventless transition leaves its state', () => {
+  const eventless = nodesUnder(dialogMachine.root).flatMap((node) => node.always ?? [])
+  expect(eventless).not.toEqual([])
+  const staying = eventless.filter(({ source, target }) => !target?.length || target.includes(source))
+  expect(staying.map(({ source }) => source.id)).toEqual([])
+})
+
+const FORGETFUL = new KnownPaths(100)
+
+test.each([
+  ['advance', (...args) => advance(dialogMachine, ...args)],
+  ['a known path, though they are often forgotten,', (...args) => FORGETFUL.advance(...args)],
+])('%s agrees with XState’s public transition()', (_name, send) => {
   const types = ['message', 'message', 'timer', 'timer', ...Object.keys(EVENTS)]
   const event = fc.record({ type: fc.constantFrom(...types), mode: fc.constantFrom('auto', 'semi_auto', 'manual') })
   const context = { ...INITIAL_CONTEXT, facts: { ...INITIAL_CONTEXT.facts, longestDelayMs: null } }
@@ -68,7 +87,7 @@ test('advance agrees with XState’s public transition()', () => {
         if (due) timersFired++
         const [expected, effects] = transition(dialogMachine, dialogMachine.resolveState(state), sent)
         const paramsOf = (type) => effects.filter((effect) => effect.type === type).map(({ params }) => params)
-        const result = advance(dialogMachine, state, sent, 0)
+        const result = send(state, sent, 0)
         state = result.state
         expect([state.value, state.context]).toEqual([expected.value, expected.context])
         expect(result.outputs).toEqual(paramsOf('xstate.emit').map((params) => params.event))
@@ -79,6 +98,12 @@ test('advance agrees with XState’s public transition()', () => {
     { seed: 1, numRuns: 60 },
   )
   expect(timersFired).toBeGreaterThan(10)
+})
+
+test('no guard is built of an unnamed one, which a known path would not run again', () => {
+  const parts = Object.values(dialogMachine.implementations.guards).flatMap((guard) => guard.guards ?? [])
+  expect(parts).toContain('isPlainReply')
+  expect(parts.filter((part) => typeof part === 'function' && !part.stateValue)).toEqual([])
 })
 
 test('in an ordinary actor, no delay is longer than setTimeout takes', () => {

@@ -1,17 +1,28 @@
 // Searches the chart breadth first, through `step`, and compares what it took with what the machine declares.
-import { expect, test } from 'vitest'
+import { deepStrictEqual } from 'node:assert'
+import { expect, onTestFinished, test } from 'vitest'
 import { enqueueActions } from 'xstate'
 import { dialogMachine } from '../../machines/dialog/chart.js'
-import { nodesUnder } from '../../machines/durable.js'
+import { dialogPaths } from '../../machines/dialog/known-paths.js'
+import { advance, nodesUnder } from '../../machines/durable.js'
 import { createTeam } from '../../src/action-plans/compile.js'
 import { step } from '../../src/dialogs/step.js'
 import { checked, documentOf, member } from '../action-plans/documents.js'
 import { MemoryDialog } from '../support/memory-dialog.js'
 import { asking, ESCALATING, responding, silentWith, withActions } from '../support/plans.js'
 
-/** Gives every transition one more action, which notes that it was taken. Each test file has its own machine. */
+/** Each event also goes to XState, in a copy of the chart whose transitions note that they were taken. Both must agree. */
 function watchTransitions(onTaken) {
-  return nodesUnder(dialogMachine.root).flatMap((node) =>
+  const copy = dialogMachine.provide({})
+  const byKnownPath = dialogPaths.advance.bind(dialogPaths)
+  dialogPaths.advance = (...args) => {
+    const result = byKnownPath(...args)
+    const expected = advance(copy, ...args)
+    deepStrictEqual([result, Object.keys(result.state.timers)], [expected, Object.keys(expected.state.timers)])
+    return result
+  }
+  onTestFinished(() => delete dialogPaths.advance)
+  return nodesUnder(copy.root).flatMap((node) =>
     [...node.transitions, ['always', node.always ?? []]].flatMap(([event, transitions]) =>
       transitions.map((transition, index) => {
         const name = `${node.id} on ${event} #${index} [${transition.guard?.type ?? transition.guard ?? 'else'}]`
@@ -296,7 +307,10 @@ const SEARCHES = [
   [new MemoryDialog({}, createTeam('team', 1, checked(CIRCLE).action_plan)), [doneInCircles]],
 ]
 
-test('every transition of the chart is reached', () => {
+/** Twice what the longest search needs. A transition that lies deeper takes a walk. */
+const MAX_STATES = 300
+
+test('every transition of the chart is reached, and a known path does what XState does', () => {
   const reached = new Set()
   let taken = []
   const declared = watchTransitions((name) => taken.push(name))
@@ -324,7 +338,7 @@ test('every transition of the chart is reached', () => {
           onRecord,
         ])
         const isChanged = next.state !== dialog.state || next.settings !== dialog.settings
-        if (isChanged && seen.size < seen.add(key).size) queue.push(next)
+        if (isChanged && queue.length < MAX_STATES && seen.size < seen.add(key).size) queue.push(next)
       }
     }
   }

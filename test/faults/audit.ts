@@ -2,11 +2,11 @@
 import { until } from '../support/process.js'
 import { TENANT_PATH } from './load.js'
 
-function byDialog(items) {
+export function groupBy(items, field) {
   const groups = new Map()
   for (const item of items) {
-    if (!groups.has(item.dialogId)) groups.set(item.dialogId, [])
-    groups.get(item.dialogId).push(item)
+    if (!groups.has(item[field])) groups.set(item[field], [])
+    groups.get(item[field]).push(item)
   }
   return groups
 }
@@ -51,7 +51,7 @@ function checkDeliveries(history, attempts, report) {
 }
 
 export function audit({ answered, histories, attempts }) {
-  const [answersOf, attemptsOf] = [byDialog(answered), byDialog(attempts)]
+  const [answersOf, attemptsOf] = [groupBy(answered, 'dialogId'), groupBy(attempts, 'dialogId')]
   const dialogIds = new Set([...histories.keys(), ...answersOf.keys(), ...attemptsOf.keys()])
   const faults = []
   let repeats = 0

@@ -8,6 +8,7 @@ import { startStripe } from '../connections/stand-ins/stripe.js'
 import { startTelegram } from '../connections/stand-ins/telegram.js'
 import { createDatabase } from '../support/postgres.js'
 import { startInstance, until } from '../support/process.js'
+import { QUICK_START } from '../support/quick-start.js'
 import { dialogOn, ok, SECRET_KEY, scratchFolder } from '../support/service.js'
 
 const REPLY = 'We fix phones.'
@@ -48,8 +49,8 @@ describe.runIf(inject('postgresUrl'))('SIGKILL', () => {
       startTelegram(),
       startModel(),
       startStripe(),
-      startInstance(env),
-      startInstance(env),
+      startInstance(env, QUICK_START),
+      startInstance(env, QUICK_START),
     ])
     bot.holdsPolls = true
     for (const [name, { config }] of Object.entries({ tg: bot, writer: model, pay: stripe }))
@@ -63,7 +64,7 @@ describe.runIf(inject('postgresUrl'))('SIGKILL', () => {
     folder.remove()
   })
 
-  /** The survivor carries on. The dead instance's leases are ended at once, unless `waitsOutLeases`. */
+  /** The victim is replaced. Its leases are ended early, unless `waitsOutLeases`. */
   async function killAt(text, when, act, { waitsOutLeases = false } = {}) {
     writeFileSync(killSwitch, JSON.stringify({ text, when }))
     await act()
@@ -73,9 +74,13 @@ describe.runIf(inject('postgresUrl'))('SIGKILL', () => {
       20_000,
     )
     expect((await victim.ended).signal).toBe('SIGKILL')
-    for (const table of waitsOutLeases ? [] : ['outbox_lanes', 'connection_tasks'])
-      await db`update ${db(`planner.${table}`)} set due_at = now(), lease = null where lease is not null`
-    instances[instances.indexOf(victim)] = await startInstance(env)
+    if (!waitsOutLeases)
+      await db`update planner.connection_tasks set due_at = now(), lease = null where lease is not null`
+    const leased = waitsOutLeases ? [] : await db`select lease from planner.outbox_lanes where lease is not null`
+    instances[instances.indexOf(victim)] = await startInstance(env, QUICK_START)
+    // One of these may have been the survivor's, in the middle of a send. It has been given back by now.
+    for (const { lease } of leased)
+      await db`update planner.outbox_lanes set due_at = now(), lease = null where lease = ${lease}`
   }
 
   function newClient() {

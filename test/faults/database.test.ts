@@ -35,6 +35,8 @@ async function surviveOutage(context, databaseUrl, begin, end) {
     const [alive, ready] = await Promise.all([call('GET', '/healthz'), call('GET', '/readyz')])
     expect([alive.status, ready.status]).toEqual([200, 503])
   }
+  const scans = await Promise.all([1, 2, 3].map(() => first.call('GET', `${TENANT_PATH}/stats`)))
+  expect(scans.map(({ status }) => status)).toEqual([503, 503, 503])
   await end()
 
   await load.more(100)
@@ -44,7 +46,6 @@ async function surviveOutage(context, databaseUrl, begin, end) {
   expect(new Set(load.failures.map(({ status }) => status))).toEqual(new Set([503]))
   expect(Math.max(...load.failures.map(({ tookMs }) => tookMs))).toBeLessThan(COLLECTOR_PATIENCE_MS)
 
-  // Scans have connections of their own.
   await readStats()
   const watched = dialogOn(first.call, { tenant: TENANT, id: 'watched' })
   const showsChange = async () => {

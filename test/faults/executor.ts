@@ -17,6 +17,7 @@ export async function startFaultyExecutor() {
         const { dialog_id: dialogId, plan } = JSON.parse(Buffer.concat(chunks).toString())
         const attempt = { dialogId, planId: plan.plan_id, from: request.url.slice(1), atMs: performance.now() }
         attempt.behaviour = executor.behave(attempt)
+        executor.onPlan(attempt, plan)
         executor.attempts.push(attempt)
         if (attempt.behaviour === 'accept') executor.accepted.add(attempt.planId)
         BEHAVIOURS[attempt.behaviour](response)
@@ -32,6 +33,7 @@ export async function startFaultyExecutor() {
     accepted: new Set(),
     /** Names one of BEHAVIOURS for an attempt. */
     behave: (_attempt) => 'accept',
+    onPlan: (_attempt, _plan) => {},
     attemptsThat: (behaviour) => executor.attempts.filter((attempt) => attempt.behaviour === behaviour),
     urlFor: (instanceName) => `http://127.0.0.1:${port}/${instanceName}`,
     goDown: () => server.close().closeAllConnections(),

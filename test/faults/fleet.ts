@@ -4,7 +4,7 @@ import { gatherRecords } from './audit.js'
 import { startFaultyExecutor } from './executor.js'
 import { startLoad } from './load.js'
 
-export async function openFleet(databaseUrl, { seed, env = {} }) {
+export async function openFleet(databaseUrl, { seed, env = {}, launchOptions }) {
   const executor = await startFaultyExecutor()
   const everStarted = []
   const fleet = {
@@ -12,10 +12,10 @@ export async function openFleet(databaseUrl, { seed, env = {} }) {
     /** Those that the load is sent to. */
     instances: [],
     load: undefined,
-    async add(count = 1) {
+    async add(count = 1, url = databaseUrl) {
       const starts = Array.from({ length: count }, () => {
         const name = `instance-${everStarted.length + 1}`
-        const start = startInstance({ DATABASE_URL: databaseUrl, EXECUTOR_URL: executor.urlFor(name), ...env })
+        const start = startInstance({ DATABASE_URL: url, EXECUTOR_URL: executor.urlFor(name), ...env }, launchOptions)
         everStarted.push(start)
         return start.then((instance) => Object.assign(instance, { name }))
       })

@@ -1,7 +1,9 @@
 // What the fault tests share.
 import { get } from 'node:http'
 import { describe, expect, inject } from 'vitest'
+import { migratedDatabase } from '../support/migrated.js'
 import { createDatabase } from '../support/postgres.js'
+import { QUICK_START } from '../support/quick-start.js'
 import { audit } from './audit.js'
 import { openFleet } from './fleet.js'
 import { TENANT_PATH } from './load.js'
@@ -19,7 +21,11 @@ export function newDatabase() {
 
 /** Takes a test's context. The fleet ends with the test. */
 export async function startFleet({ onTestFinished }, { size = 2, databaseUrl, env } = {}) {
-  const fleet = await openFleet(databaseUrl ?? (await newDatabase()), { seed: SEED, env })
+  const fleet = await openFleet(databaseUrl ?? (await migratedDatabase()), {
+    seed: SEED,
+    env,
+    launchOptions: QUICK_START,
+  })
   onTestFinished(fleet.close)
   await fleet.add(size)
   return fleet

@@ -1,138 +1,181 @@
 // The long form of the fault tests: `npm run soak -- --help`. The seed fixes the faults and their places in the load.
-import { setTimeout as sleep } from 'node:timers/promises'
-import { Command, InvalidArgumentError } from 'commander'
+import { randomBytes } from 'node:crypto'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { Command, InvalidArgumentError, Option } from 'commander'
+import postgres from 'postgres'
+import { startModel } from '../connections/stand-ins/model.js'
+import { startTelegram } from '../connections/stand-ins/telegram.js'
 import { startCluster } from '../support/postgres.js'
 import { until } from '../support/process.js'
-import { audit } from './audit.js'
-import { stopUnderLoad } from './database.js'
 import { openFleet } from './fleet.js'
 import { seeded } from './random.js'
+import { FAULTS, planFaults } from './soak/faults.js'
+import { openJournal } from './soak/journal.js'
+import { SETTINGS } from './soak/moves.js'
+import { Tally } from './soak/tally.js'
+import { startTraffic } from './soak/traffic.js'
+import { auditRun, neverHappened } from './soak/verdict.js'
 
 const INSTANCES = 3
-const SENDERS = 32
-const KILLS_PER_DATABASE_RESTART = 5
-const EXECUTOR_FAULTS = ['hang', 'reset', 'throttle', 'fail', 'down']
-const SHOWN_FAULTS = 20
+const SETTLING_MS = 300_000
+/** How long after a pause an attempt may still be one that was begun before it. */
+const WAKING_MS = 5000
 
 function count(text) {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.')
   return Number(text)
 }
 
-const { seed, messages, kills, minutes } = new Command('npm run soak --')
-  .description(
-    `Sends messages through ${INSTANCES} instances and a PostgreSQL of its own while they fail, then audits.`,
-  )
-  .option('--seed <number>', 'chooses the faults and where they fall', count, 1)
-  .option('--messages <number>', 'messages to be answered', count, 100_000)
-  .option('--kills <number>', 'instances to be killed with SIGKILL', count, 20)
-  .option('--minutes <number>', 'fail if it takes longer', count, 30)
+const options = new Command('npm run soak --')
+  .description(`Plays dialogs through ${INSTANCES} instances and a PostgreSQL of its own while they fail, then audits.`)
+  .option('--seed <number>', 'chooses the moves, the faults and where they fall', count, 1)
+  .option('--inputs <number>', 'messages and events to be answered', count, 100_000)
+  .addOption(new Option('--messages <number>', 'the earlier name of --inputs').argParser(count).hideHelp())
+  .option('--kills <number>', 'instances to be killed with SIGKILL; the other faults grow with it', count, 20)
+  .option('--minutes <number>', 'fail if it takes longer', count, 60)
   .parse()
   .opts()
+const { seed, kills, minutes, messages: inputs = options.inputs } = options
 
-function planFaults(random) {
-  const restarts = Math.max(2, Math.ceil(kills / KILLS_PER_DATABASE_RESTART))
-  const faults = [
-    ...Array.from({ length: kills }, () => ({ target: 'instance', how: 'SIGKILL' })),
-    ...Array.from({ length: restarts }, (_, n) => ({ target: 'database', how: n % 2 ? 'fast' : 'immediate' })),
-    ...EXECUTOR_FAULTS.map((how) => ({ target: 'executor', how })),
+const startMs = performance.now()
+const seconds = () => Math.round((performance.now() - startMs) / 1000)
+
+async function setUp({ call }, bot, model) {
+  const documents = [
+    ...Object.entries(SETTINGS).map(([tenant, settings]) => [`${tenant}/settings`, settings]),
+    ['channel/connections/writer', model.config],
+    ['channel/connections/tg', bot.config],
   ]
-  // Each has a stretch of the load to itself, and falls in the first half of it.
-  const stretch = messages / faults.length
-  return random.shuffle(faults).map((fault, n) => ({
-    ...fault,
-    atMessage: Math.floor(stretch * (n + 0.1 + 0.4 * random.next())),
-    untilMessage: Math.round(stretch * (n + 1)),
-    lastsMs: 1000 + random.below(2000),
-    victim: random.below(INSTANCES),
-  }))
-}
-
-async function inject({ target, how, lastsMs, victim }, fleet, cluster) {
-  const { executor } = fleet
-  if (target === 'instance') {
-    await fleet.remove(fleet.instances[victim], how)
-    await fleet.add()
-  } else if (target === 'database') {
-    await stopUnderLoad(cluster, how)
-    await sleep(lastsMs)
-    cluster.start()
-  } else if (how === 'down') {
-    executor.goDown()
-    await sleep(lastsMs)
-    await executor.comeBack()
-  } else {
-    executor.behave = () => how
-    await sleep(lastsMs)
-    executor.behave = () => 'accept'
+  for (const [path, document] of documents) {
+    const { status, text } = await call('PUT', `/v1/tenants/${path}`, document)
+    if (status >= 300) throw new Error(`PUT ${path} answered ${status}: ${text}`)
   }
 }
 
-function tally(values) {
-  const counts = new Map()
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1)
-  return [...counts].map(([value, times]) => `${times} × ${value}`).join(', ') || 'none'
+/** Moves what the stand-ins see into the journal. They keep nothing for long. */
+function record({ fleet: { executor, instances }, journal, traffic }, bot, model) {
+  const attempts = new Tally()
+  executor.onPlan = ({ dialogId, planId, behaviour, from, atMs }, plan) => {
+    const isAfterPause = instances.some(({ name, resumedMs }) => name === from && atMs - resumedMs < WAKING_MS)
+    journal.note('attempts', { dialogId, planId, behaviour, ...(isAfterPause && { isAfterPause }) })
+    attempts.add(behaviour)
+    traffic.hear(dialogId, plan)
+  }
+  bot.onCall = (method, { chat_id: chat, text }) => {
+    if (method === 'sendMessage') journal.note('texts', { dialogId: `tg:${chat}`, text })
+  }
+  setInterval(() => {
+    for (const kept of [executor.attempts, bot.calls, model.calls]) kept.length = 0
+    executor.accepted.clear()
+  }, 1000)
+  return attempts
 }
 
-async function soak(fleet, cluster) {
-  await fleet.add(INSTANCES)
-  const startMs = performance.now()
-  const seconds = () => Math.round((performance.now() - startMs) / 1000)
-  const load = fleet.startLoad({ senders: SENDERS, pauseMs: 0, limit: 0 })
-  const planned = planFaults(seeded(seed, 'faults'))
-  const reach = async (wanted) => {
-    await until(`message ${wanted}`, () => load.answered.length >= wanted, minutes * 60_000, 2)
+async function strike(rig) {
+  const { fleet, traffic } = rig
+  const planned = planFaults(seeded(seed, 'faults'), { inputs, kills, instances: INSTANCES })
+  const felt = new Tally()
+  const isAt = (wanted) => {
     const dead = fleet.instances.find(({ hasEnded }) => hasEnded)
     if (dead) throw new Error(`${dead.name} ended by itself: ${dead.stderr}`)
+    return traffic.answered >= wanted
   }
-  let underLoad = 0
-  for (const fault of planned) {
-    load.limit = fault.untilMessage
-    await reach(fault.atMessage)
-    if (load.inFlight > 0) underLoad++
-    console.log(
-      `${seconds()} s, ${load.answered.length} answered, ${load.inFlight} in flight: ${fault.target} ${fault.how}`,
-    )
-    await inject(fault, fleet, cluster)
+  const reach = (wanted) => until(`input ${wanted}`, () => isAt(wanted), minutes * 60_000, 5)
+  for (const [index, fault] of planned.entries()) {
+    traffic.limit = fault.untilInput
+    await reach(Math.max(fault.atInput, Math.min(traffic.answered + 1, fault.untilInput)))
+    const megabytes = Math.round(process.memoryUsage.rss() / 1e6)
+    const place = `${seconds()} s, ${traffic.answered} inputs, driver ${megabytes} MB`
+    console.log(`${place}, fault ${index + 1} of ${planned.length}: ${fault.kind}`)
+    felt.add((await FAULTS[fault.kind](rig, fault)) ? fault.kind : `${fault.kind} (not felt)`)
   }
-  await reach(messages)
-  const loadSeconds = seconds()
-  const result = audit(await fleet.records(minutes * 60_000))
-  const wrongAnswers = load.failures.filter(({ status }) => typeof status === 'number' && status !== 503)
-  const found = (...kinds) => result.faults.filter(({ kind }) => kinds.includes(kind)).length
-  const figures = {
-    Seed: seed,
-    'Messages answered 200': `${result.messages} in ${result.dialogs} dialogs, from ${SENDERS} senders`,
-    Seconds: `${loadSeconds} of load, ${seconds()} in all`,
-    Faults: tally(planned.map(({ target, how }) => `${target} ${how}`)),
-    'Faults with requests in flight': `${underLoad} of ${planned.length}`,
-    'Requests sent again': tally(load.failures.map(({ status }) => status)),
-    'Of those, already stored': load.duplicates,
-    'Delivery attempts': tally(fleet.executor.attempts.map(({ behaviour }) => behaviour)),
-    'Plans in flight delivered again': result.repeats,
-    Lost: found('lost', 'undelivered', 'gap'),
-    Doubled: found('doubled'),
-    Reordered: found('reordered', 'misdelivered'),
-    'Plans unlike the stored ones': found('changed', 'unknown'),
-    'Answers other than 200 and 503': wrongAnswers.length,
-  }
-  console.log()
-  for (const [name, value] of Object.entries(figures)) console.log(`${name.padEnd(33)}${value}`)
-  for (const { kind, dialogId, detail } of result.faults.slice(0, SHOWN_FAULTS)) {
-    console.error(`${kind} in ${dialogId}: ${detail}`)
-  }
-  return result.faults.length === 0 && wrongAnswers.length === 0
+  await reach(inputs)
+  await traffic.finish()
+  return felt
 }
 
-const cluster = await startCluster()
+async function isAtRest(sql, bot) {
+  if (bot.unconfirmed().length > 0) return false
+  const work = await sql`
+    (select from planner.outbox where not is_dead limit 1)
+    union all (select from planner.elo_t_dialogs where due_at is not null limit 1)`
+  return work.length === 0
+}
+
+function report(figures, verdict, missing) {
+  console.log()
+  for (const [name, value] of Object.entries(figures)) console.log(`${name.padEnd(22)}${value}`)
+  console.log(`\n${'Promise'.padEnd(72)}${'Checked'.padStart(9)}${'Broken'.padStart(8)}`)
+  for (const [name, times] of [...verdict.cases].sort())
+    console.log(`${name.padEnd(72)}${String(times).padStart(9)}${String(verdict.broken.of(name)).padStart(8)}`)
+  for (const { name, at, record } of verdict.breaches) console.error(`Broken in ${record.dialogId}, at ${at}: ${name}`)
+  if (verdict.breaches.length > 0) {
+    const path = join(mkdtempSync(join(tmpdir(), 'planner-soak-')), 'breaches.json')
+    writeFileSync(path, JSON.stringify(verdict.breaches))
+    console.error(`Their records are in ${path}`)
+  }
+  for (const name of missing) console.error(`Never happened: ${name}`)
+}
+
+async function soak(cluster, journal) {
+  const env = { LOG_LEVEL: 'error', SECRET_KEY: randomBytes(32).toString('base64') }
+  let written = 0
+  const [fleet, bot, model] = await Promise.all([
+    openFleet(cluster.url, { seed, env }),
+    startTelegram(),
+    // Each reply has words of its own, so that one sent twice shows.
+    startModel(() => JSON.stringify({ reply: `Reply ${++written}` })),
+  ])
+  bot.holdsPolls = true
+  await fleet.add(INSTANCES)
+  await setUp(fleet.instances[0], bot, model)
+  const sql = postgres(cluster.url, { max: 1, idle_timeout: 1 })
+  const traffic = startTraffic({ instances: fleet.instances, bot, journal, seed })
+  const rig = { fleet, cluster, sql, journal, traffic }
+  const attempts = record(rig, bot, model)
+
+  const faults = await strike(rig)
+  const loadSeconds = seconds()
+  console.log(`${loadSeconds} s, ${traffic.answered} inputs: waiting for the last timers and deliveries`)
+  // If it never comes to rest, the audit says what is left.
+  const isRested = await until('the last timers and deliveries', () => isAtRest(sql, bot), SETTLING_MS, 500).catch(
+    ({ message }) => console.error(message),
+  )
+  await fleet.close()
+  console.log(`${seconds()} s: auditing`)
+  const verdict = await auditRun(sql, journal)
+  const missing = neverHappened({ ...traffic, ...verdict, faults })
+  const figures = {
+    Seed: seed,
+    Seconds: `${loadSeconds} of load, ${seconds()} in all`,
+    "Driver's peak memory": `${Math.round(process.resourceUsage().maxRSS / 1000)} MB`,
+    Inputs: `${traffic.answered}: ${traffic.inputs}`,
+    'Refused with 409': traffic.refusals,
+    'Sent again': traffic.retries,
+    Dialogs: `${verdict.dialogs}, off the channel ${traffic.routes}`,
+    'History entries': `${verdict.entries.total}: ${verdict.entries}`,
+    'Delivery attempts': attempts,
+    Faults: faults,
+  }
+  report(figures, verdict, missing)
+  return isRested && verdict.broken.total === 0 && missing.length === 0
+}
+
+const cluster = await startCluster({ max_connections: 200 })
+const folder = mkdtempSync(join(tmpdir(), 'planner-journal-'))
 // Every way out passes through `exit`, where the instances end too.
-process.on('exit', cluster.destroy)
+process.on('exit', () => {
+  cluster.destroy()
+  rmSync(folder, { recursive: true })
+})
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1))
 setTimeout(() => {
   console.error(`FAILED: not finished after ${minutes} min`)
   process.exit(1)
 }, minutes * 60_000)
 
-const hasPassed = await soak(await openFleet(cluster.url, { seed, env: { LOG_LEVEL: 'error' } }), cluster)
+const hasPassed = await soak(cluster, openJournal(folder))
 console.log(hasPassed ? 'PASSED' : 'FAILED')
 process.exit(hasPassed ? 0 : 1)

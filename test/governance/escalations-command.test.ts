@@ -10,7 +10,7 @@ import { afterEach, beforeEach, describe, expect, it } from 'vitest'
 import { checkLoopFiles } from '../../src/cli/escalations/check.js'
 import { splitJsonValues } from '../../src/cli/escalations/read-entries.js'
 import { rewriteFile } from '../../src/cli/escalations/rewrite-file.js'
-import { UsageError } from '../../src/cli/input-files.js'
+import { UsageError } from '../../src/cli/usage-error.js'
 import { escalationLogJsonSchema } from '../../src/contract/escalation-entry.js'
 import { TextFault } from '../../src/contract/text-fault.js'
 
@@ -45,7 +45,7 @@ async function refusal(options) {
 
 function node(...args) {
   return new Promise((resolve) => {
-    execFile(process.execPath, ['--import', 'tsx', ...args], (error, stdout, stderr) =>
+    execFile(process.execPath, args, (error, stdout, stderr) =>
       resolve({ exit: error?.signal ?? error?.code ?? 0, stdout, stderr }),
     )
   })
@@ -53,7 +53,7 @@ function node(...args) {
 
 function command(options, ...flags) {
   const args = Object.entries({ ...EXAMPLE, log, ...options }).flatMap(([name, value]) => [`--${name}`, value])
-  return node('src/cli/main.ts', 'escalations', 'check', ...args, ...flags)
+  return node('dist/src/cli/main.js', 'escalations', 'check', ...args, ...flags)
 }
 
 describe('the command', () => {
@@ -98,7 +98,7 @@ describe('the command', () => {
 
   it('carries on after a run was killed while it held the log', async () => {
     saved('log.json', '[{"loop_id":"old"}]')
-    const script = `import { rewriteFile } from './src/cli/escalations/rewrite-file.ts'
+    const script = `import { rewriteFile } from './dist/src/cli/escalations/rewrite-file.js'
       await rewriteFile(process.argv[1], () => process.kill(process.pid, 'SIGKILL'))`
     expect((await node('--input-type=module', '-e', script, log)).exit).toBe('SIGKILL')
     expect(fs.readdirSync(folder)).toHaveLength(3)
@@ -110,13 +110,13 @@ describe('the command', () => {
 
   it('starts again when another run took the lock over between its read and its write', async () => {
     saved('log.json', 'old')
-    const script = `import { rewriteFile } from './src/cli/escalations/rewrite-file.ts'
+    const script = `import { rewriteFile } from './dist/src/cli/escalations/rewrite-file.js'
       await rewriteFile(process.argv[1], () => ({ text: 'old, theirs' }))`
     await rewriteFile(log, () => {
       const text = textOf(log)
       if (text === 'old') {
         fs.utimesSync(`${log}.lock`, 1, 1)
-        execFileSync(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', script, log])
+        execFileSync(process.execPath, ['--input-type=module', '-e', script, log])
       }
       return { text: `${text}, ours`, result: null }
     })

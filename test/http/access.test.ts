@@ -57,7 +57,9 @@ test('each role is refused exactly the routes that are not its own', async () =>
   )
   const adminOnly = [
     'DELETE …/dialogs/:dialog_id',
+    'POST …/deliveries/retry',
     'POST …/deliveries/:plan_id/retry',
+    'DELETE …/deliveries/:plan_id',
     'GET …/settings',
     'PUT …/settings',
     'GET …/connections',
@@ -76,11 +78,14 @@ test('each role is refused exactly the routes that are not its own', async () =>
     'POST /v1/keys',
     'GET /v1/keys',
     'DELETE /v1/keys/:id',
+    'POST /v1/keys/:id/sign-in-link',
   ]
   const refused = async (role) => refusedIn(await statusesFor((await makeKey(role)).key)).sort()
   expect(await refused('admin')).toEqual([])
   expect(await refused('pipeline')).toEqual(adminOnly.toSorted())
-  expect(await refused('operator')).toEqual([...adminOnly, ...planning, 'POST …/loops/:loop_id/check'].sort())
+  expect(await refused('operator')).toEqual(
+    [...adminOnly, ...planning, 'POST …/loops/:loop_id/check', 'POST …/playground'].sort(),
+  )
 })
 
 test("another tenant's admin key reaches nothing of this one", async () => {

@@ -60,7 +60,10 @@ test('past the bound on requests the answer is 503, health still answers, and it
 })
 
 test('past the bound on held bytes the answer is 503, and it recovers', async () => {
-  const upload = beginUpload(bodyOf(MIB))
+  let upload
+  // If the two bodies arrive together, it may be the upload that is refused.
+  const begin = () => (upload = beginUpload(bodyOf(MIB)).on('response', begin))
+  begin()
   const send = () => call('POST', '/elo-response-planner', bodyOf(0.6 * MIB))
   await statusBecomes(503, send)
   upload.destroy()

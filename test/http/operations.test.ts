@@ -50,6 +50,7 @@ test('real requests and answers fit the OpenAPI document', async () => {
     'settings',
     'stats',
     'escalations',
+    'handovers',
     'action-plans',
     'action-plans/{name}',
   ]
@@ -61,6 +62,7 @@ test('real requests and answers fit the OpenAPI document', async () => {
     ['POST', `${one}/events`, { type: 'payment.requested', payment_id: 'p', amount: '15.50' }],
     ['POST', `${one}/events`, { type: 'payment.requested', payment_id: 'q', amount_minor: 1550, currency: 'EUR' }],
     ['POST', '/elo-block3-planner', dialog.message({ context: { emotion: { valence: -1 } } })],
+    ['POST', `${tenant}/playground`, { steps: [{ message: { text: 'Hello' } }, { wait_seconds: 60 }] }],
     ['POST', `${tenant}/replay`, { settings: { approval: { timeout_seconds: null } } }],
     ['POST', `${tenant}/action-plans/{name}/events`, { type: 'interview.done', requirements: 'A desk' }],
     ...[one, `${one}/events`, `${one}/plans/{plan_id}`, '/v1/me', '/v1/tenants'].map((read) => ['GET', read]),

@@ -53,6 +53,10 @@ test('migrates a new store, plans a message and serves its API reference', async
   const instance = await startInstance({}, { main, cwd: scratch.path() })
   expect(await dialogOn(instance.call).say()).toMatchObject({ should_respond: true })
   expect(existsSync(scratch.path('.data'))).toBe(true)
+  if (process.platform === 'linux') {
+    const [, peakKb] = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${instance.child.pid}/status`, 'utf8'))
+    expect(peakKb * 1024, 'peak memory of a first start').toBeLessThan(400e6)
+  }
   expect((await instance.call('GET', '/openapi.json')).body.info.version).toBe(manifest.version)
   expect((await instance.call('GET', '/docs')).status).toBe(200)
   expect((await instance.stop()).code).toBe(0)

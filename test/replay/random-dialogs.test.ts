@@ -76,6 +76,12 @@ describe.each(DATABASES)('random dialogs on %s', (database) => {
         const inputs = history.filter(({ actor }) => actor !== 'timer').length
         const report = await ok(service.call('POST', `${dialog.tenantPath}/replay`, { settings, since: '2026-01-01' }))
         expect(report).toEqual({ dialogs: 1, inputs, changed: 0, skipped: 0, truncated: false, changes: [] })
+        const other = { ...settings, operator_mode: 'semi_auto', burst: { window_seconds: 2 } }
+        const unedited = { settings: other, baseline: other, since: '2026-01-01' }
+        expect(await ok(service.call('POST', `${dialog.tenantPath}/replay`, unedited))).toMatchObject({
+          changed: 0,
+          skipped: 0,
+        })
         await service.call('DELETE', dialog.path)
       }),
       { seed: Number(process.env.SEED ?? 2) + DATABASES.indexOf(database), numRuns: Number(process.env.RUNS ?? 30) },

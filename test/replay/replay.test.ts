@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { documentOf } from '../action-plans/documents.js'
 import { approveTeam } from '../support/action-plans.js'
 import { gist } from '../support/plans.js'
-import { DATABASES, ok, openTestService, startExecutor } from '../support/service.js'
+import { DATABASES, inWaves, ok, openTestService, startExecutor } from '../support/service.js'
 
 const SEMI = { operator_mode: 'semi_auto' }
 const DRAFTS = 'reply inform [notify:draft] operator_approval'
@@ -21,6 +21,51 @@ describe.each(DATABASES)('replay on %s', (database) => {
   const changesIn = ({ changes }) =>
     changes.map(({ seq, type, before, after }) => [seq, type, gist(before), gist(after)])
   const sibling = ({ tenant }, id) => service.dialog(null, { tenant, id })
+
+  test('against a baseline, only what the edit changes is a change', async () => {
+    const dialog = await service.dialog(SEMI)
+    await dialog.send('operator.approve', await dialog.say())
+    await dialog.say()
+    await service.pass(300)
+    await dialog.configure({})
+    const nothing = { inputs: 3, changed: 0, skipped: 0, groups: [] }
+    expect((await replay(dialog, {})).changed).toBe(3)
+    expect(await replay(dialog, {}, { baseline: ' Saved' })).toMatchObject(nothing)
+    const formal = { tone: 'formal' }
+    expect(await replay(dialog, formal, { baseline: JSON.stringify(formal) })).toMatchObject(nothing)
+    const { groups } = await replay(dialog, formal, { baseline: 'saved' })
+    const tones = { before: { response_goal: { tone: 'friendly' } }, after: { response_goal: formal } }
+    expect(groups).toMatchObject([{ count: 2, examples: [tones] }])
+    const back = await replay(dialog, SEMI, { baseline: 'saved' })
+    expect([back.skipped, changesIn(back).at(-1)]).toEqual([1, [4, 'timer.approval', gist(null), ESCALATES]])
+    expect(
+      changesIn(await replay(dialog, {}, { baseline: SEMI }))
+        .at(-1)
+        .slice(1),
+    ).toEqual(['timer.approval', ESCALATES, gist(null)])
+    for (const [baseline, path] of [
+      ['last', 'baseline'],
+      [7, 'baseline'],
+      [{ tone: 'rude' }, 'baseline.tone'],
+    ]) {
+      const { status, body } = await service.call('POST', `${dialog.tenantPath}/replay`, { settings: {}, baseline })
+      expect([status, body.errors[0].path]).toEqual([422, path])
+    }
+  })
+
+  test('groups count every change, listed or not', async () => {
+    const dialog = await service.dialog(SEMI)
+    const angry = { context: { emotion: { valence: -0.9 } } }
+    await Promise.all(
+      Array.from({ length: 250 }, (_, n) => dialog.say({ dialog_id: 1000 + n, ...(n >= 210 && angry) })),
+    )
+    const report = await replay(dialog, { governance: { enabled: true } }, { baseline: 'saved' })
+    expect(report).toMatchObject({ dialogs: 250, changed: 250, truncated: true, has_more_dialogs: false })
+    expect(report.groups.map(({ count, goals, examples }) => [count, goals, examples.length])).toEqual([
+      [210, { inform: 210 }, 5],
+      [40, { escalate: 40 }, 5],
+    ])
+  })
 
   test('values that JSON rewrites are no change', async () => {
     const dialog = await service.dialog()
@@ -115,7 +160,7 @@ describe.each(DATABASES)('replay on %s', (database) => {
     for (const other of [await sibling(dialog), await sibling(dialog)]) await other.say()
     expect(await replay(dialog, {}, { max_dialogs: 2 })).toMatchObject({ dialogs: 2, truncated: false })
     expect(await replay(dialog, {}, { max_dialogs: 1 })).toMatchObject({ dialogs: 1, inputs: 1, truncated: true })
-    await Promise.all(Array.from({ length: 198 }, () => dialog.say()))
+    await inWaves(198, () => dialog.say())
     expect(await replay(dialog, { tone: 'formal' })).toMatchObject({ changed: 200, truncated: false })
     await dialog.say()
     const report = await replay(dialog, { tone: 'formal' })

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { asking, ESCALATING, silentWith } from '../support/plans.js'
-import { DATABASES, openTestService } from '../support/service.js'
+import { DATABASES, openTestService, QUICKEST, startExecutor } from '../support/service.js'
 
 test.for(DATABASES)('the stats of a known history on %s', async (database, { onTestFinished }) => {
   const service = await openTestService(database)
@@ -52,8 +52,67 @@ test.for(DATABASES)('the stats of a known history on %s', async (database, { onT
     ],
     suggestions: [],
     messages: { total: 12, answered_alone: 3, answered_alone_share: 0.25 },
+    bot_replies: { planned: 3, unsent: 0 },
     escalations: ['approval_timeout', 'governance', 'message', 'requested'].map((cause) => ({ cause, count: 1 })),
     operator_wait: { count: 6, median_seconds: 35, p90_seconds: 55 },
+    // The draft that timed out has waited 300 s, and two escalations have just begun.
+    waits: { count: 9, running: 3, median_seconds: 30, p90_seconds: 300, longest_running_seconds: 300 },
   })
   expect(await read(`/stats?since=${new Date(service.clock.nowMs + 1).toISOString()}`)).toMatchObject(NOTHING)
+})
+
+test.for(DATABASES)(
+  'a history of many reads is counted and listed whole on %s',
+  async (database, { onTestFinished }) => {
+    const service = await openTestService(database)
+    onTestFinished(service.close)
+    const { say, read } = await service.dialog({ governance: { enabled: true } })
+    const angry = { client_name: 'Ann', context: { emotion: { valence: -0.9 } } }
+    // Each round shares one millisecond, so a read would end within one.
+    for (let round = 0; round < 4; round++) {
+      service.clock.nowMs++
+      for (let batch = 0; batch < 6; batch++)
+        await Promise.all(
+          Array.from({ length: 30 }, (_, n) => say({ dialog_id: `${round}-${batch}-${n}`, ...(batch === 0 && angry) })),
+        )
+    }
+    expect(await read('/stats')).toMatchObject({
+      messages: { total: 720, answered_alone: 600 },
+      escalations: [{ cause: 'governance', count: 120 }],
+      waits: { running: 120, longest_running_seconds: 0.003 },
+    })
+    const first = await read('/handovers')
+    const rest = await read(`/handovers?cursor=${first.next_cursor}`)
+    expect([new Set([...first.items, ...rest.items].map((row) => row.dialog_id)).size, rest.next_cursor]).toEqual([
+      120,
+      null,
+    ])
+    const details = { client: { name: 'Ann' }, breaches: [{ metric: 'emotion.valence', value: -0.9, threshold: -0.7 }] }
+    expect(first.items[0]).toMatchObject({ cause: 'governance', ...details })
+    expect((await read('/escalations?limit=1&details=true')).items).toMatchObject([details])
+    expect((await read('/escalations?limit=1')).items[0]).not.toHaveProperty('client')
+  },
+)
+
+test('a reply answers its message only once it has gone out', async ({ onTestFinished }) => {
+  const executor = await startExecutor()
+  const service = await openTestService(QUICKEST, { executorUrl: executor.url })
+  onTestFinished(() => service.close().then(executor.close))
+  const { tenant, read } = await service.dialog()
+  const [sent, muted, failed, dead] = await Promise.all([1, 2, 3, 4].map(() => service.dialog(null, { tenant })))
+  const answered = async () => {
+    const { messages, bot_replies: replies } = await read('/stats')
+    return [messages.answered_alone, replies.unsent]
+  }
+  executor.respond = ({ body }, response) => response.writeHead(body.dialog_id === dead.id ? 500 : 200).end()
+  const [plan] = await Promise.all([failed, sent, muted, dead].map((dialog) => dialog.say()))
+  expect(await answered()).toEqual([0, 4])
+  await muted.send('operator.takeover')
+  await service.deliver()
+  expect(await answered()).toEqual([2, 2])
+  await failed.send('delivery.failed', { plan_id: plan.plan_id })
+  await service.pass(2 * 86_400)
+  await service.deliver()
+  expect((await read('/deliveries?status=dead')).items).toMatchObject([{ dialog_id: dead.id }])
+  expect(await answered()).toEqual([1, 3])
 })

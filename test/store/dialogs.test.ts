@@ -3,7 +3,16 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { createApp } from '../../src/http/app.js'
 import { Runtime } from '../../src/service/runtime.js'
 import { query } from '../../src/store/store.js'
-import { callerOf, DATABASES, dialogOn, noConnections, ok, openTestService, startExecutor } from '../support/service.js'
+import {
+  callerOf,
+  DATABASES,
+  dialogOn,
+  inWaves,
+  noConnections,
+  ok,
+  openTestService,
+  startExecutor,
+} from '../support/service.js'
 
 const DAY = 86_400
 const SEMI = { operator_mode: 'semi_auto' }
@@ -237,7 +246,7 @@ describe.each(DATABASES)('on %s', (database) => {
     await quiet.say({ message_id: 1, external_chat_id: '42' })
     await quiet.send('payment.confirmed', { payment_id: 'early' })
     await waiting.send('payment.requested', { payment_id: 'p' })
-    await times(600, () => busy.send('vip.set', { is_vip: false }))
+    await inWaves(600, () => busy.send('vip.set', { is_vip: false }))
     await busy.say({ message_id: 1 })
     await service.deliver()
     await queued.say()

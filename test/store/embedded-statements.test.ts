@@ -13,7 +13,7 @@ beforeAll(async () => {
 afterAll(() => service.close())
 
 test('a hot statement stays prepared, also after the database has refused its values', async () => {
-  const claim = { nowMs: 0, untilMs: 0, healthy: 1, failing: 1, busy: '{}', hasDefault: true }
+  const claim = { nowMs: 0, untilMs: 0, healthy: 1, failing: 1, most: 1, busy: '{}', hasDefault: true }
   await expect(claimLanes(db, { ...claim, lease: 'not a uuid' })).rejects.toMatchObject({ cause: { code: '22P02' } })
   expect(await claimLanes(db, { ...claim, lease: crypto.randomUUID() })).toEqual([])
   expect(await query(db, sql`select name from pg_prepared_statements`)).toContainEqual({ name: 'claim_lanes' })

@@ -27,15 +27,18 @@ describe.each(DATABASES)('messages of a megabyte on %s', (database) => {
     expect(await query(service.runtime.store.db, outOfRow)).toEqual([{ bytes: 0 }])
   })
 
-  test('only so many are delivered at a time, and small ones pass them', async () => {
+  test('only so many are delivered at a time, and small ones and another tenant pass them', async () => {
     const held = []
     executor.respond = (_attempt, response) => held.push(response)
-    for (let n = 0; n < 20; n++) await (await service.dialog()).say(LARGE)
-    const small = await service.dialog()
+    const [small, other] = [await service.dialog(), await service.dialog()]
+    for (let n = 0; n < 19; n++) await small.say({ ...LARGE, dialog_id: n })
     await small.say()
     await service.runtime.dispatcher.round()
+    await vi.waitFor(() => expect(held).toHaveLength(17), { timeout: 20_000 })
+    await other.say(LARGE)
+    await service.runtime.dispatcher.round()
     await vi.waitFor(() => expect(held).toHaveLength(18), { timeout: 20_000 })
-    expect(executor.attemptsFor(small)).toHaveLength(1)
+    expect([small, other].map((dialog) => executor.attemptsFor(dialog).length)).toEqual([1, 1])
     await service.runtime.dispatcher.round()
     await service.pass(1)
     await service.runtime.dispatcher.round()

@@ -43,7 +43,12 @@ describe.each(DATABASES)('on %s', (database) => {
         join pg_attribute a on a.attrelid = c.oid and a.attnum = i.indkey[0]
         where i.indisprimary and a.attname <> 'tenant_id' and c.relnamespace::regnamespace::text !~ '^pg_' order by 1`,
     )
-    expect(rows.map(({ name }) => name)).toEqual(['planner.api_keys', 'planner.backfills', 'planner.migrations'])
+    expect(rows.map(({ name }) => name)).toEqual([
+      'planner.api_keys',
+      'planner.backfills',
+      'planner.migrations',
+      'planner.sign_ins',
+    ])
   })
 
   test('vacuuming lets the table reuse its space', async () => {

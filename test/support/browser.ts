@@ -1,6 +1,7 @@
 // Real Chromium on the real service, over HTTP. The console must be built first, as `npm test` does.
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import axe from 'axe-core'
 import { chromium } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest'
 import { listen } from '../../src/http/server.js'
@@ -16,10 +17,14 @@ const FLAGS = [
   '--disable-sync',
 ]
 
-export function findChromium() {
-  const onPath = (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)))
+export function findChromium({ needsNotifications = false } = {}) {
+  const folders = (process.env.PATH ?? '').split(delimiter)
+  // The shell is the same engine with no browser around it, and opens a profile several times sooner.
+  // It always denies notifications, though.
+  const shell = needsNotifications ? [] : ['chromium-headless-shell']
+  const onPath = [...shell, 'chromium', 'chromium-browser'].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  )
   return (process.env.CHROMIUM_PATH ? [process.env.CHROMIUM_PATH] : onPath).find((path) => existsSync(path))
 }
 
@@ -30,12 +35,27 @@ export const shows = (locator, text) => eventually(() => locator.allInnerTexts()
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true })
 
+/** What axe-core finds wrong with the page as it stands, by all of its default rules, and what sticks out sideways. */
+export async function accessibilityFaults(page) {
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source)
+  return page.evaluate(async () => {
+    const { violations } = await window.axe.run({ resultTypes: ['violations'] })
+    const tooWide = [...document.querySelectorAll('html, main, main > *, .card, .timeline, dialog[open]')].filter(
+      (node) => node.scrollWidth > node.clientWidth + 1,
+    )
+    return [
+      ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`)),
+      ...tooWide.map((node) => `overflows: ${node.cloneNode().outerHTML}`),
+    ]
+  })
+}
+
 /**
  * Defines tests that share a browser and a service. After each, no page may have thrown, broken its
  * content security policy or asked another host for anything.
  */
-export function describeInBrowser(title, options, define) {
-  const executablePath = findChromium()
+export function describeInBrowser(title, { needsNotifications, ...options }, define) {
+  const executablePath = findChromium({ needsNotifications })
   if (!executablePath) {
     if (process.env.REQUIRE_CHROMIUM) throw new Error('REQUIRE_CHROMIUM is set, but Chromium is not installed')
     return it.skip(`${title}: needs Chromium on PATH or in CHROMIUM_PATH`)

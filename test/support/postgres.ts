@@ -1,11 +1,12 @@
 // A throwaway PostgreSQL cluster on loopback, for tests and benchmarks.
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execFile, execFileSync, spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
+import { promisify } from 'node:util'
 import postgres from 'postgres'
 
 export function findPostgresBin() {
@@ -41,6 +42,8 @@ export async function startCluster(settings = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'planner-pg-'))
   if (user.uid) chownSync(folder, user.uid, user.gid)
   const data = join(folder, 'data')
+  const initFlags = ['-D', data, '-U', 'planner', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync']
+  await promisify(execFile)(join(bin, 'initdb'), initFlags, { ...user, cwd: folder })
   const port = await freePort()
   const run = (name, ...args) => spawnSync(join(bin, name), args, { ...user, cwd: folder, encoding: 'utf8' })
   const must = (name, ...args) => {
@@ -50,7 +53,6 @@ export async function startCluster(settings = {}) {
   const all = { port, listen_addresses: '127.0.0.1', unix_socket_directories: folder, ...settings }
   const options = Object.entries(all).map(([name, value]) => `-c ${name}=${value}`)
   const start = () => must('pg_ctl', 'start', '-w', '-D', data, '-l', join(folder, 'log'), '-o', options.join(' '))
-  must('initdb', '-D', data, '-U', 'planner', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync')
   start()
   return {
     url: `postgres://planner@127.0.0.1:${port}/postgres`,
@@ -65,11 +67,11 @@ export async function startCluster(settings = {}) {
   }
 }
 
-/** A new, empty database in a cluster. Answers with its URL. */
-export async function createDatabase(clusterUrl) {
+/** A new database in a cluster, empty unless it copies a `template`. Answers with its URL. */
+export async function createDatabase(clusterUrl, template = 'template1') {
   const name = `test_${randomUUID().replaceAll('-', '')}`
   const sql = postgres(clusterUrl, { max: 1 })
-  await sql.unsafe(`create database ${name}`)
+  await sql.unsafe(`create database ${name} template ${template}`)
   await sql.end()
   return clusterUrl.replace(/[^/]*$/, name)
 }

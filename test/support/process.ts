@@ -30,9 +30,9 @@ export async function until(what, check, timeoutMs = 60_000, pauseMs = 20) {
 }
 
 /** The developer's own DATABASE_URL or EXECUTOR_URL never reaches the process. */
-export function launch(args, { env = {}, cwd = ROOT, main = MAIN } = {}) {
+export function launch(args, { env = {}, cwd = ROOT, main = MAIN, nodeFlags = [] } = {}) {
   const loader = main.endsWith('.ts') ? ['--import', import.meta.resolve('tsx')] : []
-  const child = spawn(process.execPath, [...loader, main, ...args], {
+  const child = spawn(process.execPath, [...nodeFlags, ...loader, main, ...args], {
     cwd,
     env: { ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])), ...env },
     stdio: ['ignore', 'pipe', 'pipe'],

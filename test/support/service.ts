@@ -10,11 +10,12 @@ import { Vault } from '../../src/connections/vault.js'
 import { createAgents } from '../../src/delivery/agents.js'
 import { serviceOptionsSchema } from '../../src/service/options.js'
 import { openService } from '../../src/service/service.js'
-import { createDatabase } from './postgres.js'
+import { fillDataDir, migratedDatabase } from './migrated.js'
 
 export const START_MS = Date.UTC(2026, 0, 4, 10)
 export const SECRET_KEY = 'k'.repeat(32)
 export const SECRET = `whsec_${Buffer.alloc(32, 3).toString('base64')}`
+const WAVE = 30
 
 /** The databases that storage tests run on. */
 export const DATABASES = inject('postgresUrl') ? ['PGlite', 'PostgreSQL'] : ['PGlite']
@@ -55,6 +56,12 @@ export async function ok(request) {
   return response.body
 }
 
+/** Makes many requests, a few at a time: one that waits for 3 s, as in a crowd on a busy machine, is refused. */
+export async function inWaves(count, request) {
+  for (let first = 0; first < count; first += WAVE)
+    await Promise.all(Array.from({ length: Math.min(WAVE, count - first) }, (_, n) => request(first + n)))
+}
+
 /** A client of one dialog, in a tenant of its own unless one is given. */
 export function dialogOn(call, { tenant = randomUUID(), id = randomUUID() } = {}) {
   const tenantPath = `/v1/tenants/${encodeURIComponent(tenant)}`
@@ -92,8 +99,8 @@ export function callerOf(request, baseUrl = '') {
 /** Nothing runs in the background: `pass` moves the clock and fires timers, and `deliver` empties the outbox. */
 export async function openTestService(database = QUICKEST, overrides = {}, clock = { nowMs: START_MS }) {
   const folder = scratchFolder()
-  const databaseUrl =
-    database === 'PostgreSQL' && !overrides.databaseUrl ? await createDatabase(inject('postgresUrl')) : undefined
+  const databaseUrl = database === 'PostgreSQL' && !overrides.databaseUrl ? await migratedDatabase() : undefined
+  if (database === 'PGlite' && !overrides.dataDir) await fillDataDir(folder.path)
   const options = serviceOptionsSchema.parse({
     databaseUrl,
     dataDir: folder.path,

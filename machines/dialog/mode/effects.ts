@@ -1,4 +1,3 @@
-import { assign } from 'xstate'
 import type { Mode } from '../../vocabulary.js'
 import { openFrom } from '../calendar.js'
 import type { DialogContext } from '../context.js'
@@ -49,7 +48,5 @@ function factsAfter({ facts }: DialogContext, event: DialogEvent): DialogContext
 export const modeEffects = {
   setOverride: effect((_context, event) => ({ remember: { modeOverride: fieldOf(event, 'mode') ?? null } })),
   setVip: effect((_context, event) => ({ remember: { isVip: fieldOf(event, 'is_vip') ?? true } })),
-  takeSettings: assign<DialogContext, DialogEvent, undefined, DialogEvent, never>(({ context, event }) => ({
-    facts: factsAfter(context, event),
-  })),
+  takeSettings: effect((context, event) => ({ facts: factsAfter(context, event) })),
 }

@@ -5,8 +5,8 @@ import { z } from 'zod'
 import { isRecord, stringifyJson } from '../../contract/json.js'
 import { boolean, id, withDefault } from '../../contract/lenient.js'
 import type { LoggedSet } from '../../governance/check-loop.js'
-import { UsageError } from '../input-files.js'
 import { readTextFile } from '../text-file.js'
+import { UsageError } from '../usage-error.js'
 import { jsonValuesOf, parseEntry } from './read-entries.js'
 
 export interface LogFile {

@@ -2,9 +2,9 @@ import type { z } from 'zod'
 import { parseJson } from '../../contract/json.js'
 import { describeErrors, fieldErrors } from '../../contract/problem.js'
 import { endOfJsonValue, positionsIn, TextFault } from '../../contract/text-fault.js'
-import { UsageError } from '../input-files.js'
 import { printable } from '../terminal-text.js'
 import { readTextFile } from '../text-file.js'
+import { UsageError } from '../usage-error.js'
 
 /** The text of each top-level JSON value: none in a blank text, one a line in JSON Lines. */
 export function splitJsonValues(text: string): string[] {

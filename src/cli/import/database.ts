@@ -1,5 +1,7 @@
 import postgres from 'postgres'
-import { UsageError } from '../input-files.js'
+import { readDatabaseUrl } from '../../store/database-url.js'
+import { StoreError } from '../../store/store.js'
+import { UsageError } from '../usage-error.js'
 
 export type Transaction = postgres.TransactionSql
 
@@ -22,15 +24,17 @@ function connect(url: string): postgres.Sql {
     throw new UsageError('--from has an @ after a / or ?; in a name or password, write them as %40, %2F and %3F')
   }
   try {
-    return postgres(url, {
+    const address = readDatabaseUrl(url, { isForReading: true })
+    return postgres(address.url, {
       max: 1,
-      connect_timeout: 10,
+      connect_timeout: address.connectTimeout ?? 10,
       query_timeout: 600,
       prepare: false,
       onnotice: () => {},
       connection: { application_name: 'dialog-planner import' },
     })
-  } catch {
+  } catch (error) {
+    if (error instanceof StoreError) throw new UsageError(`--from: ${error.message}`)
     throw new UsageError('--from cannot be read as a PostgreSQL URL; check its options and certificate files')
   }
 }

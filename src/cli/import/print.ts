@@ -1,7 +1,7 @@
 import { pipeline as pipe } from 'node:stream/promises'
 import { stringifyJson } from '../../contract/json.js'
-import { UsageError } from '../input-files.js'
 import { counted, printable } from '../terminal-text.js'
+import { UsageError } from '../usage-error.js'
 import { type Job, readTables } from './job.js'
 import { mergeSettings } from './merge-settings.js'
 import { say } from './notes.js'

@@ -1,5 +1,5 @@
 import { enumForm, type Mode } from '../../../machines/vocabulary.js'
-import { UsageError } from '../input-files.js'
+import { UsageError } from '../usage-error.js'
 import { append, Layers } from './layers.js'
 import { readFunnel, type Stage } from './read-stages.js'
 import { allRows, openTable, type Source } from './table-reader.js'

@@ -1,7 +1,6 @@
 import type { Page, ProblemDocument } from '../../contract/answers.js'
-import { MAX_BODY_BYTES } from '../../contract/body.js'
+import { MAX_SETTINGS_BODY_BYTES } from '../../contract/body.js'
 import { parseJson, stringifyJson } from '../../contract/json.js'
-import { UsageError } from '../input-files.js'
 import {
   authorization,
   foreignAnswer,
@@ -12,6 +11,7 @@ import {
   serviceRoot,
   tenantUrl,
 } from '../service-call.js'
+import { UsageError } from '../usage-error.js'
 
 const TIMEOUT_MS = 30_000
 const CALLS_AT_ONCE = 8
@@ -92,8 +92,9 @@ export class Service {
   ): Promise<{ status: number; headers: Headers; text: string }> {
     this.signal.throwIfAborted()
     const json = body ? stringifyJson(body) : null
-    if (json && Buffer.byteLength(json) > MAX_BODY_BYTES)
-      throw new Refusal(413, 'they are larger than the 1 MiB that a request takes')
+    // The service may cut such an upload off, which would look like an outage and stop the other tenants.
+    if (json && Buffer.byteLength(json) > MAX_SETTINGS_BODY_BYTES)
+      throw new Refusal(413, `they are larger than the ${MAX_SETTINGS_BODY_BYTES / 2 ** 20} MiB that a request takes`)
     // AbortSignal.any would leave a trace of every call on the long-lived signal.
     const controller = new AbortController()
     const abort = (): void => controller.abort(new Error(`none came in ${TIMEOUT_MS / 1000} seconds`))

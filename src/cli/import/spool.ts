@@ -1,7 +1,7 @@
 // Dialogs wait on disk, so that neither memory nor the length of the transaction depends on the service.
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { UsageError } from '../input-files.js'
+import { UsageError } from '../usage-error.js'
 
 export const BUCKETS = Array.from({ length: 256 }, (_, index) => index)
 const MAX_BUFFERED_CHARS = 16_384

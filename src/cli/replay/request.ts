@@ -2,7 +2,6 @@ import { lines } from 'stream-chain/utils/lines.js'
 import type { ProblemDocument, ReplayReport } from '../../contract/answers.js'
 import { parseJson, stringifyJson } from '../../contract/json.js'
 import { describeErrors, type FieldError } from '../../contract/problem.js'
-import { UsageError } from '../input-files.js'
 import type { ReplayFlags } from '../replay.js'
 import {
   authorization,
@@ -14,8 +13,14 @@ import {
   serviceRoot,
   tenantUrl,
 } from '../service-call.js'
+import { UsageError } from '../usage-error.js'
 
 export type Progress = Pick<ReplayReport, 'dialogs' | 'inputs' | 'changed' | 'skipped'>
+
+export interface Documents {
+  settings: object
+  baseline: object | string
+}
 
 const FLAGS_BY_FIELD = new Map([
   ['since', '--since'],
@@ -30,8 +35,10 @@ function endpoint({ url, tenant }: ReplayFlags): URL {
 }
 
 function refusal({ status, detail, errors }: ProblemDocument, flags: ReplayFlags): Error {
+  const inFile = (path: string): string =>
+    path.startsWith('baseline.') ? `${flags.baseline}: ${path.slice('baseline.'.length)}` : `${flags.settings}: ${path}`
   const named = ({ path, message }: FieldError): FieldError => ({
-    path: FLAGS_BY_FIELD.get(path) ?? `${flags.settings}: ${path}`,
+    path: FLAGS_BY_FIELD.get(path) ?? inFile(path),
     message,
   })
   if (errors) return new UsageError(describeErrors(errors.map(named)))
@@ -65,12 +72,12 @@ async function readReport(
 
 export async function requestReplay(
   flags: ReplayFlags,
-  settings: object,
+  documents: Documents,
   onProgress: (progress: Progress) => void,
 ): Promise<ReplayReport> {
   const url = endpoint(flags)
   const headers = { 'content-type': 'application/json', accept: 'application/x-ndjson', ...authorization(flags.key) }
-  const body = stringifyJson({ settings, since: flags.since, max_dialogs: flags.maxDialogs })
+  const body = stringifyJson({ ...documents, since: flags.since, max_dialogs: flags.maxDialogs })
   try {
     return await readReport(await fetch(url, { method: 'POST', headers, body, redirect: 'manual' }), flags, onProgress)
   } catch (error) {

@@ -1,20 +1,25 @@
 import { isRecord, stringifyJson } from '../../contract/json.js'
 import { canonicalId } from '../../contract/lenient.js'
-import { UsageError } from '../input-files.js'
 import type { ReplayFlags } from '../replay.js'
 import { endWith } from '../service-call.js'
 import { readYamlFile } from '../settings-file.js'
 import { counted, printable } from '../terminal-text.js'
-import { type Progress, requestReplay } from './request.js'
+import { UsageError } from '../usage-error.js'
+import { type Documents, type Progress, requestReplay } from './request.js'
 import { summarise } from './summary.js'
 
-function readSettings({ settings: path, tenant }: ReplayFlags): object {
+function readSettings(path: string, tenant: string): object {
   const written = readYamlFile(path)
   if (!isRecord(written)) throw new UsageError(`${path}: must hold settings, such as "operator_mode: auto"`)
   if (!isRecord(written.tenants) || Object.keys(written).length > 1) return written
   const own = Object.entries(written.tenants).find(([id]) => canonicalId(id) === canonicalId(tenant))
   if (!own) throw new UsageError(`${path}: "tenants" has no ${tenant}`)
   return own[1] ?? {}
+}
+
+function readDocuments({ settings, baseline = 'history', tenant }: ReplayFlags): Documents {
+  const isNamed = ['saved', 'history'].includes(baseline.trim().toLowerCase())
+  return { settings: readSettings(settings, tenant), baseline: isNamed ? baseline : readSettings(baseline, tenant) }
 }
 
 /** On standard error: a terminal gets one line that updates, and a log gets a line now and then. */
@@ -39,7 +44,7 @@ function progressDisplay(): { show(progress: Progress): void; clear(): void } {
 export async function runReplay(flags: ReplayFlags): Promise<void> {
   const progress = progressDisplay()
   try {
-    const report = await requestReplay(flags, readSettings(flags), progress.show).finally(progress.clear)
+    const report = await requestReplay(flags, readDocuments(flags), progress.show).finally(progress.clear)
     console.log((flags.json ? [stringifyJson(report)] : summarise(report)).map(printable).join('\n'))
   } catch (error) {
     endWith(error)

@@ -1,7 +1,6 @@
 // Drafts as private notes, and agents' decisions on them.
 import type { DialogView } from '../../contract/answers.js'
-import { decimalsOf } from '../../contract/money.js'
-import { paymentRequestSchema } from '../../contract/payment-request.js'
+import { paymentRequestSchema, priceOf } from '../../contract/payment-request.js'
 import { dialogIdOf, ProviderError } from '../provider.js'
 import { postNote } from './api.js'
 import type { ChatwootLink } from './config.js'
@@ -23,10 +22,7 @@ const NEEDS_TEXT = 'the draft has no text. Write /approve and your reply.'
 function describeAction({ action_type: type, action_config: config }: Draft['held_actions'][number]): string {
   const payment = type === 'request_payment' ? paymentRequestSchema.safeParse(config).data : undefined
   if (!payment) return `Approving also runs ${type}.`
-  const { amount, currency, description } = payment
-  const [whole, fraction] = amount.split('.')
-  const shown = fraction ? `${whole}.${fraction.padEnd(decimalsOf(currency) ?? 0, '0')}` : whole
-  return `Approving asks the client to pay **${shown} ${currency}** for: ${description.replace(/\s+/g, ' ')}`
+  return `Approving asks the client to pay **${priceOf(payment)}** for: ${payment.description.replace(/\s+/g, ' ')}`
 }
 
 /** The draft's words are quoted and come last, so that they cannot pass for ours. */

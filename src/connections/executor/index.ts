@@ -1,13 +1,13 @@
 // A tenant's own executor. Its plans go out as those for EXECUTOR_URL do.
 import { unescape as unescapeQuery } from 'node:querystring'
 import { z } from 'zod'
-import { executorSecret, pageUrlField } from '../../contract/connections.js'
+import { executorSecret, isStrictSecret, LOOSE_SECRET, pageUrlField } from '../../contract/connections.js'
 import { optional, text } from '../../contract/lenient.js'
 import { type Provider, ProviderError } from '../provider.js'
 
 const fields = z.strictObject({
   url: pageUrlField,
-  secret: optional(executorSecret.meta({ writeOnly: true })),
+  secret: optional(executorSecret.refine(isStrictSecret, LOOSE_SECRET).meta({ writeOnly: true })),
   password: optional(text.meta({ writeOnly: true, description: "For Basic auth, with the URL's user name" })),
 })
 

@@ -7,6 +7,7 @@ import { readRevision, type Tenant } from '../../store/tenants/read-tenant.js'
 import { failureOf, type Links, providerError } from '../links.js'
 import type { Posted } from '../provider.js'
 import { readSends, reportSends, type Send, sendAll, textsOf } from './sending.js'
+import { WHY } from './write-rules.js'
 import { callPerson, makeMove, type Turn, writeReply } from './writing.js'
 
 const NOT_SENT: Attempted = { status: 'sent', isMuted: true }
@@ -15,7 +16,7 @@ async function askToSend(turn: Turn, words: object): Promise<Posted> {
   const { key, plan } = turn.delivery
   const posted = await turn.channel.dialogs.post(key.dialogId, { type: 'reply.ready', plan_id: plan.plan_id, ...words })
   if (posted.status === 'refused' && posted.code === 'invalid_input')
-    await callPerson(turn, `the model's reply cannot be sent (${posted.detail})`)
+    await callPerson(turn, WHY.unsendable(posted.detail))
   return posted
 }
 

@@ -9,7 +9,7 @@ import { readDialogState } from '../../dialogs/state.js'
 import { statusOf } from '../../dialogs/waiting.js'
 import { PLAN_NOTES, type SavedConnection } from '../../store/connections/saved.js'
 import { queueWatch } from '../../store/connections/tasks.js'
-import { readReceipts } from '../../store/dialogs/list-spoken.js'
+import { readReceipt } from '../../store/dialogs/list-spoken.js'
 import { readStates } from '../../store/dialogs/read-states.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
 import type { Host } from '../host.js'
@@ -17,6 +17,12 @@ import { failureOf, type Links, type Opened, providerError } from '../links.js'
 import type { Payment, Payments } from '../provider.js'
 import type { Config } from '../providers.js'
 import { actionsToRun } from './reply-fate.js'
+
+export const NO_PAYMENT_PROVIDER = 'no payment provider is connected'
+
+export function paymentsAlarm(error: string): { type: 'escalation.requested'; reason: string } {
+  return { type: 'escalation.requested', reason: `no payment link could be made (${error})` }
+}
 
 /** No id holds a line break. */
 function openLinksOf(dialogId: string): string {
@@ -69,12 +75,12 @@ export function paymentsLane(links: Links, tenant: Tenant, saved: SavedConnectio
       const actions = await actionsToRun(links.host, delivery, tenant.settings, isPaymentRequest)
       if (!actions) return { status: 'waiting' }
       if (!actions[0]) return SENT
-      if (!saved) return { status: 'failed', isFinal: true, error: 'no payment provider is connected' }
+      if (!saved) return { status: 'failed', isFinal: true, error: NO_PAYMENT_PROVIDER }
       return makePayment(links.host, links.open(tenant, saved, signal), delivery, actions[0].action_config).catch(
         (error) => failureOf(saved, providerError(error)),
       )
     },
-    alarm: (_delivery, error) => ({ type: 'escalation.requested', reason: `no payment link could be made (${error})` }),
+    alarm: (_delivery, error) => paymentsAlarm(error),
   }
 }
 
@@ -85,7 +91,7 @@ export async function endStaleLinks({ store }: Host, opened: Opened, dialogId: s
   const awaited = open.size > 0 ? (await dialogs.view(dialogId))?.payment?.payment_id : undefined
   for (const id of open.keys()) {
     if (id === awaited) continue
-    const [receipt] = (await readReceipts(store.db, { tenantId: saved.tenantId, dialogId }, [`payment:${id}`])).values()
+    const receipt = await readReceipt(store.db, { tenantId: saved.tenantId, dialogId }, `payment:${id}`)
     const isPaid = receipt !== undefined && (JSON.parse(receipt) as Receipt).status !== 'marked'
     if (!isPaid) await opened.use('watch', async ({ payments }, link) => payments?.cancel?.(link, id))
     await notes.remove(openLinksOf(dialogId) + id)

@@ -11,9 +11,12 @@ import type { Host } from '../host.js'
 /** How long an executor that has taken a plan may take to ask `reply.ready`. */
 const ASKING_MS = 120_000
 
+type Reader = Pick<Host, 'store' | 'now'>
+type Queued = Pick<Delivery, 'key' | 'stored' | 'queuedMs' | 'state'>
+
 async function fateOf(
-  { store, now }: Host,
-  delivery: Delivery,
+  { store, now }: Reader,
+  delivery: Queued,
   settings: Settings,
 ): Promise<'goes' | 'stopped' | 'open'> {
   const { key, stored, queuedMs } = delivery
@@ -31,8 +34,8 @@ async function fateOf(
 
 /** Those of a lane's own actions that may run now, or null while that depends on the reply. */
 export async function actionsToRun(
-  host: Host,
-  delivery: Delivery,
+  host: Reader,
+  delivery: Queued,
   settings: Settings,
   isOwn: (action: PlannedAction) => boolean,
 ): Promise<PlannedAction[] | null> {

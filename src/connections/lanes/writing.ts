@@ -9,16 +9,14 @@ import { connectionFor, hasAnyExecutor } from '../../tenants/wiring.js'
 import { type Links, type Opened, providerError } from '../links.js'
 import { ProviderError } from '../provider.js'
 import type { WriteRequest, Written } from '../writer.js'
+import { APPROVALS, agentsPart, concluded, type MoveEvent, moveIn, TRANSCRIPT_ITEMS, WHY } from './write-rules.js'
 
 const TRIES = 3
 /** A client is waiting, whatever the model's server asks for. */
 const MAX_PAUSE_MS = 20_000
-/** Notes and unsent replies are among them, and the model is to see 20 turns. */
-const TRANSCRIPT_ITEMS = 60
 /** One that ends sooner is not worth a look at its dialog. */
 const QUICK_WRITE_MS = 300
 const UNWANTED = new Error('the reply is no longer wanted')
-const APPROVALS = ['approved', 'draft_overdue_sent']
 
 /** One attempt at one plan of a channel. */
 export interface Turn {
@@ -32,7 +30,7 @@ export interface Turn {
 /** What the agent wants once its reply has gone out. */
 interface Move {
   planId: string
-  event: { type: 'agent.handoff'; to: string } | { type: 'agent.done' }
+  event: MoveEvent
 }
 
 function moveKey({ key }: Delivery): string {
@@ -63,11 +61,8 @@ async function requestOf({ links: { host }, tenant, channel, delivery }: Turn): 
   const state = delivery.state()
   const seen = await channel.dialogs.viewWithTranscript(key.dialogId, TRANSCRIPT_ITEMS)
   const team = await host.cache.teamOf(key.tenantId, state)
-  const isTurnOver = stored.seq < (state.memory.team?.sinceSeq ?? 0)
-  const agentsTurn = isTurnOver ? null : state.memory.team?.turn
   const takesPayments = connectionFor(tenant, 'payments') !== undefined || hasAnyExecutor(tenant, host.hasExecutor)
-  const handoffs = team && agentsTurn ? team.allowedHandoffs(agentsTurn) : []
-  return seen && { seq: stored.seq, plan, ...seen, takesPayments, handoffs, isTurnOver }
+  return seen && { seq: stored.seq, plan, ...seen, takesPayments, ...agentsPart(stored.seq, state, team) }
 }
 
 /** An operator's reply, or the next plan, waits in the same lane, so words that nobody wants are not waited for. */
@@ -98,33 +93,25 @@ async function whileWanted<Result>(turn: Turn, write: (signal: AbortSignal) => P
   }
 }
 
-async function hasNextAgent({ links, delivery }: Turn): Promise<boolean> {
-  const state = delivery.state()
-  const team = await links.host.cache.teamOf(delivery.key.tenantId, state)
-  const agentsTurn = state.memory.team?.turn
-  return Boolean(agentsTurn && team?.finishModule(agentsTurn))
-}
-
 async function askModel(turn: Turn): Promise<Written | null> {
   const { links, tenant, delivery } = turn
   const model = connectionFor(tenant, 'model')
-  if (!model) throw new ProviderError('the tenant has no model', { isFinal: true })
+  if (!model) throw new ProviderError(WHY.noModel, { isFinal: true })
   const request = await requestOf(turn)
   if (!request) return null
-  const written = await whileWanted(turn, (signal) =>
+  const answer = await whileWanted(turn, (signal) =>
     links.open(tenant, model, signal).use('call', async (provider, link) => provider.write?.(link, request)),
   )
   await links.health.record(model, 'event')
-  const { reply, handoffTo: to, isDone } = written as Written
-  if (reply === null && isDone && !(await hasNextAgent(turn)))
-    return { ...(written as Written), handover: 'the last agent was done, and wrote no reply' }
+  const state = delivery.state()
+  const written = concluded(answer as Written, state, await links.host.cache.teamOf(delivery.key.tenantId, state))
   if (delivery.plan.agent) {
-    const event = to === null ? isDone && { type: 'agent.done' } : { type: 'agent.handoff', to }
+    const event = written.handover === null && moveIn(written)
     // It replaces the move of any earlier reply, which has then been rejected or superseded.
     const move = event ? { planId: delivery.plan.plan_id, event } : null
     await turn.channel.notes.write(moveKey(delivery), move, delivery.key.dialogId)
   }
-  return written as Written
+  return written
 }
 
 /** Makes the move that came with this plan's words, or with the draft that it approves. */
@@ -138,7 +125,7 @@ export async function makeMove(turn: Turn, { hasSpoken }: { hasSpoken: boolean }
   const posted = await dialogs.post(key.dialogId, { ...move.event, plan_id: planId }, { key: `move:${move.planId}` })
   // The client has had no reply, or was promised another agent. If the turn has passed meanwhile, they have one.
   if (posted.status === 'refused' && !(hasSpoken && posted.code === 'stale_plan'))
-    await callPerson(turn, `the agent's handoff was refused (${posted.detail})`)
+    await callPerson(turn, WHY.moveRefused(posted.detail))
   await notes.remove(moveKey(delivery))
 }
 
@@ -155,7 +142,7 @@ export async function writeReply(turn: Turn): Promise<{ text?: string; payment?:
       throw new ProviderError(`the model: ${message}`, {
         retryAfterMs: Math.min(fault.retryAfterMs ?? 0, MAX_PAUSE_MS),
       })
-    await callPerson(turn, `the model wrote no reply (${message})`)
+    await callPerson(turn, WHY.noReply(message))
     return null
   }
   if (written?.handover) await callPerson(turn, written.handover)

@@ -1,7 +1,8 @@
 // A payment is a Checkout Session, and goes by the session's id.
 import { z } from 'zod'
 import type { PaymentRequest } from '../../contract/payment-request.js'
-import { lineOf, makeOnce, metadataFor } from '../payment-common.js'
+import { oneLine } from '../one-line.js'
+import { makeOnce, metadataFor } from '../payment-common.js'
 import type { Link, Payments } from '../provider.js'
 import { callStripe, type Form, StripeRefusal } from './api.js'
 import type { StripeConfig } from './config.js'
@@ -21,7 +22,7 @@ function asciiUrl(address: string): string {
 /** It has no `expires_at`: the link lasts Stripe's longest, a day, and `cancel` ends it with the wait. */
 function sessionForm(link: Link<StripeConfig>, request: PaymentRequest, dialogId: string): Form {
   const { amount, currency, description } = request
-  const name = lineOf(description, MAX_NAME_LENGTH)
+  const name = oneLine(description, MAX_NAME_LENGTH)
   // The payment in the dashboard does not inherit the session's metadata.
   const metadata = ['metadata', 'payment_intent_data[metadata]'].flatMap((field) =>
     Object.entries(metadataFor(link, dialogId)).map(([key, value]) => [`${field}[${key}]`, value]),

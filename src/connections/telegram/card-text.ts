@@ -3,14 +3,14 @@ import { type Action, cut } from '../../../machines/vocabulary.js'
 import type { DialogView } from '../../contract/answers.js'
 import type { Media, TranscriptItem } from '../../contract/conversation.js'
 import { stringifyJson } from '../../contract/json.js'
-import { decimalsOf } from '../../contract/money.js'
-import { type PaymentRequest, paymentRequestSchema } from '../../contract/payment-request.js'
+import { paymentRequestSchema, priceOf } from '../../contract/payment-request.js'
+import { oneLine } from '../one-line.js'
 import { MAX_TEXT_LENGTH } from './api.js'
 
 export type Draft = NonNullable<DialogView['pending']>
 
 /** Kept free in every card, for the line that says what became of it. */
-export const MAX_STATUS_LENGTH = 500
+const MAX_STATUS_LENGTH = 500
 const MAX_BODY_LENGTH = MAX_TEXT_LENGTH - MAX_STATUS_LENGTH - 2
 const MIN_TURNS_LENGTH = 600
 export const TRANSCRIPT_ITEMS = 40
@@ -18,11 +18,6 @@ const CONTEXT_TURNS = 4
 const MAX_ACTIONS = 5
 const CUT_MARK = '… [cut: the rest is in the console]'
 const EARLIER_MARK = '[Earlier messages are in the console]'
-
-export function oneLine(text: string, length: number): string {
-  const line = text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ').trim()
-  return line.length > length ? `${cut(line, length - 1)}…` : line
-}
 
 export function quoted(text: string, length: number): string {
   const lines = `> ${text.trim().replace(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/g, '\n> ')}`
@@ -67,12 +62,6 @@ function turnsText(transcript: TranscriptItem[], length: number, fromSeq = Infin
 
 function paragraphs(parts: string[]): string {
   return parts.filter(Boolean).join('\n\n')
-}
-
-function priceOf({ amount, currency }: PaymentRequest): string {
-  const [whole, fraction = ''] = amount.split('.')
-  const decimals = fraction.padEnd(decimalsOf(currency) ?? 0, '0')
-  return `${whole}${decimals && `.${decimals}`} ${currency}`
 }
 
 function actionText({ action_type, action_config }: Action): string {

@@ -1,17 +1,11 @@
 // Which cards a dialog should have now, and what is true of one that it should no longer have.
+
 import { hash } from 'node:crypto'
 import type { DialogView } from '../../contract/answers.js'
 import type { TranscriptItem } from '../../contract/conversation.js'
 import { stringifyJson } from '../../contract/json.js'
-import {
-  clientOf,
-  conversationBody,
-  draftBody,
-  oneLine,
-  paymentWarning,
-  quoted,
-  TRANSCRIPT_ITEMS,
-} from './card-text.js'
+import { oneLine } from '../one-line.js'
+import { clientOf, conversationBody, draftBody, paymentWarning, quoted, TRANSCRIPT_ITEMS } from './card-text.js'
 import type { Bot } from './config.js'
 import type { Button, Subject } from './operator-chat.js'
 

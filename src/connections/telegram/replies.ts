@@ -1,6 +1,6 @@
 // A message in the operators' chat. Only a reply to one of the bot's own is meant for it.
 import type { Message } from '@grammyjs/types'
-import { oneLine } from './card-text.js'
+import { oneLine } from '../one-line.js'
 import { type Bot, botIdOf, operatorNamed } from './config.js'
 import { answerMessage, subjectOf } from './operator-chat.js'
 import { catchUp, notAnOperator, TOO_LATE, UNKNOWN_CARD, whyRefused } from './refusals.js'

@@ -1,6 +1,7 @@
 import type { DialogView } from '../../contract/answers.js'
 import type { PaymentRequest } from '../../contract/payment-request.js'
-import { lineOf, makeOnce, metadataFor, unpayableError } from '../payment-common.js'
+import { oneLine } from '../one-line.js'
+import { makeOnce, metadataFor, unpayableError } from '../payment-common.js'
 import type { Link, Payment, Payments } from '../provider.js'
 import { callYookassa, type Money, paymentSchema } from './api.js'
 import type { YookassaConfig } from './config.js'
@@ -16,7 +17,7 @@ function moneyOf({ amount, currency }: PaymentRequest): Money {
 }
 
 function paymentBody(link: Link<YookassaConfig>, request: PaymentRequest, dialog: DialogView): object {
-  const item = { amount: moneyOf(request), description: lineOf(request.description, MAX_DESCRIPTION_LENGTH) }
+  const item = { amount: moneyOf(request), description: oneLine(request.description, MAX_DESCRIPTION_LENGTH) }
   return {
     ...item,
     // Without it the money is only held, and goes back in a few days.

@@ -1,15 +1,13 @@
-import { isDeepStrictEqual } from 'node:util'
-import { fingerprint } from '../../../machines/action-list.js'
 import type { Wiring } from '../../../machines/dialog/context.js'
 import { FOLLOW_UP } from '../../../machines/dialog/unsaid.js'
 import type { Team } from '../../../machines/team.js'
 import type { Plan } from '../../../machines/vocabulary.js'
-import type { ReplayReport } from '../../contract/answers.js'
 import { readEvent } from '../../contract/events.js'
 import { parseJson } from '../../contract/json.js'
 import { parseMessage } from '../../contract/message.js'
 import { Problem } from '../../contract/problem.js'
 import type { Settings } from '../../contract/settings.js'
+import { weightOf } from '../../contract/weight.js'
 import { DialogDriver } from '../../dialogs/driver.js'
 import type { Entry, EntryRecord } from '../../dialogs/entry.js'
 import { type Input, OUTBOX_ACTOR } from '../../dialogs/input.js'
@@ -18,57 +16,40 @@ import { accountOf } from '../../dialogs/prepare-message.js'
 import { readRecord } from '../../dialogs/record.js'
 import { NEW_DIALOG } from '../../dialogs/state.js'
 import type { HistoryRow } from '../../store/dialogs/list-history.js'
+import { WeighedCache } from '../../tenants/weighed-cache.js'
 
-const MAX_LISTED_CHANGES = 200
 /** An event that names a plan further back than this is skipped, which keeps memory bounded. */
-const MAX_REMEMBERED_PLANS = 20_000
+const MAX_REMEMBERED = { entries: 20_000, weight: 32 * 1024 * 1024 }
 const NONCE = '00000000-0000-4000-8000-000000000000'
 
 export interface ReplayScope {
   settings: Settings
-  report: ReplayReport
   /** The action plan that an input starts, given the one that it started at the time. */
   teamFor(accountId: string | null, recorded: EntryRecord['action_plan']): Promise<Team> | null
 }
 
-function remember<Key, Value>(known: Map<Key, Value>, key: Key, value: Value): void {
-  if (known.set(key, value).size > MAX_REMEMBERED_PLANS) known.delete(known.keys().next().value as Key)
+/** What a replay planned at one point of the history, beside what was planned there at the time. */
+export interface Replayed {
+  seq: number
+  type: string
+  recorded: Plan | null
+  /** Undefined if the input was skipped. */
+  plan: Plan | null | undefined
 }
 
-function withoutIds(plan: Plan | null): unknown {
-  // The sentence says it all, and an older entry's code is only worked out from it.
-  return (
-    plan && {
-      ...plan,
-      plan_id: null,
-      reason_code: null,
-      reason_params: null,
-      // A message that waits for more is routed when the burst ends, and a change of mode shows there.
-      operator_mode: plan.reason_code === 'burst_waits' ? null : plan.operator_mode,
-      also_answers: plan.also_answers.map(({ type, text }) => [type, text]),
-    }
-  )
-}
-
-function isSamePlan(recorded: Plan | null, replayed: Plan | null): boolean {
-  const [before, after] = [withoutIds(recorded), withoutIds(replayed)]
-  // The recorded plan has been through JSON, which writes -0 as 0.
-  return isDeepStrictEqual(before, after) || fingerprint(before) === fingerprint(after)
-}
-
-/** Runs one dialog's recorded inputs again, under other settings, and adds what differs to the report. */
+/** Runs one dialog's recorded inputs again, under some settings. */
 export class DialogReplay {
   readonly #driver: DialogDriver
   #lastSeq = 0
   /** From a recorded message's seq to the replay's, which may be numbered otherwise. */
-  readonly #messageSeqs = new Map<number, number>()
+  readonly #messageSeqs = new WeighedCache<number, number>(MAX_REMEMBERED)
   #isWhole = true
   /** Those since the last input. At the next one, each is paired with the replay's own timer of its type. */
   #recordedTimers: HistoryRow[] = []
-  readonly #counterparts = new Map<string, StoredPlan>()
+  readonly #counterparts = new WeighedCache<string, StoredPlan>(MAX_REMEMBERED)
 
   constructor(
-    private readonly dialogId: string,
+    dialogId: string,
     private readonly scope: ReplayScope,
     wiring?: Wiring,
   ) {
@@ -80,40 +61,48 @@ export class DialogReplay {
     })
   }
 
-  async feed(row: HistoryRow): Promise<void> {
-    const { report } = this.scope
-    this.#isWhole &&= row.seq === this.#lastSeq + 1
-    if (row.input === null) this.#recordedTimers.push(row)
-    else {
-      report.inputs++
-      this.runTimersUntil(row.atMs)
-      if (!this.#isWhole || !(await this.#apply(row, row.input))) report.skipped++
-    }
-    this.#lastSeq = row.seq
+  /** Whether its history has had no gap so far. */
+  get isWhole(): boolean {
+    return this.#isWhole
   }
 
-  runTimersUntil(untilMs: number): void {
+  /** The timers that were due before the row, and then its input. A timer's row waits for the next input. */
+  async feed(row: HistoryRow): Promise<Replayed[]> {
+    this.#isWhole &&= row.seq === this.#lastSeq + 1
+    let steps: Replayed[] = []
+    if (row.input === null) this.#recordedTimers.push(row)
+    else {
+      steps = this.runTimersUntil(row.atMs)
+      const applied = this.#isWhole ? await this.#apply(row, row.input) : null
+      steps.push(applied ?? { seq: row.seq, type: row.type, recorded: null, plan: undefined })
+    }
+    this.#lastSeq = row.seq
+    return steps
+  }
+
+  runTimersUntil(untilMs: number): Replayed[] {
     const recorded = this.#recordedTimers
     this.#recordedTimers = []
-    if (!this.#isWhole) return
+    if (!this.#isWhole) return []
     const noticedMs = (dueMs: number): number => {
       const row = recorded.find(({ type, atMs }) => type === FOLLOW_UP && atMs === dueMs)
       return dueMs + ((row && readRecord(row.record).late_ms) ?? 0)
     }
+    const fired: Replayed[] = []
     this.#driver.fireDueTimers(
       untilMs,
       ({ entry }) => {
         const at = recorded.findIndex(({ type }) => type === entry.type)
         const [row] = at < 0 ? [] : recorded.splice(at, 1)
-        this.#compare(row?.seq ?? this.#lastSeq, entry.type, row ? planOf(row) : null, entry)
+        fired.push(this.#beside(row?.seq ?? this.#lastSeq, entry.type, row ? planOf(row) : null, entry))
       },
       noticedMs,
     )
-    for (const row of recorded) this.#compare(row.seq, row.type, planOf(row), null)
+    return [...fired, ...recorded.map((row) => this.#beside(row.seq, row.type, planOf(row), null))]
   }
 
-  /** False if the input no longer fits. */
-  async #apply(row: HistoryRow, json: string): Promise<boolean> {
+  /** Null if the input no longer fits. */
+  async #apply(row: HistoryRow, json: string): Promise<Replayed | null> {
     const driver = this.#driver
     const record = readRecord(row.record)
     const value = parseJson(json) as Record<string, unknown>
@@ -126,7 +115,7 @@ export class DialogReplay {
         const event = readEvent(value)
         if ('plan_id' in event) {
           namedPlan = this.#counterparts.get(event.plan_id)
-          if (!namedPlan) return false
+          if (!namedPlan) return null
           event.plan_id = namedPlan.plan.plan_id
         }
         // It passed at the time, and the replay's entries may be numbered otherwise.
@@ -144,15 +133,14 @@ export class DialogReplay {
       if (result.status !== 'applied') {
         // The reply now needs no approval or redraft, so later events that name their plans mean that reply.
         if (record.plan && namedPlan && row.type.startsWith('operator.')) this.#pair(record.plan, namedPlan)
-        return false
+        return null
       }
       driver.keep(result)
-      if (row.type === 'message' && record.edit_of === undefined) remember(this.#messageSeqs, row.seq, result.entry.seq)
-      this.#compare(row.seq, row.type, record.plan, result.entry)
-      return true
+      if (row.type === 'message' && record.edit_of === undefined) this.#messageSeqs.keep(row.seq, result.entry.seq)
+      return this.#beside(row.seq, row.type, record.plan, result.entry)
     } catch (error) {
       // Under these settings the input would have been a 422.
-      if (error instanceof Problem) return false
+      if (error instanceof Problem) return null
       throw error
     }
   }
@@ -163,18 +151,14 @@ export class DialogReplay {
   }
 
   #pair(recorded: Plan, counterpart: StoredPlan): void {
-    remember(this.#counterparts, recorded.plan_id, counterpart)
+    this.#counterparts.keep(recorded.plan_id, counterpart, weightOf(counterpart))
   }
 
-  #compare(seq: number, type: string, before: Plan | null, replayed: Entry | null): void {
-    const after = replayed?.record.plan ?? null
-    if (before && after && replayed?.author)
-      this.#pair(before, storedPlan(replayed.seq, replayed.record, replayed.author))
-    if (isSamePlan(before, after)) return
-    const { report } = this.scope
-    if (++report.changed <= MAX_LISTED_CHANGES)
-      report.changes.push({ dialog_id: this.dialogId, seq, type, before, after })
-    else report.truncated = true
+  #beside(seq: number, type: string, recorded: Plan | null, replayed: Entry | null): Replayed {
+    const plan = replayed?.record.plan ?? null
+    if (recorded && plan && replayed?.author)
+      this.#pair(recorded, storedPlan(replayed.seq, replayed.record, replayed.author))
+    return { seq, type, recorded, plan }
   }
 }
 

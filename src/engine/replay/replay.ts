@@ -1,20 +1,22 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { nextTimer } from '../../../machines/durable.js'
 import type { ReplayReport } from '../../contract/answers.js'
+import type { Settings } from '../../contract/settings.js'
 import { readDialogState } from '../../dialogs/state.js'
 import {
   type ActiveDialog,
   type HistoryRange,
-  listActiveDialogs,
   readHistoryRanges,
+  scanActiveDialogs,
 } from '../../store/dialogs/scan-history.js'
 import type { Db } from '../../store/store.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
 import { actionPlanFor, type TenantCache } from '../../tenants/tenant-cache.js'
 import { wiringOf } from '../../tenants/wiring.js'
+import { Changes } from './changes.js'
+import { Comparison } from './comparison.js'
 import { DialogReplay, type ReplayScope } from './dialog-replay.js'
 
-const DIALOGS_PER_READ = 200
 const ENTRIES_PER_READ = 200
 const MIN_SLICE_MS = 2
 /** The longest that the replay keeps live requests waiting. */
@@ -24,6 +26,8 @@ export interface ReplayRequest {
   tenantId: string
   /** With the settings to try. */
   tenant: Tenant
+  /** What to compare them with: other settings, or what really happened. Naming one adds the groups to the report. */
+  baseline: Settings | 'history' | undefined
   sinceMs: number
   nowMs: number
   maxDialogs: number
@@ -82,46 +86,55 @@ function recordedUntilMs({ state }: ActiveDialog, nowMs: number): number {
 async function replayDialogs(
   db: Db,
   dialogs: ActiveDialog[],
-  scope: ReplayScope,
+  compare: (dialogId: string) => Comparison,
+  report: ReplayReport,
   request: ReplayRequest,
 ): Promise<void> {
   const byId = new Map(dialogs.map((dialog) => [dialog.dialogId, dialog]))
-  let current: { dialog: ActiveDialog; replay: DialogReplay } | undefined
+  let current: { dialog: ActiveDialog; comparison: Comparison } | undefined
   for await (const rows of readingAhead(histories(db, request.tenantId, dialogs))) {
     request.signal.throwIfAborted()
     let sliceEndMs = 0
     for (const row of rows) {
       if (performance.now() > sliceEndMs) sliceEndMs = await takeTurns()
-      if (current?.dialog.dialogId !== row.dialogId) {
-        const replay = new DialogReplay(row.dialogId, scope, wiringOf(request.tenant, row.dialogId))
-        current = { dialog: byId.get(row.dialogId) as ActiveDialog, replay }
-      }
-      await current.replay.feed(row)
-      if (row.seq !== current.dialog.version) continue
-      current.replay.runTimersUntil(recordedUntilMs(current.dialog, request.nowMs))
-      scope.report.dialogs++
+      if (current?.dialog.dialogId !== row.dialogId)
+        current = { dialog: byId.get(row.dialogId) as ActiveDialog, comparison: compare(row.dialogId) }
+      await current.comparison.feed(row)
+      if (row.seq === current.dialog.version) current.comparison.end(recordedUntilMs(current.dialog, request.nowMs))
     }
-    request.onProgress(scope.report)
+    request.onProgress(report)
   }
 }
 
-/** Reads only. Memory is bounded by two reads and one dialog, however long the history is. */
-export async function replay(db: Db, cache: TenantCache, request: ReplayRequest): Promise<ReplayReport> {
-  const { tenantId, tenant, sinceMs } = request
-  const scope: ReplayScope = {
+function scopeOf(cache: TenantCache, tenantId: string, tenant: Tenant): ReplayScope {
+  return {
     settings: tenant.settings,
-    report: { dialogs: 0, inputs: 0, changed: 0, skipped: 0, truncated: false, changes: [] },
     teamFor: (accountId, recorded) =>
       recorded?.name === actionPlanFor(accountId, tenant.settings)
         ? cache.team(tenantId, recorded.name, recorded.version)
         : cache.teamToStart(tenantId, tenant, accountId),
   }
-  for (let afterId = '', room = request.maxDialogs; ; ) {
-    const dialogs = await listActiveDialogs(db, tenantId, sinceMs, afterId, Math.min(room + 1, DIALOGS_PER_READ))
-    await replayDialogs(db, dialogs.slice(0, room), scope, request)
-    room -= dialogs.length
-    if (room < 0) scope.report.truncated = true
-    if (room < 0 || dialogs.length === 0) return scope.report
-    afterId = (dialogs.at(-1) as ActiveDialog).dialogId
+}
+
+/** Reads only. Memory is bounded by two reads and one dialog, however long the history is. */
+export async function replay(db: Db, cache: TenantCache, request: ReplayRequest): Promise<ReplayReport> {
+  const { tenantId, tenant, baseline, sinceMs } = request
+  const changes = new Changes()
+  const replayUnder = (settings: Settings, dialogId: string): DialogReplay => {
+    const under = { ...tenant, settings }
+    return new DialogReplay(dialogId, scopeOf(cache, tenantId, under), wiringOf(under, dialogId))
   }
+  const compare = (dialogId: string): Comparison => {
+    const base = typeof baseline === 'object' ? replayUnder(baseline, dialogId) : null
+    return new Comparison(dialogId, replayUnder(tenant.settings, dialogId), base, changes)
+  }
+  let room = request.maxDialogs
+  for await (const dialogs of scanActiveDialogs(db, tenantId, sinceMs)) {
+    request.signal.throwIfAborted()
+    await replayDialogs(db, dialogs.slice(0, room), compare, changes.report, request)
+    room -= dialogs.length
+    if (room < 0) break
+  }
+  const report = { ...changes.report, truncated: changes.report.truncated || room < 0 }
+  return baseline === undefined ? report : { ...report, groups: changes.groups(), has_more_dialogs: room < 0 }
 }

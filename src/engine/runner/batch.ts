@@ -1,5 +1,4 @@
-// One read, every step, one commit. A dialog that fails does so alone.
-
+// At most one read, every step, one commit. A dialog that fails does so alone.
 import type { Entry } from '../../dialogs/entry.js'
 import { overGrace } from '../../dialogs/needs.js'
 import { type DialogKey, NEW_DIALOG, readDialogState } from '../../dialogs/state.js'
@@ -12,7 +11,8 @@ import type { Db } from '../../store/store.js'
 import type { Metrics } from '../../telemetry/metrics.js'
 import type { TenantCache } from '../../tenants/tenant-cache.js'
 import { contactsInHistory } from '../contacts.js'
-import type { Job, Outcome } from './job.js'
+import { type Group, type Job, MAX_BATCH_CHARS, type Outcome } from './job.js'
+import type { RecentDialogs } from './recent-dialogs.js'
 import { type ReadDialog, WorkingCopy } from './working-copy.js'
 
 export interface BatchOptions {
@@ -23,112 +23,167 @@ export interface BatchOptions {
   /** EXECUTOR_URL is set. Without it, only connections get plans. */
   hasExecutor: boolean
   onCommit(key: DialogKey, entries: Entry[], write: DialogWrite): void
+  /** The commit failed, but may have been stored. */
+  onDoubt(key: DialogKey): void
 }
 
-/** One dialog's jobs, in the order they came. */
-export type Group = [Job, ...Job[]]
+/** One dialog's part in a batch. */
+interface Part {
+  group: Group
+  /** For as many of its jobs as there was room for. */
+  found: LookupResult[]
+  isGuess: boolean
+}
 
 interface Worked {
-  group: Group
+  part: Part
   answers: ({ outcome: Outcome } | { error: unknown })[]
   entries: Entry[]
   write: DialogWrite | null
 }
 
-function fail(group: Group, error: unknown): void {
-  for (const job of group) job.reject(error)
-}
+export class Batch {
+  /** Groups that met a newer version than the one they read. */
+  readonly conflicts = new Set<Group>()
+  readonly #answeredJobs = new Map<Group, number>()
+  #writtenChars = 0
 
-async function work(group: Group, found: LookupResult[], options: BatchOptions, time: Stopwatch): Promise<Worked> {
-  const { cache, hasExecutor } = options
-  const [{ key }] = group
-  const { state: stored, contact, failing_since_ms: failingSinceMs, revision } = found[0] as LookupResult
-  const state = stored === null ? NEW_DIALOG : readDialogState(stored)
-  const tenant = await cache.tenant(key.tenantId, revision)
-  const team = state.memory.team && (await cache.teamOf(key.tenantId, state))
-  const isOld = stored !== null && contact === null
-  const nowMs = options.now()
-  const dialog: ReadDialog = {
-    state,
-    team,
-    contact: isOld ? (await contactsInHistory(options.db, [key]))[0] : JSON.parse(contact ?? '{}'),
-    failingSinceMs: overGrace(failingSinceMs, nowMs),
-    isListed: contact !== null,
+  constructor(
+    private readonly options: BatchOptions,
+    private readonly recent: RecentDialogs,
+  ) {}
+
+  /** Those that lost, were planned on a wrong guess, or found no room. They must run again. */
+  unanswered(group: Group): Job[] {
+    return group.slice(this.#answeredJobs.get(group))
   }
-  const copy = new WorkingCopy(key, dialog, { db: options.db, tenant, cache, nowMs, time, hasExecutor })
-  const answers: Worked['answers'] = []
-  for (const [index, job] of group.entries()) {
-    try {
-      answers.push({ outcome: await copy.run(job, found[index] as LookupResult) })
-    } catch (error) {
-      answers.push({ error })
+
+  async run(groups: Group[]): Promise<void> {
+    const parts = await this.#find(groups)
+    const changed: Worked[] = []
+    for (const part of parts) {
+      if (this.#writtenChars > MAX_BATCH_CHARS) break
+      try {
+        // Timing costs as much as a planner does, so under load it is a sample: one dialog of each batch.
+        const worked = await this.#work(part, part === parts[0] ? this.options.metrics.time : UNTIMED)
+        if (worked.write) changed.push(worked)
+        else if (part.isGuess) this.recent.forget(part.group[0])
+        else this.#answer(worked)
+      } catch (error) {
+        this.#fail(part.group, error)
+      }
     }
+    if (changed.length > 0) await this.#commit(changed)
   }
-  const write = group.every((job) => job.isDryRun) ? null : copy.toWrite()
-  return { group, answers, entries: copy.entries, write }
-}
 
-function answer({ group, answers }: Worked): void {
-  for (const [index, result] of answers.entries()) {
-    if ('outcome' in result) group[index]?.resolve(result.outcome)
-    else group[index]?.reject(result.error)
-  }
-}
-
-async function commit(all: Worked[], options: BatchOptions): Promise<Group[]> {
-  const startMs = performance.now()
-  let won: Set<DialogWrite>
-  try {
-    won = await commitBatch(
-      options.db,
-      all.map(({ write }) => write as DialogWrite),
-      options.now(),
-    )
-  } catch (error) {
-    if (all.length === 1 || isUnavailable(error)) {
-      for (const { group } of all) fail(group, error)
+  async #find(groups: Group[]): Promise<Part[]> {
+    const parts: Part[] = []
+    const unknown: Group[] = []
+    for (const group of groups) {
+      const guess = this.recent.guess(group)
+      if (guess) parts.push({ group, found: [guess], isGuess: true })
+      else unknown.push(group)
+    }
+    if (unknown.length === 0) return parts
+    const startMs = performance.now()
+    try {
+      const lookups = unknown.map((group) => group.map((job) => job.lookup))
+      for (const [index, found] of (await readBatch(this.options.db, lookups, MAX_BATCH_CHARS)).entries()) {
+        const group = unknown[index] as Group
+        this.recent.compare(group[0], found[0] as LookupResult)
+        parts.push({ group, found, isGuess: false })
+      }
+    } catch (error) {
+      for (const group of groups) this.#fail(group, error)
       return []
     }
-    // The database refused some row, and the whole statement with it. Halving finds that row.
-    const half = all.length >> 1
-    return [...(await commit(all.slice(0, half), options)), ...(await commit(all.slice(half), options))]
+    this.options.metrics.observeStep('read', startMs)
+    return parts
   }
-  options.metrics.observeStep('commit', startMs)
-  const conflicts: Group[] = []
-  for (const worked of all) {
-    if (won.has(worked.write as DialogWrite)) {
-      answer(worked)
-      options.onCommit(worked.group[0].key, worked.entries, worked.write as DialogWrite)
-    } else conflicts.push(worked.group)
-  }
-  return conflicts
-}
 
-/** Answers every job, except those of the groups it returns: they met a newer version, and must run again. */
-export async function runBatch(groups: Group[], options: BatchOptions): Promise<Group[]> {
-  const startMs = performance.now()
-  let found: LookupResult[]
-  try {
-    found = await readBatch(
-      options.db,
-      groups.flatMap((group) => group.map((job) => job.lookup)),
-    )
-  } catch (error) {
-    for (const group of groups) fail(group, error)
-    return []
+  async #work(part: Part, time: Stopwatch): Promise<Worked> {
+    const { db, cache, hasExecutor, now } = this.options
+    const { group, found, isGuess } = part
+    const [{ key, lookup }] = group
+    const { state: stored, contact, failing_since_ms: failingSinceMs, revision, stamp } = found[0] as LookupResult
+    const state = stored === null ? NEW_DIALOG : readDialogState(stored)
+    const tenant = await cache.tenant(key.tenantId, revision)
+    const team = state.memory.team && (await cache.teamOf(key.tenantId, state))
+    const isOld = stored !== null && contact === null
+    const nowMs = now()
+    const dialog: ReadDialog = {
+      state,
+      team,
+      contact: isOld ? (await contactsInHistory(db, [key]))[0] : JSON.parse(contact ?? '{}'),
+      failingSinceMs: overGrace(failingSinceMs, nowMs),
+      isListed: contact !== null,
+    }
+    const copy = new WorkingCopy(key, dialog, { db, tenant, cache, nowMs, time, hasExecutor })
+    const answers: Worked['answers'] = []
+    for (const [index, result] of found.entries()) {
+      try {
+        answers.push({ outcome: await copy.run(group[index] as Job, result) })
+      } catch (error) {
+        answers.push({ error })
+      }
+      // Settings can make a plan far larger than its input.
+      if (this.#writtenChars + copy.recordedChars > MAX_BATCH_CHARS) break
+    }
+    this.#writtenChars += copy.recordedChars
+    const write = group.every((job) => job.isDryRun) ? null : copy.toWrite()
+    if (write && isGuess)
+      Object.assign(write.dialog, { stamp, revision, message_key: lookup.message_key, request_key: lookup.request_key })
+    return { part, answers, entries: copy.entries, write }
   }
-  options.metrics.observeStep('read', startMs)
-  const changed: Worked[] = []
-  for (const group of groups) {
+
+  async #commit(all: Worked[]): Promise<void> {
+    const { db, now, metrics, onCommit, onDoubt } = this.options
+    const startMs = performance.now()
+    const writes = all.map(({ write }) => write as DialogWrite)
+    let stamps: Map<DialogWrite, string>
     try {
-      // Timing costs as much as a planner does, so under load it is a sample: one dialog of each batch.
-      const time = group === groups[0] ? options.metrics.time : UNTIMED
-      const worked = await work(group, found.splice(0, group.length), options, time)
-      if (worked.write) changed.push(worked)
-      else answer(worked)
+      stamps = await commitBatch(db, writes, now())
     } catch (error) {
-      fail(group, error)
+      if (all.length === 1 || isUnavailable(error)) {
+        for (const { part } of all) {
+          this.#fail(part.group, error)
+          onDoubt(part.group[0].key)
+        }
+        return
+      }
+      // The database refused some row, and the whole statement with it. Halving finds that row.
+      const half = all.length >> 1
+      await this.#commit(all.slice(0, half))
+      return this.#commit(all.slice(half))
+    }
+    metrics.observeStep('commit', startMs)
+    for (const worked of all) {
+      const { group, found, isGuess } = worked.part
+      const write = worked.write as DialogWrite
+      const stamp = stamps.get(write)
+      if (isGuess) this.recent.score(stamp !== undefined)
+      if (stamp === undefined) {
+        this.recent.forget(group[0])
+        if (!isGuess) this.conflicts.add(group)
+        continue
+      }
+      this.recent.keep(group[0], found[0] as LookupResult, write, stamp)
+      this.#answer(worked)
+      onCommit(group[0].key, worked.entries, write)
     }
   }
-  return changed.length === 0 ? [] : commit(changed, options)
+
+  #answer({ part: { group }, answers }: Worked): void {
+    this.#answeredJobs.set(group, answers.length)
+    for (const [index, result] of answers.entries()) {
+      if ('outcome' in result) group[index]?.resolve(result.outcome)
+      else group[index]?.reject(result.error)
+    }
+  }
+
+  #fail(group: Group, error: unknown): void {
+    this.#answeredJobs.set(group, group.length)
+    this.recent.forget(group[0])
+    for (const job of group) job.reject(error)
+  }
 }

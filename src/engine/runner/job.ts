@@ -10,6 +10,9 @@ import { type DialogKey, keyOf } from '../../dialogs/state.js'
 import type { Clearance } from '../../dialogs/step.js'
 import type { Lookup } from '../../store/dialogs/read-batch.js'
 
+/** Of a batch's inputs, of what it reads, and of what it records. One job may pass it. Parsed, it may take 22 MB. */
+export const MAX_BATCH_CHARS = 1024 * 1024
+
 export interface Submission {
   key: DialogKey
   /** A timer input fires whatever is due, which may be nothing. */
@@ -27,6 +30,8 @@ export interface Outcome {
 }
 
 export interface Job extends Submission {
+  /** Its dialog's `keyOf`. */
+  name: string
   lookup: Lookup
   requestHash: string | undefined
   /** On the monotonic clock. */
@@ -34,6 +39,9 @@ export interface Job extends Submission {
   resolve(outcome: Outcome): void
   reject(error: unknown): void
 }
+
+/** One dialog's jobs, in the order they came. */
+export type Group = [Job, ...Job[]]
 
 /** 128 bits, which a uuid column holds in 16 bytes. */
 export function digest(...parts: unknown[]): string {

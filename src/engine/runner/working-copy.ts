@@ -48,6 +48,7 @@ export interface ReadDialog extends Beside {
 /** One dialog between a batch's read and its commit. Each job sees what the jobs before it did. */
 export class WorkingCopy {
   readonly entries: Entry[] = []
+  recordedChars = 0
   readonly #rows: EventRow[] = []
   readonly #routed: RoutedRow[] = []
   readonly #wiring: Wiring | undefined
@@ -146,6 +147,7 @@ export class WorkingCopy {
     const { tenant, hasExecutor } = this.batch
     const row = eventRow(result, job, hasExecutor && !this.#wiring)
     this.#rows.push(row)
+    this.recordedChars += row.record.length
     this.entries.push(result.entry)
     if (!this.#wiring) return
     const { dialogId } = this.key

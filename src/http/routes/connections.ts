@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Tagged } from '../../connections/connections.js'
 import { definitionSchema } from '../../connections/definition.js'
 import {
   connectionListSchema,
@@ -20,6 +21,10 @@ function keyOf({ ownerId, param }: Call): ConnectionKey {
   return { tenantId: ownerId, name: param('name').trim() }
 }
 
+function tagged({ connection, etag }: Tagged): Response {
+  return json(connection, 200, { etag })
+}
+
 export const connectionRoutes: Route[] = [
   route({
     method: 'GET',
@@ -35,19 +40,24 @@ export const connectionRoutes: Route[] = [
     access: ADMINS,
     summary: 'Read a connection, less its secrets',
     answer: connectionSchema,
-    handle: async (call) => json(await call.runtime.connections.read(keyOf(call))),
+    handle: async (call) => tagged(await call.runtime.connections.read(keyOf(call))),
   }),
   route({
     method: 'PUT',
     path: CONNECTION,
     access: ADMINS,
     summary: 'Add or replace a connection',
+    requestHeaders: {
+      'If-Match': 'The ETag that was read; 412 if the connection has changed since',
+      'If-None-Match': '`*` only adds; 412 if the name is taken',
+    },
     body: definitionSchema,
     answer: connectionSchema,
     async handle(call) {
       const owner = { ...keyOf(call), isRestricted: call.caller.tenantId !== null }
       validate(named, owner)
-      return json(await call.runtime.connections.save(owner, call.body().value))
+      const conditions = { ifMatch: call.header('if-match'), ifNoneMatch: call.header('if-none-match') }
+      return tagged(await call.runtime.connections.save(owner, call.body().value, conditions))
     },
   }),
   route({

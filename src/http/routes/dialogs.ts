@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { dialogViewSchema, historyEntrySchema, pageSchema, planStatusSchema } from '../../contract/answers.js'
 import { transcriptItemSchema } from '../../contract/conversation.js'
-import { RawJson } from '../../contract/json.js'
+import { RawJson, stringifyJson } from '../../contract/json.js'
 import { notFound } from '../../contract/problem.js'
 import { maySend, storedPlan } from '../../dialogs/may-send.js'
 import { seqOfPlan } from '../../dialogs/plan-id.js'
@@ -29,9 +29,20 @@ async function readExisting(call: Call): Promise<StateRow> {
   return row
 }
 
-function historyEntry({ seq, type, atMs, actor, traceId, input, record }: HistoryRow): object {
+/** As text, so that only one record of a page is parsed at a time. */
+function historyEntry({ seq, type, atMs, actor, traceId, input, record }: HistoryRow): RawJson {
   const at = new Date(atMs).toISOString()
-  return { ...readRecord(record), seq, type, at, actor, trace_id: traceId, input: input && new RawJson(input) }
+  return new RawJson(
+    stringifyJson({
+      ...readRecord(record),
+      seq,
+      type,
+      at,
+      actor,
+      trace_id: traceId,
+      input: input && new RawJson(input),
+    }),
+  )
 }
 
 export const dialogRoutes: Route[] = [
@@ -87,13 +98,13 @@ export const dialogRoutes: Route[] = [
     answer: pageSchema(transcriptItemSchema),
     async handle(call) {
       const { cursor: from, limit, order: direction } = call.query
-      const state = readDialogState((await readExisting(call)).state)
+      const { state: storedState } = await readExisting(call)
       const { db } = call.runtime.store
       const { settings } = await call.runtime.cache.current(call.tenantId)
       const { items, next } = await readTranscript(
         db,
         dialogKey(call),
-        { state, settings },
+        { storedState, settings },
         {
           from,
           limit,
@@ -115,9 +126,10 @@ export const dialogRoutes: Route[] = [
       const planId = call.param('plan_id')
       const seq = seqOfPlan(planId) ?? 0
       const [row] = await readPlan(store.db, { ...key, seq })
-      const record = row && readRecord(row.record)
-      if (!row || record?.plan?.plan_id !== planId) throw notFound('plan')
+      if (!row) throw notFound('plan')
       const { settings } = await cache.tenant(key.tenantId, row.revision)
+      const record = readRecord(row.record)
+      if (record.plan?.plan_id !== planId) throw notFound('plan')
       const stored = storedPlan(seq, record, row.author, row.is_overtaken)
       return json({ plan: stored.plan, may_send: maySend(stored, readDialogState(row.state), settings) })
     },

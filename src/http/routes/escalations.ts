@@ -2,36 +2,21 @@ import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { pageSchema } from '../../contract/answers.js'
 import { escalationEntrySchema } from '../../contract/escalation-entry.js'
+import { detailedEntrySchema, handoverSchema } from '../../contract/handovers.js'
 import { RawJson } from '../../contract/json.js'
-import { id, optional, withoutPadding, writtenId } from '../../contract/lenient.js'
+import { boolean, id, instant, optional, withoutPadding, writtenId } from '../../contract/lenient.js'
 import { validate } from '../../contract/problem.js'
-import { checkLoop } from '../../governance/check-loop.js'
+import { describeHandovers, withDetails } from '../../engine/handovers.js'
+import { checkLoop, setsOf } from '../../governance/check-loop.js'
 import { loopCheckSchema } from '../../governance/loop-logs.js'
-import type { Db } from '../../store/store.js'
+import { listHandovers } from '../../store/dialogs/list-handovers.js'
 import { checkAgainstLog, listEscalations } from '../../store/tenants/escalation-log.js'
 import { storedIds } from '../../store/tenants/padded-ids.js'
-import { readTenant } from '../../store/tenants/read-tenant.js'
-import { mapItems, order, page, paging } from '../paging.js'
+import { exportLog } from '../export-log.js'
+import { int4, mapItems, order, page, paging } from '../paging.js'
 import { ANY_KEY, json, type Route, route, TENANT } from '../route.js'
 
-const EXPORT_BATCH = 500
-
-/** The first read comes before the answer starts, so that a database that is away is still a 503. */
-async function exportLog(db: Db, tenantId: string): Promise<ReadableStream<Uint8Array>> {
-  let rows = await listEscalations(db, tenantId, { limit: EXPORT_BATCH })
-  let opening = '['
-  return new ReadableStream({
-    async pull(controller) {
-      if (rows.length === 0) {
-        controller.enqueue(Buffer.from(opening === '[' ? '[]\n' : '\n]\n'))
-        return controller.close()
-      }
-      controller.enqueue(Buffer.from(`${opening}\n${rows.map((row) => row.entry).join(',\n')}`))
-      opening = ','
-      rows = await listEscalations(db, tenantId, { limit: EXPORT_BATCH, afterPosition: rows.at(-1)?.position })
-    },
-  })
-}
+const MAX_TIME_MS = Date.UTC(9999, 0)
 
 export const escalationRoutes: Route[] = [
   route({
@@ -39,20 +24,38 @@ export const escalationRoutes: Route[] = [
     path: `${TENANT}/escalations`,
     access: ANY_KEY,
     summary: 'List the escalation log',
-    query: z.object({ loop_id: optional(id), dialog_id: optional(id), order, ...paging(z.int().min(0)) }),
-    answer: pageSchema(escalationEntrySchema),
+    query: z.object({
+      loop_id: optional(id),
+      dialog_id: optional(id),
+      details: optional(boolean).meta({ description: "Adds a dialog's client and breaches to its entries" }),
+      order,
+      ...paging(z.int().min(0)),
+    }),
+    answer: pageSchema(detailedEntrySchema),
     async handle({ runtime, tenantId, query }) {
       const { loop_id: loopId, dialog_id: named, cursor: afterPosition, limit } = query
       const dialog = named === undefined ? undefined : writtenId(withoutPadding(named), named)
       const { dialogId } = await storedIds(runtime.store.db, { id: tenantId, padded: null }, dialog)
       const filter = { loopId, dialogId, afterPosition, newestFirst: query.order === 'newest', limit: limit + 1 }
       const rows = await listEscalations(runtime.store.db, tenantId, filter)
-      return json(
-        mapItems(
-          page(rows, limit, (row) => row.position),
-          (row) => new RawJson(row.entry),
-        ),
-      )
+      const found = page(rows, limit, (row) => row.position)
+      if (!query.details) return json(mapItems(found, (row) => new RawJson(row.entry)))
+      const entries = found.items.map((row) => JSON.parse(row.entry))
+      return json({ ...found, items: await withDetails(runtime.store.db, tenantId, entries) })
+    },
+  }),
+  route({
+    method: 'GET',
+    path: `${TENANT}/handovers`,
+    access: ANY_KEY,
+    summary: 'List the escalations that the stats count, whatever their cause, the newest first',
+    query: z.object({ since: optional(instant), ...paging(z.tuple([z.int().min(0).max(MAX_TIME_MS), id, int4])) }),
+    answer: pageSchema(handoverSchema),
+    async handle({ runtime, tenantId, query: { since, cursor, limit } }) {
+      const { db } = runtime.store
+      const rows = await listHandovers(db, tenantId, { sinceMs: since, before: cursor, limit: limit + 1 })
+      const found = page(rows, limit, ({ atMs, dialogId, seq }) => [Math.round(atMs), dialogId, seq])
+      return json({ ...found, items: await describeHandovers(db, tenantId, found.items) })
     },
   }),
   route({
@@ -61,10 +64,12 @@ export const escalationRoutes: Route[] = [
     access: ANY_KEY,
     summary: 'Export the whole escalation log',
     answer: z.array(escalationEntrySchema),
-    handle: async ({ runtime, tenantId }) =>
-      new Response(await exportLog(runtime.store.db, tenantId), {
-        headers: { 'content-type': 'application/json' },
-      }),
+    isSlow: true,
+    async handle({ runtime, tenantId, hono }) {
+      // Nobody would ever read, or close, the body of an answer to HEAD.
+      const body = hono.req.method === 'HEAD' ? null : await exportLog(runtime.store.db, tenantId, hono.req.raw.signal)
+      return new Response(body, { headers: { 'content-type': 'application/json' } })
+    },
   }),
   route({
     method: 'POST',
@@ -81,9 +86,10 @@ export const escalationRoutes: Route[] = [
       const { db } = runtime.store
       const loopId = param('loop_id')
       const request = { loopId, ...validate(loopCheckSchema, body().value) }
-      const { fallback } = (await readTenant(db, tenantId)).settings
+      const { fallback } = (await runtime.cache.current(tenantId)).settings
+      const setId = setsOf(request).at(-1)?.comparison_set_id ?? ''
       return json(
-        await checkAgainstLog(db, tenantId, loopId, (logged) =>
+        await checkAgainstLog(db, { tenantId, loopId, setId }, (logged) =>
           checkLoop(request, { logged, fallback, entryId: randomUUID(), nowMs: runtime.now() }),
         ),
       )

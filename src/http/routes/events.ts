@@ -16,6 +16,7 @@ export const eventRoutes: Route[] = [
     requestHeaders: IDEMPOTENCY_HEADER,
     body: eventSchema,
     answer: eventAnswerSchema,
+    isBatched: true,
     async handle(call) {
       const { caller, runtime } = call
       // Applying it for real would be the opposite of what was asked.

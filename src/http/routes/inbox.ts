@@ -2,33 +2,32 @@
 import { z } from 'zod'
 import { EXTERNAL_WAITS, MODES, NEEDS, WAITS } from '../../../machines/vocabulary.js'
 import { dialogViewSchema, inboxSchema, pageSchema, WAITING_KINDS } from '../../contract/answers.js'
+import { COUNT_LIMIT } from '../../contract/health.js'
 import { id, oneOf, optional } from '../../contract/lenient.js'
 import { DELIVERY_GRACE_MS } from '../../dialogs/needs.js'
 import { searchFor } from '../../dialogs/search-terms.js'
 import { readableViews } from '../../engine/views.js'
 import { countWaiting } from '../../store/dialogs/count-waiting.js'
 import { type DialogListing, type ListedDialog, listDialogs } from '../../store/dialogs/list-dialogs.js'
+import { isUnavailable } from '../../store/errors.js'
 import { indexQueued } from '../../store/search/index-queued.js'
 import type { Store } from '../../store/store.js'
 import { page, paging } from '../paging.js'
 import { ANY_KEY, json, type Route, route, TENANT } from '../route.js'
 import { Slots } from '../slots.js'
 
-/** Counting stops here, so that the inbox costs the same however many wait. */
-const COUNT_LIMIT = 1000
 const MAX_QUERY_LENGTH = 200
 /** Half of the pool, so that messages always find a connection. */
 const searches = new Slots(4, 'searches')
 
-async function search(store: Store, listing: DialogListing): Promise<ListedDialog[]> {
-  const release = searches.take()
-  try {
-    // So that a client who has just written is found.
-    await indexQueued(store.db, listing.tenantId)
-    return await listDialogs(store, listing)
-  } finally {
-    release()
-  }
+function search(store: Store, listing: DialogListing): Promise<ListedDialog[]> {
+  return searches.run(listing.tenantId, async () => {
+    // So that a client who has just written is found. If another instance holds the queue, the index serves as it is.
+    await indexQueued(store.db, listing.tenantId).catch((error) => {
+      if (!isUnavailable(error)) throw error
+    })
+    return listDialogs(store, listing)
+  })
 }
 
 export const inboxRoutes: Route[] = [

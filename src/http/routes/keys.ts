@@ -1,12 +1,13 @@
-import { randomBytes, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { pageSchema } from '../../contract/answers.js'
+import { callerSchema, keySchema, ROLES } from '../../contract/keys.js'
 import { id, oneOf, trimmedId, writtenId } from '../../contract/lenient.js'
 import { notFound, validate } from '../../contract/problem.js'
 import { OUTBOX_ACTOR } from '../../dialogs/input.js'
-import { deleteKey, insertKey, type KeyRow, listKeys } from '../../store/tenants/keys.js'
+import { deleteKey, insertKey, type KeyHolder, type KeyRow, listKeys } from '../../store/tenants/keys.js'
 import { storedIds } from '../../store/tenants/padded-ids.js'
-import { assertTenant, hashKey, ROLES } from '../access.js'
+import { assertTenant, type Caller, hashKey, newSecret } from '../access.js'
 import { mapItems, page, paging } from '../paging.js'
 import { ADMINS, ANY_KEY, json, noContent, type Route, route } from '../route.js'
 
@@ -16,16 +17,20 @@ const newKeySchema = z.strictObject({
   role: oneOf(ROLES),
   tenant_id: trimmedId.nullish(),
 })
-const callerSchema = z.object({ name: z.string().nullable(), role: z.enum(ROLES), tenant_id: z.string().nullable() })
-const keySchema = callerSchema.extend({ id: z.string(), name: z.string(), created_at: z.iso.datetime() })
 
-function describeKey(row: KeyRow): object {
+export const NO_STORE = { 'cache-control': 'no-store' }
+
+export function describeHolder({ name, role, tenantId }: Caller | KeyHolder): object {
+  return { name, role, tenant_id: tenantId }
+}
+
+function describeKey(row: KeyRow, caller: Caller): object {
   return {
     id: row.id,
-    name: row.name,
-    role: row.role,
-    tenant_id: row.tenantId,
+    ...describeHolder(row),
     created_at: row.createdAt.toISOString(),
+    last_used_at: row.lastUsedAt?.toISOString() ?? null,
+    is_current: row.id === caller.keyId,
   }
 }
 
@@ -36,7 +41,7 @@ export const keyRoutes: Route[] = [
     access: ANY_KEY,
     summary: 'Describe the key in use; its name is null when keys are off',
     answer: callerSchema,
-    handle: ({ caller }) => json({ name: caller.name, role: caller.role, tenant_id: caller.tenantId }),
+    handle: ({ caller }) => json(describeHolder(caller)),
   }),
   route({
     method: 'POST',
@@ -53,10 +58,18 @@ export const keyRoutes: Route[] = [
         ? (await storedIds(runtime.store.db, writtenId(named, value.tenant_id))).ownerId
         : caller.tenantId
       assertTenant(caller, tenantId)
-      const key = `dpk_${randomBytes(32).toString('base64url')}`
-      const row = { id: randomUUID(), name, role, tenantId, hash: hashKey(key), createdAt: new Date(runtime.now()) }
+      const key = newSecret('key')
+      const row = {
+        id: randomUUID(),
+        name,
+        role,
+        tenantId,
+        hash: hashKey(key),
+        createdAt: new Date(runtime.now()),
+        lastUsedAt: null,
+      }
       await insertKey(runtime.store.db, row)
-      return json({ ...describeKey(row), key }, 201, { 'cache-control': 'no-store' })
+      return json({ ...describeKey(row, caller), key }, 201, NO_STORE)
     },
   }),
   route({
@@ -71,7 +84,7 @@ export const keyRoutes: Route[] = [
       return json(
         mapItems(
           page(rows, limit, (row) => row.id),
-          describeKey,
+          (row) => describeKey(row, caller),
         ),
       )
     },
@@ -80,7 +93,7 @@ export const keyRoutes: Route[] = [
     method: 'DELETE',
     path: '/v1/keys/:id',
     access: ADMINS,
-    summary: 'Revoke a key',
+    summary: 'Revoke a key, with its sign-in links and the browsers that they signed in',
     status: 204,
     async handle({ runtime, caller, param }) {
       if (!(await deleteKey(runtime.store.db, caller.tenantId, param('id')))) throw notFound('key')

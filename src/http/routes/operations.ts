@@ -1,4 +1,3 @@
-import { sql } from 'drizzle-orm'
 import { z } from 'zod'
 import { Problem } from '../../contract/problem.js'
 import { readBacklog } from '../../store/upkeep/read-backlog.js'
@@ -20,11 +19,11 @@ export const operationRoutes: Route[] = [
     method: 'GET',
     path: '/readyz',
     access: 'public',
-    summary: 'The database answers, and the service is not stopping',
+    summary: 'The database takes writes, background work runs, and the service is not stopping',
     answer: ok,
     async handle({ runtime }) {
       if (runtime.stopping.aborted) throw new Problem(503, 'stopping', 'The service is stopping.')
-      await runtime.store.db.execute(sql`select 1`)
+      await runtime.readiness.assertReady()
       return json({ status: 'ok' })
     },
   }),

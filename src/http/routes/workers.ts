@@ -14,7 +14,7 @@ import { actionPlannerSchema, modeRouterSchema, readGoal, responsePlannerSchema 
 import { planActions, withoutForbidden } from '../../planning/action-planner.js'
 import { escalatedByAction } from '../../planning/propose.js'
 import { planResponse } from '../../planning/response-planner.js'
-import { NEW_TENANT, readTenant } from '../../store/tenants/read-tenant.js'
+import { NEW_TENANT } from '../../store/tenants/read-tenant.js'
 import { type Call, json, type Route, route } from '../route.js'
 import { keyOfMessage, withWebhookAlias } from './messages.js'
 
@@ -22,7 +22,7 @@ const actions = z.array(plannedActionSchema)
 
 async function settingsFor(call: Call, message: Message): Promise<Settings> {
   const { tenantId } = await keyOfMessage(call, message, call.body())
-  return (tenantId ? await readTenant(call.runtime.store.db, tenantId) : NEW_TENANT).settings
+  return (tenantId ? await call.runtime.cache.current(tenantId) : NEW_TENANT).settings
 }
 
 /** A notification that the caller already has is added again only if the chart gave it a type of its own. */

@@ -41,18 +41,23 @@ export async function watchWaiting(db: Db, watcher: SavedConnection, nowMs: numb
     where starts_with(dialog_id, ${watches === 'own' ? `${name}:` : ''}) order by dialog_id ${WANT_AGAIN}`)
 }
 
-/** After a save: the connection is set up anew, and what was failing is tried at once. */
-export async function restartTasks(tx: Db, key: ConnectionKey, nowMs: number): Promise<void> {
+/** After a save: the connection is set up anew. */
+export async function queueSetUp(tx: Db, key: ConnectionKey, nowMs: number): Promise<void> {
   await tx.execute(sql`
     insert into ${tasks} as task (tenant_id, dialog_id, name, share, work, due_at)
     values (${key.tenantId}, '', ${key.name}, ${shareOf(key)}, 'set_up', ${fromMs(nowMs)})
-    ${WANT_AGAIN}, work = excluded.work`)
-  const idle = tx
+    ${WANT_AGAIN}, work = excluded.work,
+      attempts = 0, due_at = case when task.lease is null then excluded.due_at else task.due_at end`)
+}
+
+/** What was failing is tried at once. Not within a transaction: commits would wait for the rows that it locks. */
+export async function hurryTasks(db: Db, key: ConnectionKey, nowMs: number): Promise<void> {
+  const idle = db
     .select({ dialogId: tasks.dialogId })
     .from(tasks)
     .where(and(ofConnection(tasks, key), isNull(tasks.lease)))
     .for('update', { skipLocked: true })
-  await tx
+  await db
     .update(tasks)
     .set({ attempts: 0, dueAt: new Date(nowMs) })
     .where(and(ofConnection(tasks, key), sql`${tasks.dialogId} in ${idle}`))
@@ -77,19 +82,20 @@ export const claimTasks = statement<
     returning task.tenant_id as "tenantId", task.dialog_id as "dialogId", task.name, work, share, wanted, attempts, lease::text`,
 )
 
-/** Those of the parameter `tasks` whose lease still holds, locked in key order. */
+const isLeased = sql`${sameDialog('task', 'i')} and task.name = i.name and task.lease = i.lease`
+
+/** Of the parameter `tasks`, those whose lease still holds: `held` if their row was free, or else `locked`. Nothing waits. */
 const held = sql`
-  held as materialized (
-    select i.*, task.wanted <> i.wanted as is_wanted_again
-    from (
-      select * from json_to_recordset(${jsonParam('tasks')}) as i(
-        n int, tenant_id text collate "C", dialog_id text collate "C", name text collate "C", lease uuid, wanted int,
-        next_work text, due_ms float8, attempts int)
-      order by tenant_id, dialog_id, name
-    ) i, lateral (
-      select wanted from ${tasks} task
-      where task.tenant_id = i.tenant_id and task.dialog_id = i.dialog_id and task.name = i.name and task.lease = i.lease for update
-    ) task
+  input as materialized (
+    select i.*, free.wanted <> i.wanted as is_wanted_again
+    from json_to_recordset(${jsonParam('tasks')}) as i(
+      n int, tenant_id text collate "C", dialog_id text collate "C", name text collate "C", lease uuid, wanted int,
+      next_work text, due_ms float8, attempts int)
+    left join lateral (select wanted from ${tasks} task where ${isLeased} for update skip locked) free on true
+  ), held as (
+    select * from input where is_wanted_again is not null
+  ), locked as (
+    select n from input i, lateral (select from ${tasks} task where ${isLeased} limit 1) still where is_wanted_again is null
   )`
 const isHeld = sql`${sameDialog('task', 'i')} and task.name = i.name`
 
@@ -100,9 +106,10 @@ function rowOf({ tenantId, dialogId, name, lease, wanted }: Task): object {
 const renew = statement<{ tasks: string; untilMs: number }, { n: number; is_wanted_again: boolean }>(
   'renew_tasks',
   sql`
-    with ${held}
-    update ${tasks} task set due_at = ${fromMs(placeholder('untilMs'))} from held i where ${isHeld}
-    returning i.n, i.is_wanted_again`,
+    with ${held}, renewed as (
+      update ${tasks} task set due_at = ${fromMs(placeholder('untilMs'))} from held i where ${isHeld}
+    )
+    select n, is_wanted_again from held union all select n, false from locked`,
 )
 
 /** Answers with those that are still held, and whether each has been asked for again. */
@@ -120,27 +127,32 @@ export interface TaskEnd {
 
 // A save restarts the connection's own task. A dialog's next change does not end its pause, which the provider may have asked for.
 const restarts = sql`i.is_wanted_again and (i.next_work is null or i.dialog_id = '')`
-const settle = statement<{ tasks: string; nowMs: number }, never>(
+const settle = statement<{ tasks: string; nowMs: number }, { n: number }>(
   'settle_tasks',
   sql`
     with ${held}, done as (
       delete from ${tasks} task using held i where i.next_work is null and not i.is_wanted_again and ${isHeld}
+    ), moved as (
+      update ${tasks} task set lease = null,
+        work = case when i.is_wanted_again then task.work else i.next_work end,
+        attempts = case when ${restarts} then 0 else i.attempts end,
+        due_at = ${fromMs(sql`(case when ${restarts} then ${placeholder('nowMs')}::float8 else i.due_ms end)`)}
+      from held i where (i.next_work is not null or i.is_wanted_again) and ${isHeld}
     )
-    update ${tasks} task set lease = null,
-      work = case when i.is_wanted_again then task.work else i.next_work end,
-      attempts = case when ${restarts} then 0 else i.attempts end,
-      due_at = ${fromMs(sql`(case when ${restarts} then ${placeholder('nowMs')}::float8 else i.due_ms end)`)}
-    from held i where (i.next_work is not null or i.is_wanted_again) and ${isHeld}`,
+    select n from locked`,
 )
 
-export async function settleTasks(db: Db, ends: TaskEnd[], nowMs: number): Promise<void> {
-  const rows = ends.map(({ task, next }) => ({
+/** Answers with those whose row was locked, which must be settled again. */
+export async function settleTasks(db: Db, ends: TaskEnd[], nowMs: number): Promise<TaskEnd[]> {
+  const rows = ends.map(({ task, next }, n) => ({
     ...rowOf(task),
+    n,
     next_work: next?.work,
     due_ms: next?.dueMs,
     attempts: next?.attempts,
   }))
-  await settle(db, { tasks: JSON.stringify(rows), nowMs })
+  const locked = await settle(db, { tasks: JSON.stringify(rows), nowMs })
+  return locked.map(({ n }) => ends[n] as TaskEnd)
 }
 
 /** Only for the embedded store, where any lease found at start is a dead process's. */

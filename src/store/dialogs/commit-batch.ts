@@ -10,14 +10,18 @@ import {
   outbox,
   receipts,
   searchQueue,
+  tenants,
 } from '../schema.js'
 import { type Db, fromMs, jsonParam, statement } from '../store.js'
 import type { DialogWrite } from './dialog-write.js'
 import { sameDialog } from './of-dialog.js'
+import { failingSinceMs } from './read-states.js'
 
 type Rows = 'dialogs' | 'events' | 'receipts' | 'marks' | 'routed' | 'watches'
 type Batch = Rows | 'states' | 'inputs' | 'records'
 type Params = Record<Batch, string> & { nowMs: number }
+
+type Winners = Record<'ns' | 'stamp', string>
 
 const OWNED_ROWS = ['receipts', 'marks', 'routed', 'watches'] as const
 
@@ -36,6 +40,15 @@ const now = fromMs(sql.placeholder('nowMs'))
 const LENGTHEN = sql`
   on conflict (tenant_id, dialog_id, lane) do update set queued = lane.queued + excluded.queued, share = excluded.share`
 
+/** What the read would have shown, for a write that had none. */
+const GUESS_HOLDS = sql`(
+  i.revision is not distinct from (select revision from ${tenants} t where t.tenant_id = i.tenant_id)
+  and (i.message_key is null or (select true from ${events} e where e.message_key = i.message_key limit 1) is null)
+  and (i.request_key is null or (select true from ${events} e where e.request_key = i.request_key limit 1) is null)
+  and ${failingSinceMs('i')} is null)`
+
+const WINNERS = sql`select array_to_json(ns)::text as ns, mod(txid_current(), 4294967296)::text as stamp from won`
+
 // A row that another instance has locked is about to change, so it counts as a conflict and nobody waits.
 // Inserts, which do wait, go in key order so that two batches cannot deadlock.
 const DIALOGS = sql`
@@ -43,20 +56,21 @@ const DIALOGS = sql`
       select * from rows from (${documents('states')}, json_to_recordset(${jsonParam('dialogs')}) as (
         n int, tenant_id text collate "C", dialog_id text collate "C", expected int, version int, status text,
         operator_mode text, assignee text, waiting_for text, waiting_ms float8, due_ms float8, at_ms float8,
-        message_seq int, queued int, contact text, terms text
+        message_seq int, queued int, contact text, terms text, stamp xid, revision uuid, message_key uuid, request_key uuid
       )) as i(state)
     ), locked as materialized (
-      select i.* from input i, lateral (
-        select from ${dialogs} d
+      select i.*, row.ctid as place from input i, lateral (
+        select ctid from ${dialogs} d
         where d.tenant_id = i.tenant_id and d.dialog_id = i.dialog_id and d.version = i.expected
+          and (i.stamp is null or d.xmin = i.stamp)
         for update skip locked
-      ) row where i.expected > 0
+      ) row where i.expected > 0 and (i.stamp is null or ${GUESS_HOLDS})
     ), updated as (
       update ${dialogs} d set
         version = i.version, state = i.state, status = i.status, operator_mode = i.operator_mode, assignee = i.assignee,
         waiting_for = i.waiting_for, waiting_since = ${waitingSince}, due_at = ${dueAt}, updated_at = ${at},
         message_seq = i.message_seq, contact = coalesce(i.contact, d.contact)
-      from locked i where ${sameDialog('d', 'i')}
+      from locked i where d.ctid = i.place
       returning i.n
     ), created as (
       insert into ${dialogs} (tenant_id, dialog_id, version, state, status, operator_mode, assignee, waiting_for,
@@ -108,7 +122,7 @@ const DIALOGS = sql`
       select tenant_id, dialog_id, version, terms from won, input where terms is not null and n = any(ns)
     )`
 
-const commit = statement<Params, { n: number }>(
+const commit = statement<Params, Winners>(
   'commit_batch',
   sql`
     with ${DIALOGS}, queued as (
@@ -119,11 +133,11 @@ const commit = statement<Params, { n: number }>(
       select tenant_id, dialog_id, queued, ${now} from won, input where queued > 0 and n = any(ns)
       order by tenant_id, dialog_id ${LENGTHEN}
     )
-    select unnest(ns) as n from won`,
+    ${WINNERS}`,
 )
 
 /** Apart from the other, so that a batch with no connections in it pays nothing for them. */
-const commitRouted = statement<Params, { n: number }>(
+const commitRouted = statement<Params, Winners>(
   'commit_routed_batch',
   sql`
     with ${DIALOGS}, routed as materialized (
@@ -146,14 +160,14 @@ const commitRouted = statement<Params, { n: number }>(
         as i(n int, tenant_id text collate "C", dialog_id text collate "C", name text collate "C", share text)
       where n = any(ns) order by tenant_id, dialog_id, name ${WANT_AGAIN}
     )
-    select unnest(ns) as n from won`,
+    ${WINNERS}`,
 )
 
 /**
  * Commits each dialog's state, history, timer, receipts, marks, log entries, outbox rows and tasks in one statement.
- * Answers with the writes that won: the others met a newer version, and left nothing behind.
+ * Answers with the writes that won, and their rows' new stamp: the others met a newer version, and left nothing behind.
  */
-export async function commitBatch(db: Db, writes: DialogWrite[], nowMs: number): Promise<Set<DialogWrite>> {
+export async function commitBatch(db: Db, writes: DialogWrite[], nowMs: number): Promise<Map<DialogWrite, string>> {
   const rows: Record<Rows, object[]> = { dialogs: [], events: [], receipts: [], marks: [], routed: [], watches: [] }
   const texts = { states: [] as string[], inputs: [] as string[], records: [] as string[] }
   for (const [n, write] of writes.entries()) {
@@ -168,7 +182,7 @@ export async function commitBatch(db: Db, writes: DialogWrite[], nowMs: number):
       texts.records.push(record)
     }
   }
-  const won = await (rows.routed.length + rows.watches.length > 0 ? commitRouted : commit)(db, {
+  const [won] = await (rows.routed.length + rows.watches.length > 0 ? commitRouted : commit)(db, {
     dialogs: JSON.stringify(rows.dialogs),
     events: JSON.stringify(rows.events),
     receipts: JSON.stringify(rows.receipts),
@@ -180,5 +194,6 @@ export async function commitBatch(db: Db, writes: DialogWrite[], nowMs: number):
     records: texts.records.join(SEPARATOR),
     nowMs,
   })
-  return new Set(won.map(({ n }) => writes[n] as DialogWrite))
+  const { ns, stamp } = won as Winners
+  return new Map((JSON.parse(ns) as number[]).map((n) => [writes[n] as DialogWrite, stamp]))
 }

@@ -20,6 +20,11 @@ export interface DialogRow {
   /** Both only if the contact has changed. The terms are one to a line. */
   contact?: string
   terms?: string
+  /** With a stamp, nothing was read: it wins only if the row and the revision are these, and the keys are new. */
+  stamp?: string
+  revision?: string | null
+  message_key?: string | undefined
+  request_key?: string | undefined
 }
 
 export interface EventRow {

@@ -1,11 +1,12 @@
 // Each order starts from the narrowest index that its filters allow.
 import { and, type SQL, sql } from 'drizzle-orm'
 import type { Search } from '../../dialogs/search-terms.js'
+import type { Continued } from '../one-read.js'
 import { dialogs, events } from '../schema.js'
 import { matching } from '../search/matching.js'
 import { type Db, fromMs, query, type Store, toMs } from '../store.js'
 import { markedAs, markedSince } from './marked.js'
-import { STATE_COLUMNS, type StateRow } from './read-states.js'
+import { STATE_COLUMNS, type StateRow, someStates } from './read-states.js'
 
 export interface DialogListing {
   tenantId: string
@@ -26,13 +27,22 @@ export interface DialogListing {
   limit: number
 }
 
-export interface ListedDialog extends StateRow {
+export interface ListedDialog extends StateRow, Continued {
   /** The time that it is ordered by. */
   sinceMs: number | null
 }
 
 /** Where those that wait for nothing go, when a search is ordered by waiting. */
 const LAST = sql`'4000-01-01Z'::timestamptz`
+
+function read(db: Db, { recentFirst }: DialogListing, rows: SQL): Promise<ListedDialog[]> {
+  return query(db, someStates(rows, recentFirst ? sql`"sinceMs" desc, "dialogId" desc` : sql`"sinceMs", "dialogId"`))
+}
+
+/** It has as many rows as were asked for, or as many bytes as one read takes. */
+function isFull(rows: ListedDialog[], { limit }: DialogListing): boolean {
+  return rows.length === limit || rows.at(-1)?.hasNext === true
+}
 
 function isOnlyWaiting({ onlyWaiting, waitingFor, assignee }: DialogListing): boolean {
   return onlyWaiting || waitingFor.length > 0 || assignee !== undefined
@@ -105,13 +115,13 @@ function bySearch(listing: DialogListing, search: Search): SQL {
 async function byActivity({ db, slowDb }: Store, listing: DialogListing): Promise<ListedDialog[]> {
   const where = filters(listing)
   if (isOnlyWaiting(listing))
-    return query(slowDb, pageOf(listing, sql`(select * from ${dialogs} d where ${where}) d`, sql`d.updated_at`))
+    return read(slowDb, listing, pageOf(listing, sql`(select * from ${dialogs} d where ${where}) d`, sql`d.updated_at`))
   const entries = sql`select dialog_id, seq, at from ${events} where tenant_id = ${listing.tenantId} and seq > 0`
   const from = lookedUp(entries, where, sql`d.version = found.seq`)
-  const active = await query<ListedDialog>(db, pageOf(listing, from, sql`found.at`, sql`found.dialog_id`))
-  if ((active[listing.limit - 1]?.sinceMs ?? -1) >= listing.retainedSinceMs) return active
+  const active = await read(db, listing, pageOf(listing, from, sql`found.at`, sql`found.dialog_id`))
+  if (isFull(active, listing) && (active.at(-1)?.sinceMs ?? -1) >= listing.retainedSinceMs) return active
   // The page reaches back to dialogs that may have no entry left, which only a scan finds.
-  return query(slowDb, pageOf(listing, sql`(select * from ${dialogs} d where ${where}) d`, sql`d.updated_at`))
+  return read(slowDb, listing, pageOf(listing, sql`(select * from ${dialogs} d where ${where}) d`, sql`d.updated_at`))
 }
 
 /** Longest waiting first, then those that wait for nothing, by id. */
@@ -120,10 +130,11 @@ async function byWait(db: Db, listing: DialogListing): Promise<ListedDialog[]> {
   const where = filters(listing)
   const isPastWaiting = after?.[0] === null
   const from = sql`(select * from ${dialogs} d where ${where} and d.waiting_since is not null) d`
-  const waiting = isPastWaiting ? [] : await query<ListedDialog>(db, pageOf(listing, from, sql`d.waiting_since`))
-  if (waiting.length === limit || isOnlyWaiting(listing)) return waiting
-  const rest = await query<ListedDialog>(
+  const waiting = isPastWaiting ? [] : await read(db, listing, pageOf(listing, from, sql`d.waiting_since`))
+  if (isFull(waiting, listing) || isOnlyWaiting(listing)) return waiting
+  const rest = await read(
     db,
+    listing,
     sql`
       select ${STATE_COLUMNS}, null::float8 as "sinceMs" from ${dialogs} d
       where ${where} and d.waiting_since is null and d.dialog_id > ${isPastWaiting ? after[1] : ''}
@@ -133,7 +144,7 @@ async function byWait(db: Db, listing: DialogListing): Promise<ListedDialog[]> {
 }
 
 export function listDialogs(store: Store, listing: DialogListing): Promise<ListedDialog[]> {
-  if (listing.search) return query(store.db, bySearch(listing, listing.search))
-  if (listing.marks.length > 0) return query(store.db, byMark(listing))
+  if (listing.search) return read(store.db, listing, bySearch(listing, listing.search))
+  if (listing.marks.length > 0) return read(store.db, listing, byMark(listing))
   return listing.recentFirst ? byActivity(store, listing) : byWait(store.db, listing)
 }

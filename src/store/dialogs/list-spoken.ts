@@ -1,9 +1,10 @@
-import { sql } from 'drizzle-orm'
+import { type SQL, sql } from 'drizzle-orm'
 import type { DialogKey } from '../../dialogs/state.js'
 import type { SpokenEntry } from '../../dialogs/transcript.js'
+import { bytesOf, withinOneRead } from '../one-read.js'
 import { events, outbox, receipts } from '../schema.js'
 import { type Db, query } from '../store.js'
-import { HISTORY_COLUMNS, type HistoryRow, withinOneRead } from './list-history.js'
+import { HISTORY_BYTES, HISTORY_COLUMNS, type HistoryRow } from './list-history.js'
 import { ofDialog } from './of-dialog.js'
 import { textsOf } from './read-states.js'
 
@@ -25,13 +26,29 @@ export function listSpoken(
     ) o on true
     where ${ofDialog(events, key)} ${from} and (replied or type in ('message', 'operator.note', 'timer.handover_notice', 'timer.away_notice'))
     order by ${order} limit ${limit}`
-  return query(db, withinOneRead(found, order))
+  return query(db, withinOneRead(found, order, HISTORY_BYTES))
 }
 
-export async function readReceipts(db: Db, key: DialogKey, keys: string[]): Promise<Map<string, string>> {
-  const rows = await query<{ key: string; receipt: string }>(
+export async function readReceipt(db: Db, key: DialogKey, receiptKey: string): Promise<string | undefined> {
+  const [row] = await query<{ receipt: string }>(
     db,
-    sql`select key, receipt from ${receipts} where ${ofDialog(receipts, key)} and key = any(${textsOf(keys)})`,
+    sql`select receipt from ${receipts} where ${ofDialog(receipts, key)} and key = ${receiptKey}`,
   )
-  return new Map(rows.map((row) => [row.key, row.receipt]))
+  return row?.receipt
+}
+
+type PlanReceipts = Record<'reply' | 'delivery', string | null>
+
+/** Those of each plan in turn, as far as one read goes. A plan that it did not reach has no entry. */
+export async function readPlanReceipts(db: Db, key: DialogKey, planIds: string[]): Promise<Map<string, PlanReceipts>> {
+  const receipt = (kind: string): SQL =>
+    sql`(select receipt from ${receipts} where ${ofDialog(receipts, key)} and key = ${kind} || i.id)`
+  const found = sql`
+    select i.id, i.n, ${receipt('reply:')} as reply, ${receipt('delivery:')} as delivery
+    from unnest(${textsOf(planIds)}) with ordinality as i(id, n) offset 0`
+  const rows = await query<PlanReceipts & { id: string }>(
+    db,
+    withinOneRead(found, sql`n`, bytesOf('reply', 'delivery')),
+  )
+  return new Map(rows.map((row) => [row.id, row]))
 }

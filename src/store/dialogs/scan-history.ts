@@ -1,7 +1,10 @@
-import { and, eq, gt, gte, sql } from 'drizzle-orm'
+import { sql } from 'drizzle-orm'
+import { inTurn } from '../in-turn.js'
+import { withinOneRead } from '../one-read.js'
 import { dialogs, events } from '../schema.js'
-import { type Db, fromMs, jsonParam, statement } from '../store.js'
-import { HISTORY_COLUMNS, type HistoryRow, withinOneRead } from './list-history.js'
+import { type Db, fromMs, jsonParam, query, statement } from '../store.js'
+import { HISTORY_BYTES, HISTORY_COLUMNS, type HistoryRow } from './list-history.js'
+import { someStates } from './read-states.js'
 
 export interface ActiveDialog {
   dialogId: string
@@ -9,19 +12,20 @@ export interface ActiveDialog {
   version: number
 }
 
-export function listActiveDialogs(
-  db: Db,
-  tenantId: string,
-  sinceMs: number,
-  afterId: string,
-  limit: number,
-): Promise<ActiveDialog[]> {
-  return db
-    .select({ dialogId: dialogs.dialogId, version: dialogs.version, state: dialogs.state })
-    .from(dialogs)
-    .where(and(eq(dialogs.tenantId, tenantId), gt(dialogs.dialogId, afterId), gte(dialogs.updatedAt, fromMs(sinceMs))))
-    .orderBy(dialogs.dialogId)
-    .limit(limit)
+const DIALOGS_PER_READ = 200
+
+/** No index knows which are active, so a read is bounded by the dialogs that it looks at, and may find none. */
+export async function* scanActiveDialogs(db: Db, tenantId: string, sinceMs: number): AsyncGenerator<ActiveDialog[]> {
+  for (let afterId = ''; ; ) {
+    const found = sql`
+      select dialog_id as "dialogId", version, case when updated_at >= ${fromMs(sinceMs)} then state else '' end as state
+      from ${dialogs} where tenant_id = ${tenantId} and dialog_id > ${afterId} order by dialog_id limit ${DIALOGS_PER_READ}`
+    const rows = await inTurn(db, () => query<ActiveDialog>(db, someStates(found, sql`"dialogId"`)))
+    const last = rows.at(-1)
+    if (!last) return
+    yield rows.filter(({ state }) => state !== '')
+    afterId = last.dialogId
+  }
 }
 
 export interface HistoryRange {
@@ -44,13 +48,14 @@ const read = statement<{ tenantId: string; ranges: string }, RangeRow>(
         order by seq
       ) e`,
     sql`n, seq`,
+    HISTORY_BYTES,
   ),
 )
 
 /** The entries in the ranges, in order, in as many reads as their size takes. */
 export async function* readHistoryRanges(db: Db, tenantId: string, ranges: HistoryRange[]): AsyncGenerator<RangeRow[]> {
   for (let left = ranges; ; ) {
-    const rows = await read(db, { tenantId, ranges: JSON.stringify(left) })
+    const rows = await inTurn(db, () => read(db, { tenantId, ranges: JSON.stringify(left) }))
     yield rows
     const last = rows.at(-1)
     if (!last?.hasNext) return

@@ -1,39 +1,54 @@
 import { and, eq, sql } from 'drizzle-orm'
-import type { Delivery } from '../../contract/answers.js'
-import { outbox } from '../schema.js'
+import { sameDialog } from '../dialogs/of-dialog.js'
+import { lanes, outbox } from '../schema.js'
 import type { Db } from '../store.js'
 
-export function toDelivery(row: typeof outbox.$inferSelect): Delivery {
-  return {
-    plan_id: row.planId,
-    dialog_id: row.dialogId,
-    seq: row.seq,
-    lane: row.lane,
-    status: row.isDead ? 'dead' : 'pending',
-    attempts: row.attempts,
-    last_error: row.lastError,
-    queued_at: row.queuedAt.toISOString(),
-  }
+export type OutboxRow = typeof outbox.$inferSelect
+export type OutboxPosition = [dialogId: string, seq: number, lane?: string | undefined]
+
+const BY_STATUS = {
+  pending: sql`not is_dead`,
+  dead: sql`is_dead`,
+  stuck: sql`(is_dead or exists (
+    select from ${lanes} l where ${sameDialog('l', 'outbox')} and l.lane = outbox.lane and l.failing_since is not null offset 0))`,
 }
 
-export async function listDeliveries(
+export interface DeliveryFilter {
+  status?: keyof typeof BY_STATUS | undefined
+  dialogId?: string | undefined
+  after?: OutboxPosition | undefined
+  limit: number
+}
+
+export function positionOf({ dialogId, seq, lane }: OutboxRow): OutboxPosition {
+  return [dialogId, seq, lane]
+}
+
+export function listDeliveries(
   db: Db,
   tenantId: string,
-  status: Delivery['status'] | undefined,
-  after: [dialogId: string, seq: number, lane?: string | undefined] | undefined,
-  limit: number,
-): Promise<Delivery[]> {
-  const rows = await db
+  { status, dialogId, after, limit }: DeliveryFilter,
+): Promise<OutboxRow[]> {
+  return db
     .select()
     .from(outbox)
     .where(
       and(
         eq(outbox.tenantId, tenantId),
-        status && (status === 'dead' ? sql`is_dead` : sql`not is_dead`),
+        status && BY_STATUS[status],
+        dialogId === undefined ? undefined : eq(outbox.dialogId, dialogId),
         after && sql`(dialog_id, seq, lane) > (${after[0]}, ${after[1]}, ${after[2] ?? 'main'})`,
       ),
     )
     .orderBy(outbox.dialogId, outbox.seq, outbox.lane)
     .limit(limit)
-  return rows.map(toDelivery)
+}
+
+/** One for each lane that has yet to deliver the plan. */
+export function findDeliveries(db: Db, tenantId: string, planId: string): Promise<OutboxRow[]> {
+  return db
+    .select()
+    .from(outbox)
+    .where(and(eq(outbox.tenantId, tenantId), sql`plan_id::text = ${planId}`))
+    .orderBy(outbox.lane)
 }

@@ -1,46 +1,58 @@
-import { and, eq, isNull, sql } from 'drizzle-orm'
-import type { Delivery } from '../../contract/answers.js'
-import { ofDialog } from '../dialogs/of-dialog.js'
-import { lanes, outbox } from '../schema.js'
-import type { Db } from '../store.js'
+// Each write is one statement: commits wait for a lane's lock, so it must never be held across a round trip.
+import { type SQL, sql } from 'drizzle-orm'
+import { sameDialog } from '../dialogs/of-dialog.js'
+import { events, lanes, outbox } from '../schema.js'
+import { type Db, fromMs, query } from '../store.js'
 import type { LaneKey } from './claim-lanes.js'
-import { toDelivery } from './list-deliveries.js'
+import type { OutboxRow } from './list-deliveries.js'
 
-/** In each of its lanes: queues a dead plan again, for another day, or brings a pending one's next attempt forward. */
-export function retryDelivery(
+const IS_DEAD_ROW = sql`${sameDialog('o', 'i')} and o.seq = i.seq and o.lane = i.lane and o.is_dead`
+
+function asRecords(rows: OutboxRow[], shareOf?: (lane: LaneKey) => string): SQL {
+  const records = rows.map((row) => {
+    const { tenantId, dialogId, seq, lane } = row
+    return { tenant_id: tenantId, dialog_id: dialogId, seq, lane, share: shareOf?.(row) }
+  })
+  return sql`json_to_recordset(${JSON.stringify(records)}::text::json)
+    as i(tenant_id text collate "C", dialog_id text collate "C", seq int, lane text collate "C", share text)`
+}
+
+/** Queues each dead one again, for another day, and brings each lane's next attempt forward. */
+export async function retryDeliveries(
   db: Db,
-  tenantId: string,
-  planId: string,
+  rows: OutboxRow[],
   nowMs: number,
   shareOf: (lane: LaneKey) => string,
-): Promise<Delivery | null> {
-  const now = new Date(nowMs)
-  const thePlan = and(eq(outbox.tenantId, tenantId), sql`plan_id::text = ${planId}`)
-  return db.transaction(async (tx) => {
-    const revived = await tx
-      .update(outbox)
-      .set({ isDead: false, attempts: 0, queuedAt: now })
-      .where(and(thePlan, sql`is_dead`))
-      .returning()
-    const rows = await tx.select().from(outbox).where(thePlan).orderBy(outbox.lane)
-    for (const row of rows) {
-      const { dialogId, lane } = row
-      const share = shareOf(row)
-      if (revived.some((other) => other.lane === lane)) {
-        await tx
-          .insert(lanes)
-          .values({ tenantId, dialogId, lane, share, queued: 1, dueAt: now })
-          .onConflictDoUpdate({
-            target: [lanes.tenantId, lanes.dialogId, lanes.lane],
-            set: { queued: sql`${lanes.queued} + 1` },
-          })
-      }
-      await tx
-        .update(lanes)
-        .set({ dueAt: now, share })
-        .where(and(ofDialog(lanes, row), eq(lanes.lane, lane), isNull(lanes.lease)))
-    }
-    const row = revived[0] ?? rows[0]
-    return row ? toDelivery(row) : null
-  })
+): Promise<void> {
+  const now = fromMs(nowMs)
+  const records = asRecords(rows, shareOf)
+  await db.execute(sql`
+    with revived as (
+      update ${outbox} o set is_dead = false, attempts = 0, queued_at = ${now} from ${records}
+      where ${IS_DEAD_ROW} returning o.tenant_id, o.dialog_id, o.lane, i.share
+    )
+    insert into ${lanes} as l (tenant_id, dialog_id, lane, share, queued, due_at)
+    select tenant_id, dialog_id, lane, share, count(*), ${now} from revived group by 1, 2, 3, 4 order by 1, 2, 3
+    on conflict (tenant_id, dialog_id, lane) do update set queued = l.queued + excluded.queued`)
+  await db.execute(sql`
+    with held as materialized (
+      select i.* from (select distinct tenant_id, dialog_id, lane, share from ${records} order by 1, 2, 3) i,
+      lateral (select from ${lanes} l where ${sameDialog('l', 'i')} and l.lane = i.lane and lease is null for update) found
+    )
+    update ${lanes} l set due_at = ${now}, share = i.share from held i where ${sameDialog('l', 'i')} and l.lane = i.lane`)
+}
+
+/** Drops those that are still dead; false if none is. Their replies go on record as never sent. */
+export async function discardDeliveries(db: Db, rows: OutboxRow[]): Promise<boolean> {
+  const dropped = await query(
+    db,
+    sql`
+      with dropped as (
+        delete from ${outbox} o using ${asRecords(rows)} where ${IS_DEAD_ROW} returning i.*
+      ), noted as (
+        update ${events} e set was_muted = true from dropped i where i.lane = 'main' and ${sameDialog('e', 'i')} and e.seq = i.seq
+      )
+      select lane from dropped`,
+  )
+  return dropped.length > 0
 }

@@ -7,7 +7,8 @@ const BATCH = 200
 
 /**
  * Moves some queued terms into the index, in place of their dialogs' old ones. True if more may be queued.
- * Rows are locked in key order and waited for, so a dialog's terms are never applied before its earlier ones.
+ * A dialog's terms are never applied before its earlier ones. For one tenant it waits for other indexers, so that a
+ * search sees their work; for all, it waits for nobody.
  */
 export async function indexQueued(db: Db, tenantId?: string): Promise<boolean> {
   const ofTenant = tenantId === undefined ? sql`true` : sql`tenant_id = ${tenantId}`
@@ -18,8 +19,13 @@ export async function indexQueued(db: Db, tenantId?: string): Promise<boolean> {
     const taken = await query<{ tenant_id: string; dialog_id: string; version: number; terms: string }>(
       tx,
       sql`
-        with locked as materialized (${queued} for update)
-        delete from ${searchQueue} q using locked i where ${sameDialog('q', 'i')} and q.version = i.version returning q.*`,
+        with locked as materialized (${queued} for update ${tenantId === undefined ? sql`skip locked` : sql``}),
+        in_turn as materialized (
+          select * from locked i where ${tenantId !== undefined} or not exists (
+            select from ${searchQueue} q where ${sameDialog('q', 'i')} and q.version < i.version
+              and (q.tenant_id, q.dialog_id, q.version) not in (select * from locked) offset 0)
+        )
+        delete from ${searchQueue} q using in_turn i where ${sameDialog('q', 'i')} and q.version = i.version returning q.*`,
     )
     await tx.execute(sql`
       with latest as materialized (

@@ -1,6 +1,7 @@
-import { and, type Column, eq, gt, inArray, type SQL, sql } from 'drizzle-orm'
+import { and, type Column, eq, inArray, type SQL, sql } from 'drizzle-orm'
+import { bytesOf, type Continued, withinOneRead } from '../one-read.js'
 import { actionPlans, actionPlanVersions, earlierVersions } from '../schema.js'
-import type { Db } from '../store.js'
+import { type Db, query } from '../store.js'
 import { touchTenant } from './touch-tenant.js'
 
 export interface ActionPlanKey {
@@ -19,13 +20,15 @@ export async function readAuthoring(db: Db, key: ActionPlanKey): Promise<Authori
   return row
 }
 
-export function listAuthoring(db: Db, tenantId: string, afterName: string, limit: number): Promise<AuthoringRow[]> {
-  return db
-    .select()
-    .from(actionPlans)
-    .where(and(eq(actionPlans.tenantId, tenantId), gt(actionPlans.name, afterName)))
-    .orderBy(actionPlans.name)
-    .limit(limit)
+export function listAuthoring(
+  db: Db,
+  tenantId: string,
+  afterName: string,
+  limit: number,
+): Promise<(Pick<AuthoringRow, 'name' | 'state'> & Continued)[]> {
+  const found = sql`
+    select name, state from ${actionPlans} where tenant_id = ${tenantId} and name > ${afterName} order by name limit ${limit}`
+  return query(db, withinOneRead(found, sql`name`, bytesOf('state')))
 }
 
 export interface AuthoringWrite {

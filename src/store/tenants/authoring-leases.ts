@@ -1,6 +1,6 @@
 // A plan on which a model has work to do is leased to one instance for each step.
 import { randomUUID } from 'node:crypto'
-import { and, eq, isNotNull, lte, sql } from 'drizzle-orm'
+import { and, eq, isNotNull, lte, type SQL, sql } from 'drizzle-orm'
 import { actionPlans } from '../schema.js'
 import { type Db, fromMs, query } from '../store.js'
 import { type ActionPlanKey, ofPlan } from './action-plans.js'
@@ -9,6 +9,12 @@ export interface LeasedPlan extends ActionPlanKey {
   revision: number
   state: string
   lease: string
+}
+
+/** The plan, unless its row is locked. One loop serves every tenant, so it waits for none. */
+function ifFree(key: ActionPlanKey): SQL {
+  const plan = ofPlan(actionPlans, key)
+  return sql`${plan} and exists (select from ${actionPlans} where ${plan} for update skip locked)`
 }
 
 /** The longest due of each tenant's plans, up to `most`. */
@@ -34,19 +40,20 @@ export async function leasePlan(
   const [row] = await db
     .update(actionPlans)
     .set({ dueAt: new Date(untilMs), lease })
-    .where(and(ofPlan(actionPlans, key), lte(actionPlans.dueAt, new Date(nowMs))))
+    .where(and(ifFree(key), lte(actionPlans.dueAt, new Date(nowMs))))
     .returning({ revision: actionPlans.revision, state: actionPlans.state })
   return row && { ...key, ...row, lease }
 }
 
 /** False if the lease is gone: the plan was changed, or another instance has it. */
 export async function moveLeaseEnd(db: Db, plan: LeasedPlan, untilMs: number): Promise<boolean> {
-  const held = await db
+  const isLeased = eq(actionPlans.lease, plan.lease)
+  const moved = await db
     .update(actionPlans)
     .set({ dueAt: new Date(untilMs) })
-    .where(and(ofPlan(actionPlans, plan), eq(actionPlans.lease, plan.lease)))
+    .where(and(ifFree(plan), isLeased))
     .returning({ name: actionPlans.name })
-  return held.length > 0
+  return moved.length > 0 || (await db.$count(actionPlans, and(ofPlan(actionPlans, plan), isLeased))) > 0
 }
 
 /** Only for the embedded store, where any lease found at start is a dead process's. */

@@ -3,6 +3,8 @@ import { eq, type SQL, sql } from 'drizzle-orm'
 import type { DialogKey } from '../../dialogs/state.js'
 import type { MarkRow } from '../dialogs/dialog-write.js'
 import { sameDialog } from '../dialogs/of-dialog.js'
+import { someStates } from '../dialogs/read-states.js'
+import { type Continued, withinOneRead } from '../one-read.js'
 import { backfills, dialogs, events, marks, searchQueue } from '../schema.js'
 import { latestEntries } from '../search/matching.js'
 import { type Db, fromMs, query, toMs } from '../store.js'
@@ -23,26 +25,29 @@ export async function advanceBackfill(db: Db, { step }: Backfill, position: stri
   else await db.update(backfills).set({ position }).where(eq(backfills.step, step))
 }
 
-/** Oldest first. */
+/** Oldest first, for as many of the first dialogs as one read takes. */
 export async function readLatestMessages(db: Db, keys: DialogKey[]): Promise<string[][]> {
-  const rows = await query<{ inputs: string }>(
+  const messagesOf = (alias: string): SQL => sql`(
+      select seq, type, input from ${events} e
+      where e.tenant_id = ${sql.raw(alias)}."tenantId" and e.dialog_id = ${sql.raw(alias)}."dialogId"
+      order by seq desc limit ${CONTACT_ENTRIES}
+    ) e where type = 'message' and octet_length(input) <= ${MAX_INPUT_BYTES}`
+  const weighed = sql`
+    select i.*, (select coalesce(sum(octet_length(input)), 0) from ${messagesOf('i')}) as bytes
+    from rows from (json_to_recordset(${JSON.stringify(keys)}::text::json) as ("tenantId" text, "dialogId" text))
+      with ordinality as i offset 0`
+  const rows = await query<{ inputs: string | null }>(
     db,
     sql`
-      select (
-        select coalesce(string_agg(input, chr(31) order by seq), '') from (
-          select seq, type, input from ${events} e where e.tenant_id = i."tenantId" and e.dialog_id = i."dialogId"
-          order by seq desc limit ${CONTACT_ENTRIES}
-        ) e where type = 'message' and octet_length(input) <= ${MAX_INPUT_BYTES}
-      ) as inputs
-      from rows from (json_to_recordset(${JSON.stringify(keys)}::text::json) as ("tenantId" text, "dialogId" text))
-        with ordinality as i order by i.ordinality`,
+      select (select string_agg(input, chr(31) order by seq) from ${messagesOf('d')}) as inputs
+      from (${withinOneRead(weighed, sql`ordinality`, sql`bytes`)}) d order by ordinality`,
   )
   return rows.map(({ inputs }) => (inputs ? inputs.split('\x1f') : []))
 }
 
 export type DialogPosition = [tenantId: string, sinceMs: number, dialogId: string]
 
-export interface WalkedDialog extends DialogKey {
+export interface WalkedDialog extends DialogKey, Continued {
   sinceMs: number
   version: number
   /** Null if the row is up to date. */
@@ -61,12 +66,13 @@ export function walkDialogs(
         sql`(${tenantId}, ${fromMs(sinceMs)}::timestamptz(3), ${dialogId}) and waiting_since is not null`,
       ]
     : [sql`tenant_id, dialog_id`, sql`(${tenantId}, ${dialogId})`]
+  const found = sql`
+    select tenant_id as "tenantId", dialog_id as "dialogId", coalesce(${toMs(sql`waiting_since`)}, 0) as "sinceMs", version,
+      case when contact is null then state end as state
+    from ${dialogs} where (${order}) > ${after} order by ${order} limit ${limit}`
   return query(
     db,
-    sql`
-      select tenant_id as "tenantId", dialog_id as "dialogId", coalesce(${toMs(sql`waiting_since`)}, 0) as "sinceMs", version,
-        case when contact is null then state end as state
-      from ${dialogs} where (${order}) > ${after} order by ${order} limit ${limit}`,
+    someStates(found, onlyWaiting ? sql`"tenantId", "sinceMs", "dialogId"` : sql`"tenantId", "dialogId"`),
   )
 }
 

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm'
 import { DIALOG_TERM } from '../../dialogs/search-terms.js'
+import { sameDialog } from '../dialogs/of-dialog.js'
 import { dialogs, events, outbox, receipts, searchQueue, searchTerms } from '../schema.js'
 import { type Db, fromMs, query, toMs } from '../store.js'
 
@@ -74,10 +75,42 @@ export async function pruneHistory(
         update ${searchQueue} q set terms = split_part(q.terms, chr(10), 1) from thinned m
         where m.is_empty and q.tenant_id = ${tenantId} and q.dialog_id = m.dialog_id
       ), forgotten as (
-        delete from ${receipts} r using quiet
-        where r.tenant_id = ${tenantId} and r.dialog_id = quiet.dialog_id and not is_kept and r.at < ${cutoff}
+        delete from ${receipts} r using thinned m
+        where r.tenant_id = ${tenantId} and r.dialog_id = m.dialog_id and not is_kept and (m.is_empty or r.at < ${cutoff})
       )
       select ${toMs(sql`at`)} as "atMs", dialog_id as "dialogId", seq from old order by at desc, dialog_id desc, seq desc limit 1`,
   )
   return last ?? null
+}
+
+/**
+ * Forgets the pruned message of each dialog that has had a newer one, once no plan in the outbox is addressed by it.
+ * It looks at one batch of dialogs, and answers with the last, or with null when the pass is over.
+ */
+export async function pruneReplacedMessages(
+  db: Db,
+  tenantId: string,
+  afterId: string,
+  limit: number,
+): Promise<string | null> {
+  const [last] = await query<{ id: string | null }>(
+    db,
+    sql`
+      with seen as materialized (
+        select dialog_id, pruned_message is not null as has_one from ${dialogs}
+        where tenant_id = ${tenantId} and dialog_id > ${afterId} order by dialog_id limit ${limit}
+      ), replaced as materialized (
+        select d.dialog_id from seen, lateral (
+          select dialog_id from ${dialogs} d
+          where d.tenant_id = ${tenantId} and d.dialog_id = seen.dialog_id
+            and exists (select from ${events} e where ${sameDialog('e', 'd')} and e.seq = d.message_seq)
+            and not exists (select from ${outbox} q where ${sameDialog('q', 'd')} and q.message_seq < d.message_seq)
+          for update skip locked
+        ) d where has_one
+      ), forgotten as (
+        update ${dialogs} d set pruned_message = null from replaced r where d.tenant_id = ${tenantId} and d.dialog_id = r.dialog_id
+      )
+      select max(dialog_id) as id from seen`,
+  )
+  return last?.id ?? null
 }

@@ -55,12 +55,22 @@ export const ANSWERS = {
   slow: () => new Promise(() => {}),
 }
 
+const ajv = new Ajv()
+/** By the schema's text, since compiling one takes longer than the rest of a call. */
+const validators = new Map()
+
+function validatorOf(schema) {
+  const text = JSON.stringify(schema)
+  if (!validators.has(text)) validators.set(text, ajv.compile(schema))
+  return validators.get(text)
+}
+
 /** What a server that enforces the schema would give: the other keys are blank. */
 function conforming(fields, schema) {
   const blanks = Object.entries(schema.properties).map(([key, { type }]) => [key, BLANKS[type] ?? null])
   const content = { ...Object.fromEntries(blanks), ...fields }
-  const ajv = new Ajv()
-  if (!ajv.validate(schema, content)) throw new Error(`The schema rules this answer out: ${ajv.errorsText()}`)
+  const validate = validatorOf(schema)
+  if (!validate(content)) throw new Error(`The schema rules this answer out: ${ajv.errorsText(validate.errors)}`)
   return completion({ content: JSON.stringify(content) })
 }
 
@@ -94,7 +104,7 @@ export async function startModel(write = () => ({ reply: 'We fix phones.' })) {
   }
 
   const server = createServer(async (request, response) => {
-    const raw = Buffer.concat(await request.toArray()).toString()
+    const raw = Buffer.concat(await request.toArray().catch(() => [])).toString()
     const body = raw ? JSON.parse(raw) : null
     standIn.calls.push({ path: request.url, headers: request.headers, body })
     const { http } = await answer(request, body).catch(({ message }) => failure(500, { message }))

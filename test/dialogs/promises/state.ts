@@ -1,6 +1,7 @@
 // Not a promise, but what they rest on: plan, view and stored state agree, and governance is obeyed.
 import assert from 'node:assert/strict'
 import { stringifyJson } from '../../../src/contract/json.js'
+import { readRecord, writeRecord } from '../../../src/dialogs/record.js'
 import { readDialogState } from '../../../src/dialogs/state.js'
 import { has, isDraft, isEscalated, waitsForMore } from './reading.js'
 
@@ -28,6 +29,7 @@ export class StateWitness {
     const stored = stringifyJson(state)
     assert(stored.length < MAX_STATE_LENGTH, 'the stored state grew')
     assert.deepEqual(readDialogState(stored), JSON.parse(stored))
+    assert.deepEqual(readRecord(writeRecord(entry.record)), JSON.parse(stringifyJson(entry.record)))
     this.obeysGovernance(entry)
   }
 

@@ -7,14 +7,11 @@ const WAIVE = { minDecisions: 20, minUnchangedPercent: 95 }
 const WITHDRAW = { minChecks: 5, belowUnchangedPercent: 80 }
 export const LATEST_SPOT_CHECKS = 20
 
-/** A goal's latest spot checks that an operator decided. */
-export interface SpotChecks {
-  goal: GoalType | null
-  decided: number
-  unchanged: number
-}
+/** For each goal's latest spot checks that an operator decided, whether the draft was left unchanged. */
+export type SpotChecks = Map<GoalType | null, boolean[]>
 
-function areFailing({ decided, unchanged }: SpotChecks): boolean {
+function areFailing(checks: boolean[]): boolean {
+  const [decided, unchanged] = [checks.length, checks.filter(Boolean).length]
   return decided >= WITHDRAW.minChecks && unchanged * 100 < decided * WITHDRAW.belowUnchangedPercent
 }
 
@@ -25,10 +22,10 @@ function hasEarnedWaiver({ approved, edited, rejected }: Stats['drafts'][number]
 
 export function suggestionsFrom(
   drafts: Stats['drafts'],
-  spotChecks: SpotChecks[],
+  spotChecks: SpotChecks,
   { required_for: required, waived_for: waived }: Settings['approval'],
 ): Stats['suggestions'] {
-  const failing = spotChecks.filter(areFailing).map(({ goal }) => goal)
+  const failing = [...spotChecks].filter(([, checks]) => areFailing(checks)).map(([goal]) => goal)
   return drafts.flatMap((counts): Stats['suggestions'] => {
     const { goal } = counts
     if (goal === null) return []

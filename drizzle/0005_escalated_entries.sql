@@ -1,0 +1,1 @@
+CREATE INDEX "events_escalated" ON "planner"."elo_t_events" USING btree ("tenant_id","at","dialog_id","seq") WHERE escalation_cause is not null;
