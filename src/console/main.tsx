@@ -10,5 +10,9 @@ import './styles/action-plans.css'
 import './styles/settings.css'
 import './styles/connections.css'
 import './styles/charts.css'
+import './styles/people.css'
+import './styles/setup.css'
+import './styles/playground.css'
+import './styles/health.css'
 
 render(<App />, document.getElementById('app') as HTMLElement)

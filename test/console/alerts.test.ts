@@ -23,7 +23,7 @@ function watchAlerts() {
 
 const notices = (page) => page.evaluate(() => window.notices.map(({ title, body }) => `${title}: ${body}`))
 
-describeInBrowser('an operator in another tab', {}, (rig) => {
+describeInBrowser('an operator in another tab', { needsNotifications: true }, (rig) => {
   async function openShop(permissions) {
     const { tenant } = await rig.dialog({ operator_mode: 'manual' })
     const page = await rig.newPage({ permissions })
@@ -70,22 +70,26 @@ const brokenExecutor = createServer((_, response) => response.writeHead(500).end
 await once(brokenExecutor, 'listening')
 afterAll(() => void brokenExecutor.close())
 
-describeInBrowser('a failing delivery', { executorUrl: `http://127.0.0.1:${brokenExecutor.address().port}` }, (rig) => {
-  it('reaches the list and the operator after its minute, with no event', async () => {
-    const dialog = await rig.dialog(null, { id: 'stuck' })
-    await dialog.say()
-    await eventually(async () => (await dialog.read('/deliveries')).items[0]?.last_error).toContain('500')
-    const page = await rig.newPage({ permissions: ['notifications'] })
-    await page.addInitScript(watchAlerts)
-    await page.route('**/stream', () => {})
-    await page.clock.install()
-    await Promise.all([page.waitForResponse('**/tenants/*/inbox'), page.goto(`/#/${dialog.tenant}/inbox`)])
-    await page.getByLabel('Notify me').check()
-    await shows(page.locator('.queue'), 'Nobody is waiting')
+describeInBrowser(
+  'a failing delivery',
+  { needsNotifications: true, executorUrl: `http://127.0.0.1:${brokenExecutor.address().port}` },
+  (rig) => {
+    it('reaches the list and the operator after its minute, with no event', async () => {
+      const dialog = await rig.dialog(null, { id: 'stuck' })
+      await dialog.say()
+      await eventually(async () => (await dialog.read('/deliveries')).items[0]?.last_error).toContain('500')
+      const page = await rig.newPage({ permissions: ['notifications'] })
+      await page.addInitScript(watchAlerts)
+      await page.route('**/stream', () => {})
+      await page.clock.install()
+      await Promise.all([page.waitForResponse('**/tenants/*/inbox'), page.goto(`/#/${dialog.tenant}/inbox`)])
+      await page.getByLabel('Notify me').check()
+      await shows(page.locator('.queue'), 'Nobody is waiting')
 
-    vi.spyOn(rig.service.clock, 'nowMs', 'get').mockImplementation(() => Date.now() + 61_000)
-    await page.clock.fastForward(30_000)
-    await shows(inboxRow(page, 'stuck'), 'Delivery is failing')
-    await eventually(() => notices(page)).toEqual(['Delivery is failing: Dialogs that need a person: 1'])
-  })
-})
+      vi.spyOn(rig.service.clock, 'nowMs', 'get').mockImplementation(() => Date.now() + 61_000)
+      await page.clock.fastForward(30_000)
+      await shows(inboxRow(page, 'stuck'), 'Delivery is failing')
+      await eventually(() => notices(page)).toEqual(['Delivery is failing: Dialogs that need a person: 1'])
+    })
+  },
+)

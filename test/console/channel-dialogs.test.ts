@@ -153,9 +153,9 @@ describeInBrowser('a channel’s dialog', { adminKey: ADMIN_KEY }, (rig) => {
     const { plan_id: planId } = await dialog.say({ funnel: { actions: [payment] } })
     const page = await open(dialog, 'deliveries')
     await button(page, 'Queued').click()
-    await eventually(() => page.locator('.records li', { hasText: planId }).locator('.badge').allInnerTexts()).toEqual([
-      'Plan',
-      'Payment',
+    await eventually(() => page.locator(`[data-plan="${planId}"] details small`).allTextContents()).toEqual([
+      expect.stringContaining('main'),
+      expect.stringContaining('payments'),
     ])
   })
 

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest'
 import { DIALOG_REGIONS } from '../../src/charts/export.js'
 import { button, describeInBrowser, eventually, shows } from '../support/browser.js'
 
-const opener = (page, region) => button(page, `Open ${region} in detail`)
+const opener = (page, region) => page.getByRole('button', { name: new RegExp(`^${region}\\b`) })
 const back = (page) => button(page, 'Back to the overview')
 const lit = (page) => page.locator('.active.innermost').evaluateAll((nodes) => nodes.map((node) => node.dataset.state))
 const hasFocus = (locator) => locator.evaluate((node) => node === document.activeElement)

@@ -19,7 +19,7 @@ describeInBrowser('a dialog under a shop’s own rules', {}, (rig) => {
     const page = await rig.openDialog(dialog)
     await shows(card(page), 'A rule requires approval for prices')
     await eventually(() => card(page).locator('q').allInnerTexts()).toEqual(['Any discount?'])
-    await button(page, 'Approve and send').click()
+    await button(page, 'Approve').click()
     await eventually(() => approvedTexts(dialog)).toEqual(['OK, 3000 for you'])
 
     await dialog.say({ text: 'Fix it', funnel: { response: { type: 'ask_field', field: 'brand' } } })
@@ -48,14 +48,14 @@ describeInBrowser('a dialog under a shop’s own rules', {}, (rig) => {
     await dialog.say({ text: 'Thanks' })
     await button(page, 'Use my text').click()
     expect(await box(page).inputValue()).toBe('It is 80 for both')
-    await button(page, 'Approve and send').click()
+    await button(page, 'Approve').click()
     await eventually(() => approvedTexts(dialog)).toEqual(['It is 80 for both'])
   })
 
   it('names in a preview the rule that would have held a reply', async () => {
     const dialog = await rig.dialog()
     await dialog.say()
-    const page = await rig.open([dialog.tenant, 'settings'])
+    const page = await rig.open([dialog.tenant, 'settings', 'approval'])
     await page.getByRole('group', { name: 'These kinds of reply' }).getByLabel('Give information').check()
     await button(page, 'Preview on past dialogs').click()
     await shows(page.locator('.change-group summary'), 'A rule requires approval for the goal “Give information”')

@@ -3,6 +3,7 @@ import { button, describeInBrowser, draftIn, eventually, noteBeside, shows } fro
 import { SEMI_AUTO } from './pane.js'
 
 const group = (scope, name) => scope.getByRole('group', { name, exact: true })
+const topic = (page, name) => page.locator('.topics').getByRole('link', { name }).click()
 const labelled = (scope, name) => scope.getByLabel(name, { exact: true })
 
 describeInBrowser('the settings for how a shop chats', {}, (rig) => {
@@ -10,26 +11,34 @@ describeInBrowser('the settings for how a shop chats', {}, (rig) => {
     const dialog = await rig.dialog({ stages: { offer: {} }, approval: { required_for: { words: ['4,500'] } } })
     const page = await rig.open([dialog.tenant, 'settings'], { timezoneId: 'Asia/Tokyo' })
     const quiet = page.getByRole('region', { name: 'When a client goes quiet' })
+    await labelled(page, 'Answer after a pause of').fill('4')
+    await topic(page, 'What needs approval')
     await page.getByLabel('Anything with a price').check()
     await group(page, 'These kinds of reply').getByLabel('Wrap up').check()
     await page.getByLabel('Replies with these words').press('Control+End')
     await page.keyboard.type('\nfree delivery, refund')
-    await page.getByLabel('Replies in these stages').fill('offer')
+    await page.getByLabel('Add to the list').selectOption('offer')
+    await button(page, 'Add').click()
+    await page.getByLabel('Spot checks').fill('120')
+    await button(page, 'Save').click()
+    await eventually(() => noteBeside(page.getByLabel('Spot checks'))).toBe('Must be a number from 0 to 100')
+    await page.getByLabel('Spot checks').fill('7')
     await group(page, 'Kinds of reply that you trust').getByLabel('Greet the client').check()
-    await page.getByLabel('Answer after a pause of').fill('4')
+    await topic(page, 'When a person takes over')
     await page.getByLabel('Phrases that call a person').fill('real person')
+    await topic(page, 'Payments')
+    await labelled(page, 'Remind to pay after').fill('10')
+    await page.getByLabel('Remind to pay after: unit').selectOption('minutes')
+    await topic(page, 'Hours and follow-ups')
     await page.getByLabel('Notice when you are closed').fill('Back {opens_at}')
-    await shows(page.getByRole('alert'), 'you are never closed')
+    await shows(page.locator('.idle'), 'you are never closed')
     await page.getByLabel('Operators work set hours').check()
     await page.getByLabel('Friday').fill('')
     await button(quiet, 'Add a follow-up').click()
     await button(quiet, 'Add a follow-up').click()
-    await labelled(quiet, 'Remind to pay after').fill('10')
-    await quiet.getByLabel('Remind to pay after: unit').selectOption('minutes')
     await button(page, 'Add a date').click()
 
     const mistakes = [
-      [page.getByLabel('Spot checks'), '120', 'Must be a number from 0 to 100', '7'],
       [page.getByLabel('Saturday'), '10:00-14:00, late', 'Must be a range of times', '10.00 – 14.00'],
       [labelled(page, 'Closed date 1'), '', 'Must be a date', '2027-01-01'],
       [labelled(quiet, 'Follow-up 2'), '0', 'Must be more than 0', '1,5'],
@@ -38,6 +47,7 @@ describeInBrowser('the settings for how a shop chats', {}, (rig) => {
     await button(page, 'Save').click()
     for (const [input, , error] of mistakes) await eventually(() => noteBeside(input)).toContain(error)
     for (const [input, , , right] of mistakes) await input.fill(right)
+    await topic(page, 'Sales stages')
     await group(page, 'offer').getByLabel('Its own follow-ups').check()
     await button(group(page, 'offer'), 'Remove: Follow-up 1').click()
     await button(page, 'Save').click()
@@ -68,8 +78,9 @@ describeInBrowser('the settings for how a shop chats', {}, (rig) => {
       payment: { remind_after_seconds: 600 },
     })
 
-    await page.getByLabel('Operators work set hours').uncheck()
     await page.getByLabel('Its own follow-ups').uncheck()
+    await topic(page, 'Hours and follow-ups')
+    await page.getByLabel('Operators work set hours').uncheck()
     await button(page, 'Save').click()
     await eventually(() => dialog.read('/settings')).toMatchObject({
       hours: null,

@@ -69,7 +69,7 @@ describeInBrowser('the conversation', {}, (rig) => {
     await page.keyboard.press('Enter')
     await page.keyboard.type(' /')
     await page.getByRole('option', { name: '/warranty' }).click()
-    await button(page, 'Send reply').click()
+    await button(page, 'Record reply').click()
     await eventually(() => replies(dialog)).toEqual(['Yes, 24/7. We are open until six. 90 days.'])
   })
 
@@ -78,7 +78,7 @@ describeInBrowser('the conversation', {}, (rig) => {
     for (let number = 1; number <= 12; number++) await dialog.say()
     const page = await rig.openDialog(dialog)
     await box(page).fill('Here')
-    await button(page, 'Send reply').click({ trial: true })
+    await button(page, 'Record reply').click({ trial: true })
     await page.locator('.chat').evaluate((chat) => {
       chat.style.flex = '0 0 5000px'
       chat.getBoundingClientRect()
@@ -97,7 +97,7 @@ describeInBrowser('the conversation', {}, (rig) => {
     const topOf = async (text) => Math.round((await timeline.getByText(text).boundingBox()).y)
     const gapAtEnd = () => timeline.evaluate((it) => it.scrollHeight - it.scrollTop - it.clientHeight)
     await box(page).fill('Here')
-    await button(page, 'Send reply').click({ trial: true })
+    await button(page, 'Record reply').click({ trial: true })
     await timeline.evaluate((it) => it.scrollTo(0, 0))
     await button(page, 'To the latest').waitFor()
     const before = await topOf('Message 23.')
@@ -111,10 +111,10 @@ describeInBrowser('the conversation', {}, (rig) => {
     expect(await page.locator('.bubble').count()).toBe(71)
 
     // What has not been scrolled to has not been seen.
-    await button(page, 'Send reply').click()
+    await button(page, 'Record reply').click()
     await shows(page.getByRole('alert'), 'there is a new message')
     await eventually(gapAtEnd).toBeLessThan(2)
-    await button(page, 'Send reply').click()
+    await button(page, 'Record reply').click()
     await eventually(() => replies(dialog)).toEqual(['Here'])
     await eventually(gapAtEnd).toBeLessThan(2)
   })

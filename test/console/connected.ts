@@ -1,6 +1,6 @@
 // What the tests of connections in the console share.
 import { onTestFinished } from 'vitest'
-import { ok } from '../support/service.js'
+import { ok, startExecutor } from '../support/service.js'
 
 export const ADMIN_KEY = 'an-admin-key-for-tests'
 
@@ -15,6 +15,11 @@ export async function connect(rig, { tenantPath }, name, config) {
   const path = `${tenantPath}/connections/${name}`
   await ok(rig.call('PUT', path, config))
   onTestFinished(() => rig.call('DELETE', path))
+}
+
+/** An executor that takes every plan, so that the console offers what needs a writer. */
+export async function connectExecutor(rig, dialog) {
+  await connect(rig, dialog, 'executor', { type: 'executor', url: (await started(startExecutor)).url })
 }
 
 export const field = (page, name) => page.locator(`form [name="${name}"]`)

@@ -68,16 +68,16 @@ describeInBrowser('live changes', {}, (rig) => {
     const { dialog } = await twoDrafts()
     const page = await rig.openDialog(dialog)
     await box(page).fill('Mine')
-    await ready(page, 'Send instead of the draft')
+    await ready(page, 'Record instead of the draft')
     await page.keyboard.press('Tab')
-    expect(await isFocused(button(page, 'Send instead of the draft'))).toBe(true)
+    expect(await isFocused(button(page, 'Record instead of the draft'))).toBe(true)
     await page.keyboard.press('Control+Enter')
     await page.keyboard.press('Control+Enter')
     await shows(page.locator('[data-status=unconfirmed]'), 'Mine')
     expect([await replies(dialog), await approvedTexts(dialog)]).toEqual([['Mine'], []])
   })
 
-  it.each(['Close', 'Send reply'])('show a message that came just before "%s", and do nothing', async (name) => {
+  it.each(['Close', 'Record reply'])('show a message that came just before "%s", and do nothing', async (name) => {
     const dialog = await rig.dialog(MANUAL)
     await dialog.say()
     await dialog.send('operator.dismiss')
@@ -96,7 +96,7 @@ describeInBrowser('live changes', {}, (rig) => {
     await dialog.say()
     const page = await rig.openDialog(dialog)
     await box(page).fill('Goodbye')
-    await ready(page, 'Send reply')
+    await ready(page, 'Record reply')
     await page.evaluate(() => {
       const press = () => document.querySelector('.writer .act').click()
       new MutationObserver(press).observe(document.querySelector('.timeline ol'), { childList: true })
@@ -114,7 +114,7 @@ describeInBrowser('live changes', {}, (rig) => {
     await dialog.send('operator.reject', { plan_id: await pendingId(dialog), ...COLLEAGUE })
     await shows(page.getByRole('alert'), 'The draft is gone')
     await draftIn(dialog, 'A later draft')
-    await ready(page, 'Approve and send')
+    await ready(page, 'Approve')
     await page.keyboard.type(', like a joke')
     await page.keyboard.press('Control+Enter')
     expect(await page.getByLabel('What is wrong with it?').inputValue()).toBe('too rude, like a joke')
@@ -204,7 +204,7 @@ describeInBrowser('live changes', {}, (rig) => {
     await shows(page.locator('.dialog-head'), 'Yours')
     await eventually(() => page.locator('.writer .act').isEnabled()).toBe(true)
     await page.keyboard.press('Control+Enter')
-    if (await page.getByRole('dialog').count()) await button(page.getByRole('dialog'), 'Send reply').click()
+    if (await page.getByRole('dialog').count()) await button(page.getByRole('dialog'), 'Record reply').click()
     const mine = async (each) =>
       (await each.history())
         .filter(({ actor, input }) => actor === 'local' && input.text)

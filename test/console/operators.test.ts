@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { button, describeInBrowser, draftIn, eventually, shows } from '../support/browser.js'
+import { connectExecutor } from './connected.js'
 import {
   approvedTexts,
   box,
@@ -22,7 +23,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await shows(card(page), 'Send a template “prices”')
     await shows(card(page), 'Is it ready?')
     await eventually(() => page.title()).toMatch(/^\(1\) /)
-    await ready(page, 'Approve and send')
+    await ready(page, 'Approve')
 
     await page.keyboard.press('e')
     await page.keyboard.press('ControlOrMeta+a')
@@ -47,17 +48,18 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await page.reload()
     await shows(page.getByRole('alert'), 'Your text is kept')
     expect(await box(page).inputValue()).toBe('My own words')
-    expect(await button(page, 'Approve and send').isDisabled()).toBe(true)
+    expect(await button(page, 'Approve').isDisabled()).toBe(true)
 
     await button(page, 'Review the new draft').click()
     await shows(page.locator('.draft'), 'Second draft')
-    await button(page, 'Approve and send').click()
+    await button(page, 'Approve').click()
     await eventually(() => approvedTexts(dialog)).toEqual(['My own words'])
     expect((await entriesOf(dialog, 'operator.approve'))[0].input.plan_id).toBe(newPlanId)
   })
 
   it('does not release a text that was written behind their back', async () => {
     const dialog = await rig.dialog(SEMI_AUTO)
+    await connectExecutor(rig, dialog)
     const { plan_id } = await dialog.say()
     const page = await openOutOfTouch(rig, dialog)
     await dialog.send('draft.ready', { plan_id, text: 'Unread words' })
@@ -77,7 +79,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
       pages.push(await openOutOfTouch(rig, dialog, name))
       await editDraft(pages.at(-1), `By ${name}`)
     }
-    await Promise.all(pages.map((page) => button(page, 'Approve and send').click()))
+    await Promise.all(pages.map((page) => button(page, 'Approve').click()))
 
     await eventually(() => approvedTexts(dialog)).toHaveLength(1)
     const [{ actor: winner }] = await entriesOf(dialog, 'operator.approve')
@@ -89,6 +91,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
 
   it('asks for a redraft with feedback, and gets it without a warning', async () => {
     const dialog = await rig.dialog(SEMI_AUTO)
+    await connectExecutor(rig, dialog)
     await draftIn(dialog, 'Too long')
     const page = await rig.openDialog(dialog)
     await button(page, 'Reject…').click()
@@ -114,7 +117,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await button(page, 'Take over anyway').click()
     await button(page, 'Release to bot').waitFor()
     await page.getByLabel('Your reply').fill('I am here')
-    await button(page, 'Send reply').click()
+    await button(page, 'Record reply').click()
     await shows(page.locator('[data-from=operator][data-status=unconfirmed]'), 'I am here')
     await button(page, 'Release to bot').click()
     await eventually(dialog.view).toMatchObject({ assignee: null, wait_for_event: null })
@@ -129,6 +132,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
 
   it('keeps an edit through a redraft, and asks before discarding it', async () => {
     const dialog = await rig.dialog(SEMI_AUTO)
+    await connectExecutor(rig, dialog)
     await draftIn(dialog, 'A draft')
     const page = await rig.openDialog(dialog)
     await editDraft(page, 'My edit')
@@ -146,11 +150,11 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await draftIn(dialog, 'A draft', { funnel: { actions: [{ type: 'send_file', file_id: 'prices.pdf' }] } })
     const page = await rig.openDialog(dialog)
     await box(page).fill('Here are the prices')
-    await button(page, 'Send instead of the draft').click()
+    await button(page, 'Record instead of the draft').click()
     await shows(page.getByRole('dialog'), 'dropped with its actions: Send a file')
     await page.keyboard.press('Escape')
     await button(page, 'Use my text').click()
-    await button(page, 'Approve and send').click()
+    await button(page, 'Approve').click()
     await eventually(() => approvedTexts(dialog)).toEqual(['Here are the prices'])
     const [{ plan }] = await entriesOf(dialog, 'operator.approve')
     expect(plan.actions_to_execute.map((action) => action.action_type)).toContain('send_file')
@@ -211,7 +215,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await box(page).fill('Second')
     await dialog.send('operator.reply', { operator_id: 'operator-2', text: 'First' })
     await shows(page.locator('.bubble'), 'First')
-    await button(page, 'Send reply').click()
+    await button(page, 'Record reply').click()
     await shows(page.getByRole('dialog'), 'operator-2 answered while you were writing')
     await button(page, 'Cancel').click()
     expect(await replies(dialog)).toEqual(['First'])
@@ -232,7 +236,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     const page = await openOutOfTouch(rig, dialog)
     await dialog.send('operator.takeover', { operator_id: 'operator-2' })
     await box(page).fill('Too late')
-    await button(page, 'Take over and send').click()
+    await button(page, 'Take over and record').click()
     await shows(page.getByRole('alert'), 'a colleague took this dialog first')
     await button(page, 'Dismiss').click()
     await eventually(() => page.getByRole('alert').count()).toBe(0)
@@ -245,7 +249,7 @@ describeInBrowser('an operator in a dialog', {}, (rig) => {
     await dialog.send('operator.close')
     const page = await rig.openDialog(dialog)
     await box(page).fill('One more thing')
-    await button(page, 'Reopen, take over and send').click()
+    await button(page, 'Reopen, take over and record').click()
     await eventually(dialog.view).toMatchObject({ status: 'open', assignee: 'local' })
   })
 

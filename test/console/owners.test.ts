@@ -12,13 +12,8 @@ describeInBrowser('an owner’s pages', {}, (rig) => {
   it('shows each error beside its field, and saves nothing', async () => {
     const dialog = await rig.dialog()
     const before = await dialog.read('/settings')
-    const page = await rig.open([dialog.tenant, 'settings'])
-    const [timeout, pricing] = [page.getByLabel('Time to approve'), page.getByLabel('looks up a price')]
-    await pricing.fill('{"type":')
-    await button(page, 'Save').click()
-    await eventually(() => noteBeside(pricing)).toBe('Must be valid JSON')
-
-    await pricing.fill('')
+    const page = await rig.open([dialog.tenant, 'settings', 'approval'])
+    const timeout = page.getByLabel('Time to approve', { exact: true })
     await timeout.fill('-5')
     await button(page, 'Preview on past dialogs').click()
     await eventually(() => noteBeside(timeout)).toBe('Must be more than 0')
@@ -33,10 +28,10 @@ describeInBrowser('an owner’s pages', {}, (rig) => {
     const dialog = await rig.dialog({ governance: { enabled: true } })
     await dialog.say({ context: { emotion: { valence: -0.9 } } })
     const page = await rig.open([dialog.tenant, 'escalations'], { locale: 'ru-RU' })
-    await shows(page.locator('.records p'), ': «Клиент очень недоволен».')
+    await shows(page.locator('.records p'), 'Клиент очень недоволен: -0,9 при пороге -0,7')
 
-    const settings = await rig.open([dialog.tenant, 'settings'], { locale: 'ru-RU' })
-    const timeout = settings.getByLabel('Время на одобрение')
+    const settings = await rig.open([dialog.tenant, 'settings', 'approval'], { locale: 'ru-RU' })
+    const timeout = settings.getByLabel('Время на одобрение', { exact: true })
     await timeout.fill('-5')
     await button(settings, 'Сохранить').click()
     await eventually(() => noteBeside(timeout)).toBe('Нужно больше 0')
@@ -51,7 +46,8 @@ describeInBrowser('an owner’s pages', {}, (rig) => {
     const before = await read()
     const page = await rig.open([dialog.tenant, 'settings'])
     await page.getByLabel('Tone').selectOption('formal')
-    const pricing = page.getByLabel('looks up a price')
+    await page.getByRole('link', { name: 'For developers' }).click()
+    const pricing = page.getByLabel('JSON')
     await pricing.fill((await pricing.inputValue()).replace('call_http', 'quote'))
     await save(page)
     expect(before).toContain(action)
@@ -61,7 +57,7 @@ describeInBrowser('an owner’s pages', {}, (rig) => {
   it('does not overwrite a colleague’s change', async () => {
     const dialog = await rig.dialog()
     const page = await rig.open([dialog.tenant, 'settings'])
-    await page.getByLabel('Account id').fill('telegram')
+    await page.getByLabel('Channel', { exact: true }).fill('telegram')
     await page.keyboard.press('Enter')
     await page.getByRole('group', { name: 'telegram' }).getByLabel('Mode').selectOption('manual')
     await dialog.configure({ tone: 'casual' })
@@ -81,7 +77,7 @@ describeInBrowser('an owner’s pages', {}, (rig) => {
     await page.getByLabel('Mode', { exact: true }).selectOption('auto')
     await button(page, 'Preview on past dialogs').click()
     const preview = page.getByRole('dialog')
-    await preview.locator('summary', { hasText: /1\s*Held for approval\s*becomes\s*Reply goes out/ }).click()
+    await preview.locator('summary', { hasText: /1\s*Held for approval\s*becomes\s*Bot may reply/ }).click()
     await shows(preview, dialog.id)
     expect((await dialog.read('/settings')).operator_mode).toBe('semi_auto')
     await button(preview, 'Save these settings').click()
@@ -105,19 +101,5 @@ describeInBrowser('an owner’s pages', {}, (rig) => {
     ])
     const width = async (fate) => (await rows.nth(1).locator(`[data-fate=${fate}]`).boundingBox()).width
     expect((await width('approved')) / (await width('edited'))).toBeCloseTo(1.5, 0)
-  })
-
-  it('plans a dry run and a real message, whose escalation is then in the log', async () => {
-    const dialog = await rig.dialog({ governance: { enabled: true } }, { id: 'playground' })
-    const page = await rig.open([dialog.tenant, 'playground'])
-    await button(page, 'Dry run').click()
-    await shows(page.getByRole('region', { name: 'Plan' }), 'A required detail is missing response.ask_field')
-    expect((await rig.call('GET', dialog.path)).status).toBe(404)
-
-    await button(page, 'Upset client').click()
-    await button(page, 'Send for real').click()
-    await shows(page.getByRole('region', { name: 'Plan' }), 'Operator is called')
-    await page.getByRole('link', { name: 'Escalation log' }).click()
-    await shows(page.locator('.records'), 'The client is very unhappy')
   })
 })

@@ -20,7 +20,7 @@ describeInBrowser('the console with keys on', { adminKey: 'an-admin-key-for-test
     await shows(page.getByRole('alert'), 'unknown or was revoked')
     await signIn(page, ` ${key} `)
 
-    await button(page, 'Approve and send').click()
+    await button(page, 'Approve').click()
     await eventually(async () => (await dialog.history()).at(-1).actor).toBe('operator-1')
     expect(await page.getByRole('navigation').innerText()).not.toMatch(/Settings|Playground|Action plans/)
     expect(urls.join()).not.toContain(key)
@@ -38,7 +38,7 @@ describeInBrowser('the console with keys on', { adminKey: 'an-admin-key-for-test
     const page = await rig.openDialog(dialog)
     await signIn(page, key)
     await shows(page.locator('.timeline'), 'A draft')
-    expect(await page.getByRole('button', { name: /Approve|Take over|Send reply/ }).count()).toBe(0)
+    expect(await page.getByRole('button', { name: /Approve|Take over|Record reply/ }).count()).toBe(0)
 
     await rig.call('DELETE', `/v1/keys/${id}`)
     await dialog.say()

@@ -1,6 +1,7 @@
 // An ordinary slip of the hand must not send what was not meant, or hide what became of a send.
 import { expect, it } from 'vitest'
 import { button, describeInBrowser, draftIn, eventually, inboxRow, shows } from '../support/browser.js'
+import { connectExecutor } from './connected.js'
 import { approvedTexts, box, card, editDraft, entriesOf, holdSends, MANUAL, ready, SEMI_AUTO, typist } from './pane.js'
 
 const unsettled = (page) =>
@@ -15,7 +16,9 @@ describeInBrowser('an operator’s slip', {}, (rig) => {
   }
 
   it('does not send a kept edit on a second press of Redraft', async () => {
-    const { page } = await twoDrafts()
+    const { dialog, page } = await twoDrafts()
+    await connectExecutor(rig, dialog)
+    await page.reload()
     await holdSends(page)
     await editDraft(page, 'Half an edit')
     await button(page, 'Note').click()
@@ -49,11 +52,11 @@ describeInBrowser('an operator’s slip', {}, (rig) => {
   it('does not approve the bot’s text while an edit of it is behind a note', async () => {
     const { dialog, page } = await twoDrafts()
     await editDraft(page, 'Edited')
-    await ready(page, 'Approve and send')
+    await ready(page, 'Approve')
     await button(page, 'Note').click()
-    await button(card(page), 'Approve and send').dispatchEvent('click')
+    await button(card(page), 'Approve').dispatchEvent('click')
     await button(page, 'Use my text').click()
-    await button(page, 'Approve and send').click()
+    await button(page, 'Approve').click()
     await eventually(() => approvedTexts(dialog)).toEqual(['Edited'])
   })
 
@@ -71,11 +74,11 @@ describeInBrowser('an operator’s slip', {}, (rig) => {
   it('does not approve the open draft on Ctrl+Enter at another dialog’s link', async () => {
     const { page } = await twoDrafts()
     await holdSends(page)
-    await ready(page, 'Approve and send')
+    await ready(page, 'Approve')
     await inboxRow(page, 'other').press('Control+Enter')
     expect(await unsettled(page)).toEqual([])
     await page.bringToFront()
-    await ready(page, 'Approve and send')
+    await ready(page, 'Approve')
     await inboxRow(page, 'this').press('Control+Enter')
     expect(await unsettled(page)).toEqual(['operator.approve'])
   })
@@ -95,7 +98,7 @@ describeInBrowser('an operator’s slip', {}, (rig) => {
     const page = await rig.openDialog(dialog)
     const release = await holdSends(page)
     await box(page).fill('Too late')
-    await button(page, 'Send reply').click()
+    await button(page, 'Record reply').click()
     await button(page, 'Statechart').click()
     await dialog.say()
     release()

@@ -4,7 +4,7 @@ import { button, describeInBrowser, eventually } from '../support/browser.js'
 describeInBrowser('the templates in the settings', {}, (rig) => {
   it('are added and removed in a plain form', async () => {
     const dialog = await rig.dialog({ templates: { old: 'An old text' } })
-    const page = await rig.open([dialog.tenant, 'settings'])
+    const page = await rig.open([dialog.tenant, 'settings', 'people'])
     const card = page.getByRole('region', { name: 'Templates' })
     await card.getByLabel('Template name').fill('hours.weekend')
     await button(card, 'Add').click()

@@ -90,6 +90,11 @@ describe('a reason', () => {
     )
   })
 
+  it('writes an amount as a price', () => {
+    const reason = because('payment_mismatch', { paid: '45.5 EUR', requested: '45.125 KWD' })
+    expect(describeReason(reason)).toBe('Клиент заплатил 45.50 EUR, а запрошено 45.125 KWD')
+  })
+
   it('gives a goal in words', () => {
     const reason = because('goal_needs_approval', { goal: 'closing' })
     expect(describeReason(reason)).toBe('По правилу цель «Завершить разговор» требует одобрения')

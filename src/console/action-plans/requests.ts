@@ -18,12 +18,6 @@ export function findPlan(tenant: string, name: string): Promise<AuthoringView | 
   )
 }
 
-/** The service may have done what was asked, for all that the console knows. */
-export function isUnanswered(error: unknown): boolean {
-  const status = problemOf(error)?.status
-  return status !== undefined && (status === 0 || status >= 500)
-}
-
 /** A document that already awaits approval is not submitted again, so a retry makes no second version. */
 export async function submitDocument(tenant: string, name: string, text: string): Promise<void> {
   const latest = await findPlan(tenant, name)

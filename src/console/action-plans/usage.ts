@@ -1,14 +1,12 @@
 // Where the settings use an action plan, and how it is switched on and off.
 import type { ConnectionList } from '../../contract/connections.js'
 import type { Settings } from '../../contract/settings.js'
-import { call, problemOf, tenantPath } from '../api/http.js'
+import { call, tenantPath } from '../api/http.js'
 import { useLiveReload } from '../api/live.js'
 import { type Loaded, useLoad } from '../lib/use-load.js'
 import { applyEdits, type Edit } from '../settings/edits.js'
-import { readSettings, saveSettings } from '../settings/stored.js'
+import { changeSettings, readSettings } from '../settings/stored.js'
 import { t } from '../words/language.js'
-
-const MAX_SAVE_ATTEMPTS = 5
 
 /** What the action plans' pages need to know of the tenant. */
 export interface Setup {
@@ -59,16 +57,8 @@ export function usageOf(settings: Settings, name: string): Usage {
   }
 }
 
-/** Makes the edits on the newest settings, and again if someone saves in between. */
-async function editSettings(tenant: string, editsFor: (settings: Settings) => Edit[]): Promise<void> {
-  for (let attempt = 1; ; attempt++) {
-    const { etag, document } = await readSettings<Settings>(tenant)
-    try {
-      return await saveSettings(tenant, { etag, document: applyEdits(document, editsFor(document)) })
-    } catch (error) {
-      if (problemOf(error)?.status !== 412 || attempt === MAX_SAVE_ATTEMPTS) throw error
-    }
-  }
+function editSettings(tenant: string, editsFor: (settings: Settings) => Edit[]): Promise<void> {
+  return changeSettings(tenant, (settings) => applyEdits(settings, editsFor(settings)))
 }
 
 /** `replacing` is the tenant's plan as the owner saw it. One that a colleague has chosen since is left on. */

@@ -1,10 +1,10 @@
 // An owner's message to the model. It keeps its id until it is known to have arrived, so a repeat changes nothing.
 import { useEffect } from 'preact/hooks'
 import type { InterviewTurn } from '../../contract/authoring.js'
-import { call } from '../api/http.js'
+import { call, isUnanswered } from '../api/http.js'
 import type { Cell } from '../lib/cell.js'
 import { randomHex } from '../lib/random.js'
-import { isUnanswered, planPath } from './requests.js'
+import { planPath } from './requests.js'
 import { useKept } from './use-kept.js'
 
 interface Attempt {

@@ -25,6 +25,12 @@ export function unreachable(): ApiError {
   return new ApiError({ status: 0, code: 'unreachable', detail: 'The service did not answer.' })
 }
 
+/** The request may have taken effect all the same. */
+export function isUnanswered(error: unknown): boolean {
+  const status = problemOf(error)?.status
+  return status !== undefined && (status === 0 || status >= 500)
+}
+
 export interface RequestOptions {
   method?: 'POST' | 'PUT' | 'DELETE'
   /** A string is sent as it is. */

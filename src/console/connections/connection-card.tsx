@@ -3,10 +3,12 @@ import { useEffect, useRef, useState } from 'preact/hooks'
 import type { Connection, ConnectionList, ConnectionTest } from '../../contract/connections.js'
 import { call, problemOf, request, tenantPath } from '../api/http.js'
 import { Confirmation } from '../dialog/confirmation.js'
+import { reloadHealth, useHealth } from '../health/use-health.js'
 import { link } from '../lib/route.js'
 import { useTask } from '../lib/use-load.js'
 import { Icon } from '../ui/icon.js'
 import { Badge, Button, Failure, Notice } from '../ui/parts.js'
+import { describeFault } from '../words/faults.js'
 import { formatTime } from '../words/format.js'
 import { t } from '../words/language.js'
 import { Guide } from './guide.js'
@@ -73,7 +75,7 @@ export function ConnectionCard({ tenant, connection, list, isStale, isJustSaved,
       setTested(null)
       const signal = AbortSignal.timeout(TEST_TIMEOUT_MS)
       const result = await call<ConnectionTest>(`${path}/test`, { method: 'POST', signal })
-      await reload()
+      await Promise.all([reload(), reloadHealth(tenant)])
       setTested(result)
     })
   const remove = (): Promise<void> =>
@@ -91,6 +93,8 @@ export function ConnectionCard({ tenant, connection, list, isStale, isJustSaved,
   // A test's result must not stand beside a later status that contradicts it.
   useEffect(() => setTested((last) => (last?.ok === status.ok ? last : null)), [status.ok])
 
+  const fault = useHealth(tenant)?.failing.find((each) => each.connection === name)
+  const cause = fault && fault.code !== 'other' && !status.ok && `${describeFault(fault.code)} `
   const address = fields.find((field) => field.isCalled)?.name ?? ''
   const about = [t(...title), connection.model, connection[address]].filter(Boolean).join(' · ')
   const takesHooks = hookPath !== null && type !== 'telegram'
@@ -134,7 +138,8 @@ export function ConnectionCard({ tenant, connection, list, isStale, isJustSaved,
       </header>
       {status.last_error && status.last_error !== tested?.error && (
         <p class={status.ok ? 'muted' : 'error'}>
-          {t('Last error', 'Последняя ошибка')}: <bdi>{status.last_error}</bdi>
+          {t('Last error', 'Последняя ошибка')}: {cause}
+          <bdi>{status.last_error}</bdi>
         </p>
       )}
       {tested && (
@@ -143,6 +148,7 @@ export function ConnectionCard({ tenant, connection, list, isStale, isJustSaved,
             <strong>
               {tested.ok ? t('The test passed.', 'Проверка пройдена.') : t('The test failed.', 'Проверка не пройдена.')}
             </strong>{' '}
+            {!tested.ok && cause}
             <bdi>{tested.ok ? tested.found : tested.error}</bdi>
           </p>
           {tested.ok && takesHooks && <p>{t('It does not check the webhook.', 'Вебхук при этом не проверяется.')}</p>}

@@ -12,7 +12,7 @@ import { t } from '../words/language.js'
 import { FieldInput } from './field-input.js'
 import { Guide } from './guide.js'
 import { KINDS } from './kinds.js'
-import { freeName, isName, saveConnection, type Typed } from './values.js'
+import { Clash, freeName, isName, saveConnection, type Typed } from './values.js'
 
 /** By form. They outlive the page, but are only ever in memory, since they hold secrets. */
 const unsaved = new Map<string, Typed>()
@@ -36,7 +36,10 @@ export function ConnectionForm({ tenant, type, saved, list, onSaved }: Props): V
   const name = saved?.name ?? (typed.name ?? suggested).trim()
   const frame = useRef<HTMLDivElement>(null)
   const task = useTask()
-  const errors = problemOf(task.error)?.errors ?? []
+  const seen = useRef(saved)
+  const [mended, setMended] = useState<string[]>([])
+  const refused = problemOf(task.error)?.errors
+  const errors = (refused ?? []).filter((error) => !mended.some((field) => isAtOrUnder(error, field)))
   const errorAt = (path: string): string => describeFieldErrors(errors.filter((error) => isAtOrUnder(error, path)))
   const unplaced = errors.filter((error) => ![{ name: 'name' }, ...fields].some((at) => isAtOrUnder(error, at.name)))
 
@@ -48,11 +51,14 @@ export function ConnectionForm({ tenant, type, saved, list, onSaved }: Props): V
     const next = { ...unsaved.get(formId), [field]: text }
     unsaved.set(formId, next)
     setTyped(next)
+    if (errorAt(field)) setMended([...mended, field])
   }
   function submit(event: Event): void {
     event.preventDefault()
     void task.run(async () => {
-      await saveConnection(tenant, { name, type, isNew: !saved }, typed)
+      setMended([])
+      if (task.error instanceof Clash) seen.current = task.error.saved
+      await saveConnection(tenant, { name, type, isNew: !saved, seen: seen.current }, typed)
       unsaved.delete(formId)
       await onSaved(name)
     })
@@ -95,9 +101,8 @@ export function ConnectionForm({ tenant, type, saved, list, onSaved }: Props): V
             set={(text) => set(field.name, text)}
           />
         ))}
-        {errors.length === 0 ? (
-          <Failure error={task.error} />
-        ) : (
+        {!refused?.length && <Failure error={task.error} />}
+        {errors.length > 0 && (
           <Notice tone="bad">
             <p>
               <strong>{t('Nothing was saved.', 'Ничего не сохранено.')}</strong>{' '}

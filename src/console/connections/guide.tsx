@@ -1,6 +1,8 @@
 // What to do at the provider, and what to paste where.
 import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
 import type { ConnectionType } from '../../contract/connections.js'
+import { randomHex } from '../lib/random.js'
 import { link } from '../lib/route.js'
 import { Copyable } from '../ui/copyable.js'
 import { type Phrase, t } from '../words/language.js'
@@ -8,7 +10,7 @@ import { type Phrase, t } from '../words/language.js'
 interface Step {
   say: Phrase
   /** What goes under the words. */
-  shows?: 'hook' | 'settings' | 'new_secret' | string[]
+  shows?: 'hook' | 'settings' | 'new_secret' | 'message' | string[]
 }
 
 const STEPS: Record<ConnectionType, Step[]> = {
@@ -116,16 +118,23 @@ const STEPS: Record<ConnectionType, Step[]> = {
   executor: [
     {
       say: [
-        'Give the address that takes plans by POST. For this tenant it replaces EXECUTOR_URL. Of a channel’s dialogs it gets only the actions.',
-        'Укажите адрес, который принимает планы методом POST. Для этой организации он заменяет EXECUTOR_URL. Из диалогов каналов он получает только действия.',
+        'Ask the program’s developer for the address that takes plans. In chats from Telegram or Chatwoot it only carries out actions.',
+        'Узнайте у разработчика программы адрес, который принимает планы. В чатах из Telegram и Chatwoot она только выполняет действия.',
       ],
     },
     {
       say: [
-        'With a secret, each plan is signed. Give your executor the same one, so that it can check. This command makes one.',
-        'С секретом каждый план подписывается. Задайте исполнителю тот же секрет, чтобы он мог проверять подпись. Создать секрет можно этой командой.',
+        'A secret lets the program check that a plan came from here. If it has none yet, paste this new one both in the form and in the program.',
+        'По секрету программа проверяет, что план пришёл отсюда. Если секрета у неё ещё нет, вставьте этот новый и в форму, и в программу.',
       ],
       shows: 'new_secret',
+    },
+    {
+      say: [
+        'The program passes each client’s message on like this. Once sign-in is on, it also needs a key from the People page.',
+        'Сообщения клиентов программа передаёт так. Когда вход включён, ей нужен ещё и ключ со страницы «Сотрудники».',
+      ],
+      shows: 'message',
     },
   ],
 }
@@ -153,6 +162,17 @@ function HookAddress({ hook }: { hook: Hook | null }): VNode {
   )
 }
 
+function NewSecret(): VNode {
+  const [secret] = useState(() => `whsec_${btoa(randomHex(24))}`)
+  return <Copyable label={t('A new secret', 'Новый секрет')} text={secret} />
+}
+
+function SampleMessage({ tenant }: { tenant: string }): VNode {
+  const body = JSON.stringify({ tenant_id: tenant, dialog_id: 'chat-1', text: 'Hello' })
+  const url = new URL('elo-block3-planner', location.href)
+  return <Copyable label={t('Request', 'Запрос')} text={`POST ${url} ${body}`} />
+}
+
 export function Guide({ tenant, type, hook }: { tenant: string; type: ConnectionType; hook: Hook | null }): VNode {
   return (
     <ol class="guide">
@@ -160,9 +180,8 @@ export function Guide({ tenant, type, hook }: { tenant: string; type: Connection
         <li key={say[0]}>
           <p>{t(...say)}</p>
           {shows === 'hook' && <HookAddress hook={hook} />}
-          {shows === 'new_secret' && (
-            <Copyable label={t('Command', 'Команда')} text="echo whsec_$(openssl rand -base64 32)" />
-          )}
+          {shows === 'new_secret' && <NewSecret />}
+          {shows === 'message' && <SampleMessage tenant={tenant} />}
           {shows === 'settings' && <a href={link(tenant, 'settings')}>{t('Open the settings', 'Открыть настройки')}</a>}
           {Array.isArray(shows) && (
             <ul class="row">

@@ -1,7 +1,7 @@
 // Between a connection on the wire and the text in its form.
 import type { Connection, ConnectionType } from '../../contract/connections.js'
 import { isRecord } from '../../contract/json.js'
-import { ApiError, call, problemOf, tenantPath } from '../api/http.js'
+import { ApiError, call, isUnanswered, problemOf, readJson, request, tenantPath } from '../api/http.js'
 import { t } from '../words/language.js'
 import { type Field, KINDS } from './kinds.js'
 
@@ -9,12 +9,23 @@ import { type Field, KINDS } from './kinds.js'
 export type Typed = Record<string, string | null>
 
 const ANSWER_ONLY = ['name', 'hook_path', 'hook_url', 'secrets', 'status']
+const MAX_SAVE_ATTEMPTS = 5
 const NAME = /^[\w-]{1,40}$/
 const PERSON = /^(\d+)[\s:=,;–—-]+([^\s:=,;–—-].*)$/
 
 function refusal(path: string, message: string): ApiError {
   const errors = [{ path, message, code: 'invalid', params: {} }]
   return new ApiError({ status: 422, code: 'invalid_input', detail: message, errors })
+}
+
+export class Clash extends ApiError {
+  constructor(
+    readonly saved: Connection,
+    path: string,
+    message: string,
+  ) {
+    super(refusal(path, message).problem)
+  }
 }
 
 export function textOf({ name, control }: Field, typed: Typed, saved: Connection | undefined): string {
@@ -70,10 +81,70 @@ export function freeName(type: ConnectionType, taken: Connection[]): string {
   return name
 }
 
-/** A PUT both adds and replaces, so the name is looked up first, and an edit goes on top of what is there now. */
+/** By path: connections whose adding got no answer, so that finding one there is no sign of a colleague. */
+const perhapsAdded = new Set<string>()
+
+async function readTagged(path: string): Promise<{ saved: Connection; etag: string }> {
+  const response = await request(path)
+  return { saved: await readJson(response), etag: response.headers.get('etag') ?? '' }
+}
+
+/** A field that was typed in, and that a colleague has saved otherwise since the form saw it. */
+function assertNoClash(typed: Typed, seen: Connection, saved: Connection): void {
+  for (const field of KINDS[saved.type].fields) {
+    const [before, now] = [seen, saved].map((each) => textOf(field, {}, each))
+    const isMoot = now === before || now === typed[field.name]?.trim()
+    // A secret must not go to an address that its owner has not seen.
+    const isAtStake = field.name in typed || (field.isCalled && saved.secrets.some((secret) => typed[secret]))
+    if (isMoot || !isAtStake) continue
+    throw new Clash(
+      saved,
+      field.name,
+      t(
+        `it has just been saved as “${now}”. Save again to go ahead.`,
+        `только что здесь сохранили «${now}». Чтобы продолжить, сохраните ещё раз.`,
+      ),
+    )
+  }
+}
+
+/** The edit goes on top of what is there now, and again if someone saves in between. */
+async function edit(path: string, type: ConnectionType, typed: Typed, seen: Connection | undefined): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    const { saved, etag } = await readTagged(path)
+    if (seen) assertNoClash(typed, seen, saved)
+    try {
+      await call(path, { method: 'PUT', body: { ...bodyOf(type, typed, saved), type }, headers: { 'if-match': etag } })
+      return
+    } catch (error) {
+      if (problemOf(error)?.status !== 412 || attempt === MAX_SAVE_ATTEMPTS) throw error
+    }
+  }
+}
+
+async function add(path: string, type: ConnectionType, typed: Typed): Promise<void> {
+  try {
+    await call(path, { method: 'PUT', body: bodyOf(type, typed, null), headers: { 'if-none-match': '*' } })
+  } catch (error) {
+    if (isUnanswered(error)) perhapsAdded.add(path)
+    if (problemOf(error)?.status !== 412) throw error
+    if (!perhapsAdded.has(path))
+      throw refusal(
+        'name',
+        t(
+          'a connection has this name already. Choose another.',
+          'подключение с таким именем уже есть. Выберите другое.',
+        ),
+      )
+    await edit(path, type, typed, undefined)
+  }
+  perhapsAdded.delete(path)
+}
+
+/** `seen` is the connection as it was when the typing began. */
 export async function saveConnection(
   tenant: string,
-  { name, type, isNew }: { name: string; type: ConnectionType; isNew: boolean },
+  { name, type, isNew, seen }: { name: string; type: ConnectionType; isNew: boolean; seen?: Connection | undefined },
   typed: Typed,
 ): Promise<void> {
   if (!isName(name))
@@ -82,13 +153,5 @@ export async function saveConnection(
       t('must be 1 to 40 Latin letters, digits, "-" or "_"', 'нужно от 1 до 40 латинских букв, цифр, «-» или «_»'),
     )
   const path = tenantPath(tenant, 'connections', name)
-  const saved = await call<Connection>(path).catch((error) =>
-    isNew && problemOf(error)?.status === 404 ? null : Promise.reject(error),
-  )
-  if (isNew && saved)
-    throw refusal(
-      'name',
-      t('a connection has this name already. Choose another.', 'подключение с таким именем уже есть. Выберите другое.'),
-    )
-  await call(path, { method: 'PUT', body: { ...bodyOf(type, typed, saved), type } })
+  await (isNew ? add(path, type, typed) : edit(path, type, typed, seen))
 }

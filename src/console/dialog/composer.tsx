@@ -1,6 +1,7 @@
 import type { RefObject, VNode } from 'preact'
 import type { HistoryEntry } from '../../contract/answers.js'
 import { stringifyJson } from '../../contract/json.js'
+import { UnsentNote } from '../health/unsent-note.js'
 import { Button, Notice } from '../ui/parts.js'
 import { t } from '../words/language.js'
 import { DraftCard } from './draft-card.js'
@@ -49,6 +50,7 @@ export function Composer({ tenant, controls, box }: Props): VNode {
   return (
     <div class="composer">
       <div class="notices">
+        {view && <UnsentNote tenant={tenant} dialogId={view.dialog_id} />}
         {desk.isDraftLost && <LostDraft controls={controls} />}
         {sends
           .filter(

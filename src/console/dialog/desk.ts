@@ -55,7 +55,7 @@ export function reconcile(desk: Desk, pending: Pending | null): Desk {
 }
 
 /** What is worth keeping when the operator leaves the dialog: their own words, and the draft that those are about. */
-export function typedPart(desk: Desk): Desk {
+function typedPart(desk: Desk): Desk {
   const { reply, note, feedback, editOf, purpose } = desk
   if (!reply && !note && !feedback) return EMPTY_DESK
   return editOf !== null || purpose === 'feedback' ? desk : { ...desk, shown: null, isDraftLost: false }

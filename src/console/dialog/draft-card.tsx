@@ -3,6 +3,7 @@ import type { Action } from '../../../machines/vocabulary.js'
 import { Icon } from '../ui/icon.js'
 import { Button, Countdown, Notice } from '../ui/parts.js'
 import { ActionList, asText, Fact, GoalLine } from '../ui/plan.js'
+import { describeMoney } from '../words/format.js'
 import { t, word } from '../words/language.js'
 import { describeReason } from '../words/reasons.js'
 import { EVENTS } from '../words/vocabulary.js'
@@ -10,7 +11,6 @@ import { Act } from './act.js'
 import { hasWords, isReplaced, type Pending } from './desk.js'
 import { approveAsWritten, canDecide, isSettledAndRead, startEditing } from './intents.js'
 import type { DialogControls } from './use-dialog.js'
-import { describeMoney } from './wording.js'
 
 /** Nobody is waiting for these, so an overdue one is dropped with no alarm. */
 const UNPROMPTED = ['timer.follow_up', 'timer.payment_reminder']
@@ -23,10 +23,12 @@ function describeWhy(draft: Pending): string {
   return `${describeReason(draft)}.${fate}`
 }
 
+const NEEDS_TEXT = ['This draft needs your text.', 'Этому черновику нужен ваш текст.'] as const
+
 function describeNoText({ should_respond: hasReply, reason_code: reason }: Pending): string {
-  if (!hasReply) return t('Only actions are sent.', 'Уйдут только действия.')
+  if (!hasReply) return t('It has only actions, and no reply.', 'В нём только действия, без ответа.')
   return reason === 'no_writer'
-    ? t('This draft needs your text.', 'Этому черновику нужен ваш текст.')
+    ? t(...NEEDS_TEXT)
     : t('No text yet. Wait for the bot, or write it yourself.', 'Текста пока нет. Дождитесь бота или напишите сами.')
 }
 
@@ -95,6 +97,28 @@ function Contents({ shown, isOvertaken }: { shown: Pending; isOvertaken: boolean
   )
 }
 
+interface ContentsProps {
+  shown: Pending
+  isOvertaken: boolean
+  /** Stands in for missing words. */
+  noText?: string | undefined
+}
+
+export function DraftContents({ shown, isOvertaken, noText }: ContentsProps): VNode {
+  return (
+    <div class="contents">
+      <small>{describeWhy(shown)}</small>
+      {shown.held_actions.filter(isPayment).map((action, index) => (
+        <PaymentAsked key={index} action={action} />
+      ))}
+      <p class={shown.draft === null ? 'muted' : 'wording'} dir="auto">
+        {shown.draft ?? noText ?? describeNoText(shown)}
+      </p>
+      <Contents shown={shown} isOvertaken={isOvertaken} />
+    </div>
+  )
+}
+
 function Replacement({ pending, controls: { desk, change } }: { pending: Pending; controls: DialogControls }): VNode {
   const { plan_id: planId } = pending
   const isEdited = desk.editOf !== null
@@ -124,7 +148,7 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
   const lastMessageSeq = controls.loaded.data?.items.findLast(({ from }) => from === 'client')?.seq ?? 0
   const isOff = !canDecide(controls, shown.plan_id)
   const isUnwritten = shown.should_respond && shown.draft === null
-  const isLeftToOperator = isUnwritten && shown.reason_code === 'no_writer'
+  const isLeftToOperator = isUnwritten && (shown.reason_code === 'no_writer' || !controls.canWrite)
   const aboutIt = desk.purpose === 'feedback' ? desk.feedbackOn : desk.purpose === 'reply' && desk.editOf
   // While a note is in the box, the edit is out of sight, and an approval here would go without it.
   const hasEdit = desk.editOf === shown.plan_id && hasWords(desk.reply)
@@ -143,16 +167,11 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
         {pending?.deadline && <Countdown deadline={pending.deadline} />}
       </header>
       {isStale && pending && <Replacement pending={pending} controls={controls} />}
-      <div class="contents">
-        <small>{describeWhy(shown)}</small>
-        {shown.held_actions.filter(isPayment).map((action, index) => (
-          <PaymentAsked key={index} action={action} />
-        ))}
-        <p class={shown.draft === null ? 'muted' : 'wording'} dir="auto">
-          {shown.draft ?? describeNoText(shown)}
-        </p>
-        <Contents shown={shown} isOvertaken={lastMessageSeq > shown.answers.seq} />
-      </div>
+      <DraftContents
+        shown={shown}
+        noText={isLeftToOperator ? t(...NEEDS_TEXT) : undefined}
+        isOvertaken={lastMessageSeq > shown.answers.seq}
+      />
       {!isStale && aboutIt !== shown.plan_id && (
         <div class="row">
           {!isLeftToOperator && (
@@ -166,7 +185,7 @@ export function DraftCard({ shown, controls, focusBox }: Props): VNode {
             >
               {isUnwritten
                 ? t('Let the bot word it, unread', 'Доверить текст боту, не читая')
-                : t('Approve and send', 'Одобрить')}
+                : t(controls.canSend ? 'Approve and send' : 'Approve', 'Одобрить')}
             </Act>
           )}
           <Act

@@ -6,6 +6,8 @@ import { hasWords } from './desk.js'
 import { isUnsettled } from './sends.js'
 import type { DialogControls } from './use-dialog.js'
 
+export const ANSWER_MYSELF = ['Answer myself', 'Отвечу лично'] as const
+
 /** The draft is on screen, is still the pending one, and no decision on it is on its way. */
 export function canDecide({ view, desk, colleague, sends }: DialogControls, planId: string | null): boolean {
   const isDecided = sends.some((send) => send.event.plan_id === planId && (isUnsettled(send) || send.state === 'done'))
@@ -41,14 +43,25 @@ export function reject({ desk, send }: DialogControls, then: 'redraft' | 'takeov
   )
 }
 
-function replyLabel({ status, wait_for_event: wait, operator_mode: mode, assignee, pending }: DialogView): string {
+/** With no channel or executor a reply is only kept, and its button must not promise more. */
+function replyVerb(canSend: boolean): string {
+  return canSend ? t('send', 'отправить') : t('record', 'сохранить')
+}
+
+function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1)
+}
+
+/** Undefined for a reply that does nothing else. */
+function sideEffectLabel(view: DialogView, verb: string): string | undefined {
+  const { status, wait_for_event: wait, operator_mode: mode, assignee, pending } = view
   const takesOver = assignee === null && (mode === 'auto' || wait === 'operator_response')
   if (status === 'closed')
     return takesOver
-      ? t('Reopen, take over and send', 'Открыть, взять себе и отправить')
-      : t('Reopen and send', 'Открыть и отправить')
-  if (takesOver) return t('Take over and send', 'Взять себе и отправить')
-  return pending ? t('Send instead of the draft', 'Отправить вместо черновика') : t('Send reply', 'Отправить ответ')
+      ? t(`Reopen, take over and ${verb}`, `Открыть, взять себе и ${verb}`)
+      : t(`Reopen and ${verb}`, `Открыть и ${verb}`)
+  if (takesOver) return t(`Take over and ${verb}`, `Взять себе и ${verb}`)
+  return pending ? capitalised(t(`${verb} instead of the draft`, `${verb} вместо черновика`)) : undefined
 }
 
 function replyWarnings({ view, desk, loaded, operator }: DialogControls): string[] {
@@ -91,19 +104,23 @@ export function intentOf(controls: DialogControls): Intent {
   }
   if (purpose === 'feedback') {
     const isOff = !canDecide(controls, desk.feedbackOn)
+    if (!controls.canWrite)
+      return { label: t(...ANSWER_MYSELF), isOff, isSteady, run: () => reject(controls, 'takeover') }
     return { label: t('Redraft', 'Переписать'), isOff, isSteady, run: () => reject(controls, 'redraft') }
   }
   if (editOf !== null && editOf === desk.shown?.plan_id)
     return {
-      label: t('Approve and send', 'Одобрить и отправить'),
+      label: controls.canSend ? t('Approve and send', 'Одобрить и отправить') : t('Approve', 'Одобрить'),
       isOff: isEmpty || !canDecide(controls, editOf),
       isSteady: isSettledAndRead(controls),
       run: () => send({ type: 'operator.approve', plan_id: editOf, text }, { takesWords: true }),
     }
-  const plain = t('Send reply', 'Отправить ответ')
-  const label = view ? replyLabel(view) : plain
+  const verb = replyVerb(controls.canSend)
+  const plain = capitalised(t(`${verb} reply`, `${verb} ответ`))
+  const label = (view && sideEffectLabel(view, verb)) ?? plain
   const warnings = replyWarnings(controls)
-  const ask = warnings.length > 0 && { title: t('Send it anyway?', 'Всё равно отправить?'), warnings, confirm: label }
+  const title = capitalised(t(`${verb} it anyway?`, `всё равно ${verb}?`))
+  const ask = warnings.length > 0 && { title, warnings, confirm: label }
   return {
     label,
     isOff: isEmpty || colleague !== null,

@@ -5,13 +5,13 @@ import type { DialogView } from '../../contract/answers.js'
 import { stringifyJson } from '../../contract/json.js'
 import { link } from '../lib/route.js'
 import { Elapsed } from '../ui/parts.js'
+import { describeMoney } from '../words/format.js'
 import { draftTask } from '../words/inbox.js'
 import { type Phrase, t } from '../words/language.js'
 import { describeReason } from '../words/reasons.js'
 import { Act } from './act.js'
 import { isSettledAndRead } from './intents.js'
 import type { DialogControls } from './use-dialog.js'
-import { describeMoney } from './wording.js'
 
 type Need = DialogView['needs'][number]
 

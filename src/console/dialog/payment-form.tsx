@@ -4,11 +4,11 @@ import { preference } from '../lib/storage.js'
 import { Labelled } from '../ui/labelled.js'
 import { Button, Notice } from '../ui/parts.js'
 import { describeFieldErrors } from '../words/field-errors.js'
+import { describeMoney } from '../words/format.js'
 import { t } from '../words/language.js'
 import { describeRefusal } from './outcomes.js'
 import { forget, type Send } from './sends.js'
 import type { DialogControls } from './use-dialog.js'
-import { describeMoney } from './wording.js'
 
 const lastCurrency = preference('currency', '')
 

@@ -20,7 +20,7 @@ export interface OperatorEvent {
 }
 
 /** What left the text box, and goes back if the service refuses it. */
-export interface Words extends Pick<Desk, 'editOf' | 'begunAt'> {
+interface Words extends Pick<Desk, 'editOf' | 'begunAt'> {
   purpose: Purpose
   text: string
 }

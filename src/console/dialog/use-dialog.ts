@@ -3,6 +3,8 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { DialogView } from '../../contract/answers.js'
 import { stringifyJson } from '../../contract/json.js'
 import { problemOf, tenantPath } from '../api/http.js'
+import { type Sending, sendingIn } from '../health/sending.js'
+import { useHealth } from '../health/use-health.js'
 import { useCell } from '../lib/cell.js'
 import { type Me, operatorId } from '../shell/session.js'
 import { nameOf } from '../words/inbox.js'
@@ -14,7 +16,7 @@ import { useConversation } from './use-conversation.js'
 
 const TAKES_SEEN_SEQ = /^operator\.(?:approve|reply|release|close|dismiss)$/
 
-export interface SendOptions {
+interface SendOptions {
   /** The operator is asked this first. */
   ask?: Omit<Question, 'onConfirm'> | false | undefined
   /** The text box is emptied into the send. */
@@ -23,7 +25,7 @@ export interface SendOptions {
   desk?: Partial<Desk>
 }
 
-export interface DialogControls {
+export interface DialogControls extends Sending {
   loaded: ReturnType<typeof useConversation>
   /** Undefined until it is read, and once it is erased. */
   view: DialogView | undefined
@@ -124,12 +126,14 @@ export function useDialog(me: Me, tenant: string, dialogId: string, showsChat: b
     else onConfirm()
   }
 
+  const health = useHealth(seat.tenant)
   return {
     loaded,
     view,
     isMissing,
     operator,
     colleague: view?.assignee === operator ? null : (view?.assignee ?? null),
+    ...sendingIn(health, seat.dialogId),
     desk,
     change,
     seen,

@@ -1,14 +1,10 @@
 // The phrases that several parts of the pane share.
 import type { HistoryEntry } from '../../contract/answers.js'
 import { asText } from '../ui/plan.js'
+import { describeMoney, padCents } from '../words/format.js'
 import { t, word } from '../words/language.js'
 import { RULES } from '../words/rules.js'
 import { EVENTS, MODES, outcomeOf, WAITS } from '../words/vocabulary.js'
-
-export function describeMoney(amount: string | null, currency: string | null): string {
-  // The service drops trailing zeros, and 45.5 is not how a price is written.
-  return [amount?.replace(/\.\d$/, '$&0'), currency].filter(Boolean).join(' ')
-}
 
 export function inputField({ input }: HistoryEntry, name: string): string {
   return input?.[name] == null ? '' : asText(input[name])
@@ -37,7 +33,9 @@ function titleOf({ type, rules, plan }: HistoryEntry): string {
 /** An amount that came in minor units is shown only where the service has converted it. */
 function moneyIn(entry: HistoryEntry): string {
   const amount = inputField(entry, 'amount')
-  return amount ? describeMoney(amount, inputField(entry, 'currency')) : String(entry.plan?.reason_params.amount ?? '')
+  return amount
+    ? describeMoney(amount, inputField(entry, 'currency'))
+    : padCents(String(entry.plan?.reason_params.amount ?? ''))
 }
 
 export function describeEntry(entry: HistoryEntry): string {

@@ -5,7 +5,15 @@ import { type Glossary, type Phrase, t } from '../words/language.js'
 import { Act } from './act.js'
 import { useSettled } from './attention.js'
 import { hasWords, type Purpose } from './desk.js'
-import { approveAsWritten, canDecide, intentOf, isSettledAndRead, reject, startEditing } from './intents.js'
+import {
+  ANSWER_MYSELF,
+  approveAsWritten,
+  canDecide,
+  intentOf,
+  isSettledAndRead,
+  reject,
+  startEditing,
+} from './intents.js'
 import { useTemplates } from './templates.js'
 import type { DialogControls } from './use-dialog.js'
 
@@ -98,7 +106,7 @@ export function Writer({ tenant, controls, box, focusBox }: Props): VNode {
         aria-label={t(...label)}
         aria-controls={templates.activeId && 'templates'}
         aria-activedescendant={templates.activeId}
-        placeholder={t(...placeholder)}
+        placeholder={t(...(purpose === 'feedback' && !controls.canWrite ? label : placeholder))}
         value={desk[purpose]}
         onInput={(event) => {
           write(event.currentTarget.value)
@@ -123,9 +131,11 @@ export function Writer({ tenant, controls, box, focusBox }: Props): VNode {
         </Act>
         {purpose === 'feedback' && (
           <>
-            <Act controls={controls} isOff={intent.isOff} onPress={inBox(() => reject(controls, 'takeover'))}>
-              {t('Answer myself', 'Отвечу лично')}
-            </Act>
+            {controls.canWrite && (
+              <Act controls={controls} isOff={intent.isOff} onPress={inBox(() => reject(controls, 'takeover'))}>
+                {t(...ANSWER_MYSELF)}
+              </Act>
+            )}
             <Act controls={controls} isOff={intent.isOff} onPress={inBox(() => reject(controls, 'drop'))}>
               {t('Send nothing', 'Ничего не отправлять')}
             </Act>

@@ -120,6 +120,7 @@ export function InboxPage(props: PageProps): VNode {
     <div class="inbox" data-open={item !== undefined}>
       <InboxList {...props} />
       <section class="inbox-dialog" aria-label={t('Dialog', 'Диалог')}>
+        <h1>{t('Dialog', 'Диалог')}</h1>
         {item === undefined ? (
           <NothingOpen />
         ) : (

@@ -5,7 +5,7 @@ import { isRecord } from '../../contract/json.js'
 import { link } from '../lib/route.js'
 import { Icon } from '../ui/icon.js'
 import { Badge, Countdown, Elapsed } from '../ui/parts.js'
-import { formatTime } from '../words/format.js'
+import { describeMoney, formatTime } from '../words/format.js'
 import { channelName, describeNeed, lastWords, nameOf } from '../words/inbox.js'
 import { t } from '../words/language.js'
 import { MODES, WAITS } from '../words/vocabulary.js'
@@ -20,7 +20,7 @@ function awaitsCallback({ state }: DialogView): boolean {
 /** What is wanted of a person, then what else the dialog waits for. */
 function NeedBadges({ view }: { view: DialogView }): VNode {
   const { needs, payment } = view
-  const money = [payment?.amount, payment?.currency].filter(Boolean).join(' ')
+  const money = payment && describeMoney(payment.amount, payment.currency)
   return (
     <>
       {needs.map((need) => (
@@ -35,16 +35,6 @@ function NeedBadges({ view }: { view: DialogView }): VNode {
       )}
       {awaitsCallback(view) && <Badge tone="external_callback">{t(...WAITS.external_callback)}</Badge>}
       {view.status === 'closed' && <Badge>{t('Closed', 'Закрыт')}</Badge>}
-    </>
-  )
-}
-
-export function StatusBadges({ view }: { view: DialogView }): VNode {
-  return (
-    <>
-      <NeedBadges view={view} />
-      {view.is_vip && <Badge tone="vip">VIP</Badge>}
-      {view.assignee !== null && <Badge>{view.assignee}</Badge>}
     </>
   )
 }

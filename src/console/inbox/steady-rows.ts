@@ -13,7 +13,7 @@ export interface Row {
 }
 
 /** A held list keeps every row in its place, and grows at the end. Otherwise only the pinned rows outstay the service's. */
-export function arrange(shown: Row[], listed: DialogView[], isHeld: boolean, pinned: (string | undefined)[]): Row[] {
+function arrange(shown: Row[], listed: DialogView[], isHeld: boolean, pinned: (string | undefined)[]): Row[] {
   // A map, since a dialog can move between two pages while they are read.
   const fresh = new Map(listed.map((view) => [view.dialog_id, { id: view.dialog_id, view, hasLeft: false }]))
   if (isHeld) {

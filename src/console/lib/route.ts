@@ -7,9 +7,9 @@ export interface Place {
   item: string | undefined
 }
 
-function readPlace(): Place {
+export function readPlace(hash = location.hash): Place {
   try {
-    const [tenant, page, item] = location.hash.split('/').slice(1).map(decodeURIComponent)
+    const [tenant, page, item] = hash.split('/').slice(1).map(decodeURIComponent)
     return { tenant: tenant || undefined, page: page || 'inbox', item: item || undefined }
   } catch {
     return { tenant: undefined, page: 'inbox', item: undefined }

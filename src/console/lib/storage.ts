@@ -6,7 +6,7 @@ type Area = 'localStorage' | 'sessionStorage'
 const PREFIX = 'dialog-planner.'
 /** Names the sign-in: the browser's in local storage, and in session storage the one that a tab's work belongs to. */
 const SIGN_IN = 'sign-in'
-const PREFERENCES = ['language', 'theme', 'tenant', 'operator', 'notify', 'sound', 'currency'] as const
+const PREFERENCES = ['own-senders', 'language', 'theme', 'tenant', 'operator', 'notify', 'sound', 'currency'] as const
 
 export function recall(area: Area, name: string): string | null {
   try {
@@ -24,7 +24,7 @@ function write(area: Area, name: string, value: string | null): void {
 }
 
 /** Forgets the work, and leaves the preferences. */
-export function forgetAll(area: Area): void {
+function forgetAll(area: Area): void {
   const kept = [...PREFERENCES, SIGN_IN].map((name) => PREFIX + name)
   try {
     for (const name of Object.keys(window[area])) {

@@ -46,6 +46,14 @@ export function useLoad<Data>(load: () => Promise<Data>, inputs: unknown[], subj
   return { ...(state.subject === subject ? state : { data: undefined, error: null }), reload: reader.reload }
 }
 
+/** Reads again and again while the page is in view, for what the change stream does not carry. */
+export function useRepeated(reload: () => unknown, everyMs: number): void {
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || reload(), everyMs)
+    return () => clearInterval(timer)
+  }, [reload, everyMs])
+}
+
 export interface Task {
   isBusy: boolean
   error: unknown

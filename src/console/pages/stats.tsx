@@ -5,38 +5,32 @@ import { call, tenantPath } from '../api/http.js'
 import { link } from '../lib/route.js'
 import { useLoad } from '../lib/use-load.js'
 import type { PageProps } from '../shell/session.js'
-import { Await, Badge, Card, Empty, PageFrame, Segments, Tile } from '../ui/parts.js'
+import { Await, Badge, Card, Empty, PageFrame, Segments } from '../ui/parts.js'
 import { PERIODS } from '../ui/periods.js'
-import { daysAgo, formatCount, formatShare, formatSpan } from '../words/format.js'
+import { daysAgo, formatCount, formatShare } from '../words/format.js'
 import { t, word } from '../words/language.js'
 import { CAUSES, GOALS } from '../words/vocabulary.js'
+import { decided, ENOUGH, Headlines } from './headlines.js'
 import { Suggestions } from './suggestions.js'
 
-/** Fewer decisions than this say little about a kind of reply. */
-const ENOUGH_DECISIONS = 10
 const FATES = {
   approved: ['Approved unchanged', 'Одобрены без правок'],
   edited: ['Edited', 'Исправлены'],
-  rejected: ['Rejected', 'Отклонены'],
+  rejected: ['Rejected or replaced', 'Отклонены или заменены'],
   timed_out: ['Timed out', 'Просрочены'],
 } as const
 const FATE_NAMES = Object.keys(FATES) as (keyof typeof FATES)[]
 
 type Drafts = Stats['drafts'][number]
 
-/** A draft that timed out was not judged by anyone. */
-function decided({ approved, edited, rejected }: Drafts): number {
-  return approved + edited + rejected
-}
-
 function unchangedShare(drafts: Drafts): number {
   return drafts.approved / Math.max(1, decided(drafts))
 }
 
 function Verdict({ drafts }: { drafts: Drafts }): VNode {
-  if (decided(drafts) < ENOUGH_DECISIONS) return <Badge>{t('Too few to tell', 'Мало данных')}</Badge>
+  if (decided(drafts) < ENOUGH) return <Badge>{t('Too few to tell', 'Мало данных')}</Badge>
   const share = unchangedShare(drafts)
-  if (share === 1) return <Badge tone="sent">{t('Never changed', 'Никогда не правят')}</Badge>
+  if (share === 1 && drafts.timed_out === 0) return <Badge tone="sent">{t('Never changed', 'Никогда не правят')}</Badge>
   return (
     <Badge tone={share < 0.9 ? 'draft' : 'none'}>
       {t(`${formatShare(share)} unchanged`, `${formatShare(share)} без правок`)}
@@ -47,7 +41,7 @@ function Verdict({ drafts }: { drafts: Drafts }): VNode {
 function DraftPlot({ drafts }: Pick<Stats, 'drafts'>): VNode {
   if (drafts.length === 0) {
     return (
-      <Empty icon="stats" title={t('No drafts in this period', 'За этот период черновиков нет')}>
+      <Empty icon="stats" title={t('No draft was decided in this period', 'За этот период решений по черновикам нет')}>
         <p>
           {t(
             'In semi-auto, each decision on a draft is counted here.',
@@ -109,38 +103,6 @@ function CausePlot({ escalations }: Pick<Stats, 'escalations'>): VNode {
   )
 }
 
-function Headlines({ stats: { messages, drafts, operator_wait: wait } }: { stats: Stats }): VNode {
-  const span = (seconds: number | null): string => (seconds === null ? '—' : formatSpan(seconds * 1000))
-  const share = (part: number, whole: number): string => (whole === 0 ? '—' : formatShare(part / whole))
-  const outOf = (part: number, whole: number): string => `${formatCount(part)} ${t('of', 'из')} ${formatCount(whole)}`
-  const approved = drafts.reduce((sum, row) => sum + row.approved, 0)
-  const judged = drafts.reduce((sum, row) => sum + decided(row), 0)
-  return (
-    <div class="tiles">
-      <Tile
-        label={t('Answered by the bot alone', 'Бот ответил сам')}
-        value={share(messages.answered_alone, messages.total)}
-        note={outOf(messages.answered_alone, messages.total)}
-      />
-      <Tile
-        label={t('Drafts left unchanged', 'Черновики без правок')}
-        value={share(approved, judged)}
-        note={outOf(approved, judged)}
-      />
-      <Tile
-        label={t('Typical wait for an operator', 'Обычно ждут оператора')}
-        value={span(wait.median_seconds)}
-        note={t('Median', 'Медиана')}
-      />
-      <Tile
-        label={t('9 in 10 wait at most', '9 из 10 ждут не дольше')}
-        value={span(wait.p90_seconds)}
-        note={t('90th percentile', '90-й процентиль')}
-      />
-    </div>
-  )
-}
-
 export function StatsPage({ tenant, me }: PageProps): VNode {
   const [days, setDays] = useState('7')
   const loaded = useLoad(() => call<Stats>(`${tenantPath(tenant, 'stats')}?since=${daysAgo(Number(days))}`), [], days)
@@ -179,6 +141,9 @@ export function StatsPage({ tenant, me }: PageProps): VNode {
             </Card>
             <Card title={t('Why dialogs were escalated', 'Причины эскалаций')}>
               <CausePlot escalations={stats.escalations} />
+              {stats.escalations.length > 0 && (
+                <a href={link(tenant, 'escalations', days)}>{t('See each of them', 'Посмотреть каждую')}</a>
+              )}
             </Card>
           </>
         )}

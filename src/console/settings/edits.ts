@@ -1,6 +1,7 @@
 // Unsaved settings are a list of edits over the stored document, so whatever was not edited goes back as it came.
-import { isRecord, own, parseJson } from '../../contract/json.js'
-import type { ShownError } from '../words/field-errors.js'
+
+import { fingerprint } from '../../../machines/action-list.js'
+import { isRecord, own } from '../../contract/json.js'
 
 export type Path = readonly string[]
 
@@ -10,16 +11,12 @@ export interface Edit {
   value: unknown
 }
 
-/** JSON as it is being typed, which may not parse yet. */
-export class TypedJson {
-  constructor(
-    readonly text: string,
-    readonly whenBlank: unknown,
-  ) {}
-}
-
 export function valueAt(document: unknown, path: Path): unknown {
   return path.reduce((value, key) => (isRecord(value) ? own(value, key) : undefined), document)
+}
+
+export function at(document: unknown, dotted: string): unknown {
+  return valueAt(document, dotted.split('.'))
 }
 
 function withValue(document: unknown, [key, ...rest]: Path, value: unknown): unknown {
@@ -40,16 +37,10 @@ export function addEdit(edits: Edit[], edit: Edit): Edit[] {
   return [...edits.filter(({ path }) => !edit.path.every((key, index) => path[index] === key)), edit]
 }
 
-export function parseEdits(edits: Edit[]): { parsed: Edit[]; errors: ShownError[] } {
-  const errors: ShownError[] = []
-  const parsed = edits.map(({ path, value }): Edit => {
-    if (!(value instanceof TypedJson)) return { path, value }
-    try {
-      return { path, value: value.text.trim() === '' ? value.whenBlank : parseJson(value.text) }
-    } catch {
-      errors.push({ path: path.join('.'), message: 'must be valid JSON', code: 'not_json', params: {} })
-      return { path, value: value.whenBlank }
-    }
-  })
-  return { parsed, errors }
+/** The smallest edits, so that they can go on top of a colleague's. */
+export function editsBetween(before: unknown, after: unknown, path: Path = []): Edit[] {
+  if (!isRecord(before) || !isRecord(after))
+    return fingerprint(before) === fingerprint(after) && typeof before === typeof after ? [] : [{ path, value: after }]
+  const keys = new Set([...Object.keys(before), ...Object.keys(after)])
+  return [...keys].flatMap((key) => editsBetween(own(before, key), own(after, key), [...path, key]))
 }

@@ -1,12 +1,16 @@
 import type { VNode } from 'preact'
-import { useRef, useState } from 'preact/hooks'
+import { useRef } from 'preact/hooks'
 import { isRecord, own } from '../../contract/json.js'
-import { Button, Card, Notice } from '../ui/parts.js'
-import { t } from '../words/language.js'
+import { Button, Card } from '../ui/parts.js'
+import { t, word } from '../words/language.js'
+import { Adder } from './adder.js'
 import { type Path, valueAt } from './edits.js'
 import { errorsAt, type Field, type FieldProps, type Form, type Section } from './form.js'
 import { GROUPS } from './groups.js'
+import { idleName } from './idle.js'
+import { IdleNote } from './idle-note.js'
 import { Input } from './input.js'
+import { namesAt } from './names.js'
 
 /** Switched off and on again, it has what it had. */
 function Optional({ field, path, form }: FieldProps): VNode {
@@ -42,59 +46,48 @@ function Inputs({ fields, under, form }: { fields: Field[]; under: Path; form: F
 }
 
 function Table({ table, fields, form }: { table: NonNullable<Section['table']>; fields: Field[]; form: Form }): VNode {
-  const [typed, setTyped] = useState('')
-  const names = Object.keys(valueAt(form.document, [table.path]) ?? {})
-  const newName = typed.trim()
-  const mayAdd = newName !== '' && !names.includes(newName)
-  function add(): void {
-    form.set([table.path, newName], table.newRow)
-    setTyped('')
-  }
+  const names = namesAt(form.document, table.path)
+  const choices = table.choices?.(form) ?? {}
   return (
     <>
       {names.map((name) => (
-        <fieldset key={name} class="entry" aria-label={name}>
+        <fieldset key={name} class="entry" aria-label={word(choices, name)}>
           <div class="row spread">
-            <code>{name}</code>
+            <strong>{word(choices, name)}</strong>
             <Button
               look="quiet"
               icon="cross"
-              label={t(`Remove ${name}`, `Удалить ${name}`)}
+              label={t(`Remove ${word(choices, name)}`, `Удалить ${word(choices, name)}`)}
               onClick={() => form.set([table.path, name], undefined)}
             />
           </div>
           {fields[0]?.path !== '' && <small class="error">{errorsAt(form, [table.path, name], false)}</small>}
+          <IdleNote idle={idleName(form, [table.path, name])} form={form} />
           <Inputs fields={fields} under={[table.path, name]} form={form} />
         </fieldset>
       ))}
-      <div class="row add">
-        <input
-          aria-label={t(...table.name)}
-          placeholder={t(...table.name)}
-          value={typed}
-          onInput={(event) => setTyped(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === 'Enter' && mayAdd && add()}
-        />
-        <Button disabled={!mayAdd} onClick={add}>
-          {t('Add', 'Добавить')}
-        </Button>
-      </div>
+      <Adder
+        label={t(...table.name)}
+        choices={choices}
+        taken={names}
+        isCaseless={table.isCaseless}
+        onAdd={(name) => form.set([table.path, name], table.newRow)}
+      />
     </>
   )
 }
 
 export function SectionCard({
-  section: { title, lead, fields, table, warning },
+  section: { title, lead, fields, table, idle },
   form,
 }: {
   section: Section
   form: Form
 }): VNode {
-  const warned = warning?.(form.document)
   return (
     <Card title={t(...title)} lead={t(...lead)}>
+      <IdleNote idle={idle?.(form, [])} form={form} />
       {table ? <Table table={table} fields={fields} form={form} /> : <Inputs fields={fields} under={[]} form={form} />}
-      {warned && <Notice tone="warn">{t(...warned)}</Notice>}
     </Card>
   )
 }

@@ -5,13 +5,15 @@ import type { ListedPlan } from '../action-plans/requests.js'
 import type { Loaded } from '../lib/use-load.js'
 import { describeFieldError, describeFieldErrors, type ShownError } from '../words/field-errors.js'
 import { type Glossary, type Phrase, t } from '../words/language.js'
-import type { Path } from './edits.js'
+import type { Connected } from './connected.js'
+import { editsBetween, type Path } from './edits.js'
+import type { Rule } from './idle.js'
 
-/** A `limit` or `seconds` can be switched off, and a `count` cannot. */
-export type PlainKind = 'toggle' | 'count' | 'limit' | 'seconds' | 'name' | 'plan' | 'prose' | 'action' | 'actions'
+/** A `limit` can be switched off, and a `count` cannot. */
+type PlainKind = 'toggle' | 'count' | 'limit' | 'name' | 'plan' | 'prose'
 /** A `span` is seconds, shown in a unit that suits it. `lines` is a list of texts. */
 export type ShapedKind = 'span' | 'percent' | 'lines' | 'zone' | 'day'
-export type GroupKind = 'goals' | 'spans' | 'dates' | 'week'
+export type GroupKind = 'goals' | 'spans' | 'dates' | 'week' | 'names' | 'action' | 'actions'
 
 export interface Field {
   /** Dotted. Within a table it starts at the row, and is empty for the row's own value. */
@@ -19,6 +21,8 @@ export interface Field {
   label: Phrase
   kind: PlainKind | ShapedKind | GroupKind | Glossary
   hint?: Phrase
+  /** What `names` offers. */
+  choices?(form: Form): Glossary
   /** For a toggle whose setting is null or an object: the object's fields, and what it starts as. */
   opens?: { fields: Field[]; initial(settings: unknown): unknown }
 }
@@ -28,12 +32,15 @@ export interface Section {
   lead: Phrase
   fields: Field[]
   /** The fields repeat for each name in this map. */
-  table?: { path: string; name: Phrase; newRow: unknown }
+  table?: { path: string; name: Phrase; newRow: unknown; choices?(form: Form): Glossary; isCaseless?: boolean }
   /** For settings that are valid, and would do nothing. */
-  warning?(settings: unknown): Phrase | false
+  idle?: Rule
 }
 
 export interface Form {
+  tenant: string
+  /** Undefined until it is known. */
+  setup: Connected | undefined
   document: unknown
   errors: ShownError[]
   plans: Loaded<ListedPlan[]>
@@ -64,6 +71,14 @@ export function describeErrorIn(kind: Field['kind'] | undefined, error: ShownErr
 
 export function isAtOrUnder(error: ShownError, dotted: string): boolean {
   return error.path === dotted || error.path.startsWith(`${dotted}.`)
+}
+
+/** Its value is no longer the one that was refused. */
+export function isMended(error: ShownError, refused: unknown, now: unknown): boolean {
+  return editsBetween(refused, now).some(({ path }) => {
+    const dotted = path.join('.')
+    return isAtOrUnder(error, dotted) || error.path === '' || dotted.startsWith(`${error.path}.`)
+  })
 }
 
 export function errorsAt({ errors }: Form, path: Path, withChildren: boolean, kind?: Field['kind']): string {

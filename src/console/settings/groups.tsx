@@ -5,8 +5,12 @@ import { GOAL_TYPES } from '../../../machines/vocabulary.js'
 import { Button } from '../ui/parts.js'
 import { type Glossary, type Phrase, t, word } from '../words/language.js'
 import { GOALS } from '../words/vocabulary.js'
+import { ActionList } from './action-editor.js'
+import { Adder } from './adder.js'
 import { valueAt } from './edits.js'
 import { errorsAt, type FieldProps, type GroupKind } from './form.js'
+import { idleField } from './idle.js'
+import { IdleNote } from './idle-note.js'
 import { Input } from './input.js'
 import { type ControlProps, Span } from './shaped-controls.js'
 
@@ -31,7 +35,7 @@ function listAt({ form, path }: FieldProps): unknown[] {
 
 function Group({ field, path, form, children }: FieldProps & { children: ComponentChildren }): VNode {
   const id = useId()
-  const error = errorsAt(form, path, field.kind === 'goals')
+  const error = errorsAt(form, path, !['spans', 'dates', 'week'].includes(String(field.kind)))
   return (
     <fieldset class="field" data-kind={field.kind} tabIndex={-1} aria-invalid={error !== ''} aria-describedby={id}>
       <legend>{t(...field.label)}</legend>
@@ -39,6 +43,7 @@ function Group({ field, path, form, children }: FieldProps & { children: Compone
       <small id={id} class={error ? 'error' : ''}>
         {error || (field.hint && t(...field.hint))}
       </small>
+      <IdleNote idle={idleField(form, path)} form={form} />
     </fieldset>
   )
 }
@@ -175,9 +180,56 @@ function Week(props: FieldProps): VNode {
   )
 }
 
+function Names(props: FieldProps): VNode {
+  const { field, path, form } = props
+  const [chosen, choices] = [listAt(props).map(String), field.choices?.(form) ?? {}]
+  return (
+    <Group {...props}>
+      <div class="row">
+        {chosen.map((name, index) => (
+          <span key={name} class="chip">
+            {word(choices, name)}
+            <Button
+              look="quiet"
+              icon="cross"
+              label={`${t('Remove', 'Удалить')}: ${word(choices, name)}`}
+              onClick={() => form.set(path, chosen.toSpliced(index, 1))}
+            />
+          </span>
+        ))}
+      </div>
+      <Adder
+        label={t('Add to the list', 'Добавить в список')}
+        choices={choices}
+        taken={chosen}
+        isCaseless
+        onAdd={(name) => form.set(path, [...chosen, name])}
+      />
+    </Group>
+  )
+}
+
+function Actions(props: FieldProps): VNode {
+  const { field, path, form } = props
+  const isOne = field.kind === 'action'
+  return (
+    <Group {...props}>
+      <ActionList
+        items={[valueAt(form.document, path) ?? []].flat()}
+        max={isOne ? 1 : Infinity}
+        form={form}
+        set={(items) => form.set(path, isOne ? (items[0] ?? null) : items)}
+      />
+    </Group>
+  )
+}
+
 export const GROUPS: Record<GroupKind, (props: FieldProps) => VNode> = {
   goals: Goals,
   spans: Spans,
   dates: Dates,
   week: Week,
+  names: Names,
+  action: Actions,
+  actions: Actions,
 }

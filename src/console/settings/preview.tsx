@@ -65,11 +65,13 @@ export function Preview({ tenant, settings, onClose, onRefused, onSave, ...words
   useEffect(() => {
     const stop = new AbortController()
     setState({})
-    replay(tenant, { settings, since: daysAgo(Number(days)) }, stop.signal, setState).catch((error: unknown) => {
-      if (stop.signal.aborted) return
-      if (problemOf(error)?.status === 422) onRefused(error)
-      else setState({ error })
-    })
+    replay(tenant, { settings, baseline: 'saved', since: daysAgo(Number(days)) }, stop.signal, setState).catch(
+      (error: unknown) => {
+        if (stop.signal.aborted) return
+        if (problemOf(error)?.status === 422) onRefused(error)
+        else setState({ error })
+      },
+    )
     return () => stop.abort()
   }, [days, attempt])
 
@@ -81,8 +83,8 @@ export function Preview({ tenant, settings, onClose, onRefused, onSave, ...words
           <h2>{title}</h2>
           <p class="muted">
             {t(
-              'What the bot would have done. Nothing is saved or sent.',
-              'Как поступил бы бот. Ничего не сохраняется и не отправляется.',
+              'What your edit changes, against the saved settings. Nothing is saved or sent.',
+              'Что изменит правка по сравнению с сохранёнными настройками. Ничего не сохраняется и не отправляется.',
             )}
           </p>
         </div>

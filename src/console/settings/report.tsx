@@ -1,56 +1,50 @@
 import type { VNode } from 'preact'
-import type { Plan } from '../../../machines/vocabulary.js'
 import type { ReplayReport } from '../../contract/answers.js'
+import { type Change, type ChangeGroup, outcomeOf, planRuledBySetting, regrouped } from '../../contract/plan-changes.js'
 import { link } from '../lib/route.js'
 import { Icon } from '../ui/icon.js'
 import { Empty, Notice, Tile } from '../ui/parts.js'
-import { OutcomeBadge, PlanFacts } from '../ui/plan.js'
+import { OutcomeBadge } from '../ui/plan.js'
 import { formatCount } from '../words/format.js'
 import { t, word } from '../words/language.js'
 import { describeReason } from '../words/reasons.js'
-import { EVENTS, outcomeOf } from '../words/vocabulary.js'
+import { EVENTS } from '../words/vocabulary.js'
+import { differingNames, Sides } from './sides.js'
 
-type Change = ReplayReport['changes'][number]
-
-/** The reasons that one setting gives, and so tell an owner which setting made the change. */
-const SETTING_REASON = /_needs_approval$|^(?:spot_check|asked_for_person)$/
+const MAX_EXAMPLES = 5
 
 /** What the outcomes alone do not say: which rule asked for a draft, or which timer sent a reply. */
-function causeOf({ type, before, after }: Change): string {
-  const ruled = [after, before].find((plan) => plan && SETTING_REASON.test(plan.reason_code))
+function causeOf(change: Change): string {
+  const ruled = planRuledBySetting(change)
   if (ruled) return describeReason(ruled)
-  return type.startsWith('timer.') ? word(EVENTS, type) : ''
+  // The end of a burst is only how a message gets its answer.
+  return change.type.startsWith('timer.') && change.type !== 'timer.burst' ? word(EVENTS, change.type) : ''
 }
 
-/** Changes of one kind, such as every draft that would have gone straight out. The commonest come first. */
-function grouped(changes: Change[]): [kind: string, changes: Change[]][] {
-  const groups = new Map<string, Change[]>()
-  for (const change of changes) {
-    const kind = `${outcomeOf(change.before)} ${outcomeOf(change.after)} ${causeOf(change)}`
-    groups.set(kind, [...(groups.get(kind) ?? []), change])
-  }
-  return [...groups].sort(([, a], [, b]) => b.length - a.length)
+/** Empty if the outcome itself is another. */
+function detailsOf({ before, after }: Change): string {
+  return before && after && outcomeOf(before) === outcomeOf(after) ? differingNames(before, after) : ''
 }
 
-function Side({ title, plan }: { title: string; plan: Plan | null }): VNode {
-  return (
-    <div>
-      <h4>{title}</h4>
-      {plan ? <PlanFacts plan={plan} /> : <p class="muted">{t('No plan', 'Плана нет')}</p>}
-    </div>
-  )
+/** Changes of one kind, such as every draft that would have gone straight out, read the same. */
+function kindOf(change: Change): string {
+  return [outcomeOf(change.before), outcomeOf(change.after), detailsOf(change), causeOf(change)].join(' ')
 }
 
-function Group({ tenant, changes }: { tenant: string; changes: Change[] }): VNode {
-  const first = changes[0] as Change
+function Group({ tenant, group }: { tenant: string; group: ChangeGroup }): VNode {
+  const examples = group.examples.slice(0, MAX_EXAMPLES)
+  const first = examples[0] as Change
   const { before, after } = first
+  const [details, others] = [detailsOf(first), formatCount(group.count - examples.length)]
   return (
     <details class="change-group">
       <summary>
-        <b>{formatCount(changes.length)}</b>
+        <b>{formatCount(group.count)}</b>
         {before ? <OutcomeBadge plan={before} /> : <span class="muted">{t('new', 'новое')}</span>}
-        {outcomeOf(before) === outcomeOf(after) ? (
-          <span class="muted">{t('as before, with other details', 'как и раньше, но детали другие')}</span>
+        {details ? (
+          <span class="muted">
+            {t(`as before, but differs in: ${details}`, `как и раньше, но меняется: ${details}`)}
+          </span>
         ) : (
           <>
             {before && <span class="muted">{t('becomes', 'станет')}</span>}
@@ -60,7 +54,7 @@ function Group({ tenant, changes }: { tenant: string; changes: Change[] }): VNod
         <small>{causeOf(first)}</small>
         <Icon name="right" />
       </summary>
-      {changes.map((change, index) => (
+      {examples.map((change, index) => (
         <div key={index} class="change">
           <p>
             <a href={link(tenant, 'inbox', change.dialog_id)}>{change.dialog_id}</a>{' '}
@@ -68,16 +62,20 @@ function Group({ tenant, changes }: { tenant: string; changes: Change[] }): VNod
               · {word(EVENTS, change.type)} · {t('step', 'шаг')} {change.seq}
             </span>
           </p>
-          <Side title={t('Was', 'Было')} plan={change.before} />
-          <Side title={t('Would be', 'Стало бы')} plan={change.after} />
+          <Sides {...change} />
         </div>
       ))}
+      {group.count > examples.length && (
+        <div class="change">
+          <p class="muted">{t(`And ${others} more of this kind.`, `И ещё таких же: ${others}.`)}</p>
+        </div>
+      )}
     </details>
   )
 }
 
 export function Report({ tenant, report }: { tenant: string; report: ReplayReport }): VNode {
-  const { dialogs, inputs, changed, skipped, truncated, changes } = report
+  const { dialogs, inputs, changed, skipped, groups = [] } = report
   if (dialogs === 0) return <Empty icon="clock" title={t('No dialogs in this period', 'За этот период диалогов нет')} />
   return (
     <>
@@ -97,17 +95,17 @@ export function Report({ tenant, report }: { tenant: string; report: ReplayRepor
           )}
         />
       </div>
-      {truncated && (
+      {report.has_more_dialogs && (
         <Notice tone="info">
           {t(
-            `This is a part of the whole: the first ${changes.length} changes are listed.`,
-            `Показана только часть: первые изменения (${changes.length}).`,
+            'There are too many dialogs to replay them all. Choose a shorter period.',
+            'Диалогов слишком много, проверена только часть. Выберите период короче.',
           )}
         </Notice>
       )}
       {changed === 0 && <Empty icon="check" title={t('Nothing would have changed', 'Ничего бы не изменилось')} />}
-      {grouped(changes).map(([kind, group]) => (
-        <Group key={kind} tenant={tenant} changes={group} />
+      {regrouped(groups, kindOf).map((group, index) => (
+        <Group key={index} tenant={tenant} group={group} />
       ))}
     </>
   )

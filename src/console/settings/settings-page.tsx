@@ -1,103 +1,116 @@
 import type { VNode } from 'preact'
 import { useEffect, useMemo, useState } from 'preact/hooks'
+import { fingerprint } from '../../../machines/action-list.js'
 import { stringifyJson } from '../../contract/json.js'
 import { listPlans } from '../action-plans/requests.js'
-import { ApiError, problemOf } from '../api/http.js'
+import { isUnanswered, problemOf } from '../api/http.js'
+import { link } from '../lib/route.js'
 import { useLoad, useTask } from '../lib/use-load.js'
 import type { PageProps } from '../shell/session.js'
-import { Await, Button, Failure, Notice, PageFrame } from '../ui/parts.js'
-import type { ShownError } from '../words/field-errors.js'
+import { Await, Button, PageFrame } from '../ui/parts.js'
 import { t } from '../words/language.js'
-import { addEdit, applyEdits, type Edit, parseEdits } from './edits.js'
+import { readConnected } from './connected.js'
+import { DocumentCard, readDocument } from './document-card.js'
+import { addEdit, applyEdits, type Edit, editsBetween } from './edits.js'
 import { SectionCard } from './fields.js'
-import { describeErrorIn, type Form, isAtOrUnder } from './form.js'
-import { SECTIONS } from './layout.js'
+import { type Form, isMended } from './form.js'
 import { Preview } from './preview.js'
-import { readSettings, saveSettings } from './stored.js'
+import { placeOf, SaveProblem } from './save-problem.js'
+import { readSettings, type Stored, saveSettings } from './stored.js'
+import { TOPICS } from './topics/index.js'
+
+interface Draft {
+  edits: Edit[]
+  /** The document as it is being typed, which may not parse yet. */
+  text?: string
+}
 
 /** By tenant. They outlive the page, so an owner can look at a dialog and come back. */
-const unsaved = new Map<string, Edit[]>()
+const unsaved = new Map<string, Draft>()
 addEventListener('beforeunload', (event) => {
-  if ([...unsaved.values()].some((edits) => edits.length > 0)) event.preventDefault()
+  if ([...unsaved.values()].some(({ edits, text }) => edits.length > 0 || text !== undefined)) event.preventDefault()
 })
 
-/** Names the field as the form does. One in a table, or one that the form lacks, goes by its path. */
-function describeWithPlace(error: ShownError): string {
-  for (const { title, fields, table } of SECTIONS) {
-    const field = !table && fields.find(({ path }) => isAtOrUnder(error, path))
-    if (field) return `${t(...(field.opens ? title : field.label))}: ${describeErrorIn(field.kind, error)}`
-  }
-  return `${error.path}: ${describeErrorIn(undefined, error)}`
-}
-
-function SaveProblem({ error, merge }: { error: unknown; merge(): void }): VNode {
-  const problem = problemOf(error)
-  if (problem?.status === 412) {
-    return (
-      <Notice tone="warn">
-        <p>
-          {t(
-            'Not saved: someone else has changed the settings meanwhile.',
-            'Не сохранено: настройки уже изменил кто-то другой.',
-          )}
-        </p>
-        <Button onClick={merge}>{t('Load theirs, and keep my edits', 'Загрузить их, оставив мои правки')}</Button>
-      </Notice>
-    )
-  }
-  if (!problem?.errors) return <Failure error={error} />
-  const listed = [...new Set(problem.errors.map(describeWithPlace))].join('; ')
-  return (
-    <Notice tone="bad">
-      <p>
-        <strong>{t('Nothing was saved.', 'Ничего не сохранено.')}</strong> {listed}
-      </p>
-    </Notice>
-  )
-}
-
-export function SettingsPage({ tenant }: PageProps): VNode {
-  const stored = useLoad(() => readSettings(tenant), [])
+export function SettingsPage({ tenant, item }: PageProps): VNode {
+  const first = useLoad(() => readSettings(tenant), [])
   const plans = useLoad(() => listPlans(tenant), [])
-  const [edits, setEdits] = useState(unsaved.get(tenant) ?? [])
-  const [previewed, setPreviewed] = useState<unknown>(null)
-  const [isSaved, setSaved] = useState(false)
+  const connected = useLoad(() => readConnected(tenant), [])
+  const [latest, setLatest] = useState<Stored>()
+  const [draft, setDraft] = useState(unsaved.get(tenant) ?? { edits: [] })
+  const [sent, setSent] = useState<unknown>()
+  const [isPreviewed, setPreviewed] = useState(false)
+  const [outcome, setOutcome] = useState<'saved' | 'unknown'>()
   const task = useTask()
-  const errors = problemOf(task.error)?.errors
-  const edited = useMemo(() => applyEdits(stored.data?.document, edits), [stored.data, edits])
-  const isChanged = stringifyJson(edited) !== stringifyJson(stored.data?.document)
+  const stored = latest ?? first.data
+  const edited = useMemo(() => applyEdits(stored?.document, draft.edits), [stored, draft.edits])
+  const fault = draft.text === undefined ? '' : readDocument(draft.text).fault
+  const isChanged = useMemo(() => fingerprint(edited) !== fingerprint(stored?.document), [edited])
+  const maySave = (isChanged || outcome === 'unknown') && !fault
+  const refused = problemOf(task.error)?.errors
+  const errors = (refused ?? []).filter((error) => !isMended(error, sent, edited))
+  const wrongTopics = errors.map((error) => placeOf(error).topic)
+  const topic = TOPICS.find(({ id }) => id === (fault ? 'developers' : item)) ?? TOPICS[0]
 
-  useEffect(() => void unsaved.set(tenant, edits), [edits])
-  useEffect(() => document.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus(), [errors])
-
-  function settingsToSend(): unknown {
-    const { parsed, errors: unreadable } = parseEdits(edits)
-    if (unreadable.length > 0)
-      throw new ApiError({ status: 422, code: 'invalid_input', detail: '', errors: unreadable })
-    return applyEdits(stored.data?.document, parsed)
-  }
+  useEffect(() => void unsaved.set(tenant, draft), [draft])
+  useEffect(() => {
+    const [wrong] = wrongTopics
+    if (wrong && ![...wrongTopics, 'developers'].includes(topic.id)) location.hash = link(tenant, 'settings', wrong)
+  }, [refused])
+  useEffect(() => document.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus(), [refused, topic])
 
   async function save(): Promise<void> {
-    setPreviewed(null)
-    await saveSettings(tenant, { etag: stored.data?.etag ?? '', document: settingsToSend() })
-    await stored.reload()
-    setEdits((now) => now.filter((edit) => !edits.includes(edit)))
-    setSaved(true)
+    setPreviewed(false)
+    setSent(edited)
+    try {
+      setLatest(await saveSettings(tenant, { etag: stored?.etag ?? '', document: edited }))
+    } catch (error) {
+      if (isUnanswered(error)) setOutcome('unknown')
+      throw error
+    }
+    setDraft((now) =>
+      now === draft ? { edits: [] } : { ...now, edits: now.edits.filter((edit) => !draft.edits.includes(edit)) },
+    )
+    setOutcome('saved')
+  }
+
+  async function readAgain(): Promise<void> {
+    setLatest(await readSettings(tenant))
+    setDraft(({ edits }) => ({ edits }))
+    setOutcome(undefined)
+  }
+
+  async function discard(): Promise<void> {
+    if (outcome === 'unknown') await readAgain()
+    setDraft({ edits: [] })
+    setOutcome(undefined)
   }
 
   function refuse(error: unknown): void {
-    setPreviewed(null)
+    setPreviewed(false)
+    setSent(edited)
     void task.run(() => Promise.reject(error))
   }
 
+  function typeDocument(text: string): void {
+    const { document } = readDocument(text)
+    setDraft({ edits: document ? editsBetween(stored?.document, document) : draft.edits, text })
+  }
+
+  function status(): string {
+    if (fault) return t('Mend the JSON to go on', 'Чтобы продолжить, исправьте JSON')
+    if (outcome === 'unknown')
+      return t('It may not have been saved. Save again.', 'Могло не сохраниться. Сохраните ещё раз.')
+    if (isChanged) return t('Unsaved changes', 'Есть несохранённые правки')
+    return outcome === 'saved' ? t('Saved', 'Сохранено') : t('No changes', 'Изменений нет')
+  }
+
   const form: Form = {
+    tenant,
     document: edited,
-    errors: errors ?? [],
+    errors,
     plans,
-    set(at, value) {
-      setEdits((now) => addEdit(now, { path: at, value }))
-      setSaved(false)
-    },
+    setup: connected.data,
+    set: (path, value) => setDraft(({ edits }) => ({ edits: addEdit(edits, { path, value }) })),
   }
 
   return (
@@ -108,35 +121,37 @@ export function SettingsPage({ tenant }: PageProps): VNode {
         'Сначала проверьте изменение на прошлых диалогах. Оно действует со следующего сообщения.',
       )}
     >
-      <Await loaded={stored}>
+      <Await loaded={first}>
         {() => (
           <>
-            {SECTIONS.map((section) => (
-              <SectionCard key={section.title[0]} section={section} form={form} />
-            ))}
+            <nav class="topics" aria-label={t('Topics', 'Разделы')}>
+              {TOPICS.map(({ id, title }) => (
+                <a key={id} href={link(tenant, 'settings', id)} aria-current={id === topic.id && 'page'}>
+                  {t(title[0], title[1])}
+                  {wrongTopics.includes(id) && <b> · {t('error', 'ошибка')}</b>}
+                </a>
+              ))}
+            </nav>
+            {topic.id === 'developers' && (
+              <DocumentCard text={draft.text ?? stringifyJson(edited, 2)} error={fault} onType={typeDocument} />
+            )}
+            {!fault &&
+              topic.sections.map((section) => <SectionCard key={section.title[0]} section={section} form={form} />)}
             <div class="savebar">
-              <SaveProblem error={task.error} merge={() => task.run(stored.reload)} />
+              <SaveProblem error={task.error} errors={errors} merge={() => task.run(readAgain)} />
               <div class="row">
                 <p role="status" class="muted">
-                  {isChanged
-                    ? t('Unsaved changes', 'Есть несохранённые правки')
-                    : isSaved
-                      ? t('Saved', 'Сохранено')
-                      : t('No changes', 'Изменений нет')}
+                  {status()}
                 </p>
-                {isChanged && (
-                  <Button look="quiet" onClick={() => task.run(async () => setEdits([]))}>
+                {(maySave || fault) && (
+                  <Button look="quiet" onClick={() => task.run(discard)}>
                     {t('Discard', 'Сбросить')}
                   </Button>
                 )}
-                <Button
-                  icon="play"
-                  disabled={task.isBusy}
-                  onClick={() => task.run(async () => setPreviewed(settingsToSend()))}
-                >
+                <Button icon="play" disabled={task.isBusy || fault !== ''} onClick={() => setPreviewed(true)}>
                   {t('Preview on past dialogs', 'Проверить на истории')}
                 </Button>
-                <Button look="primary" disabled={!isChanged || task.isBusy} onClick={() => task.run(save)}>
+                <Button look="primary" disabled={!maySave || task.isBusy} onClick={() => task.run(save)}>
                   {t('Save', 'Сохранить')}
                 </Button>
               </div>
@@ -144,13 +159,13 @@ export function SettingsPage({ tenant }: PageProps): VNode {
           </>
         )}
       </Await>
-      {previewed !== null && (
+      {isPreviewed && (
         <Preview
           tenant={tenant}
-          settings={previewed}
-          onClose={() => setPreviewed(null)}
+          settings={edited}
+          onClose={() => setPreviewed(false)}
           onRefused={refuse}
-          onSave={isChanged ? () => task.run(save) : null}
+          onSave={maySave ? () => task.run(save) : null}
         />
       )}
     </PageFrame>

@@ -1,5 +1,6 @@
 // Controls that show a value otherwise than the service keeps it. What they cannot read is sent as it is, to be refused.
 import type { VNode } from 'preact'
+import { readDecimal } from '../../contract/decimal.js'
 import { Select } from '../ui/parts.js'
 import { type Glossary, t } from '../words/language.js'
 import { type ShapedKind, useTyped } from './form.js'
@@ -34,18 +35,29 @@ function times(number: number, factor: number): number {
 function readScaled(typed: string, factor: number): number | string | null {
   const text = typed.trim()
   if (text === '') return null
-  return /^-?\d*[.,]?\d+$|^\d+[.,]$/.test(text) ? times(Number(text.replace(',', '.')), factor) : typed
+  const number = readDecimal(text)
+  return number === undefined ? typed : times(number, factor)
 }
 
-function showSpan(seconds: unknown): { count: string; unit: number } {
-  if (typeof seconds !== 'number') return { count: String(seconds ?? ''), unit: 3600 }
+function showSpan(seconds: unknown, blankUnit: number): { count: string; unit: number } {
+  if (typeof seconds !== 'number') return { count: String(seconds ?? ''), unit: blankUnit }
   const units = Object.keys(UNITS).map(Number)
   const unit = units.findLast((length) => seconds % length === 0) ?? 1
   return { count: String(seconds / unit), unit }
 }
 
 export function Span({ value, set, label, attributes }: ControlProps): VNode {
-  const [span, type] = useTyped(value, showSpan, ({ count, unit }) => readScaled(count, unit), set)
+  const blankUnit = attributes.name.startsWith('burst.')
+    ? 1
+    : /^(?:approval|escalation)\./.test(attributes.name)
+      ? 60
+      : 3600
+  const [span, type] = useTyped(
+    value,
+    (seconds) => showSpan(seconds, blankUnit),
+    ({ count, unit }) => readScaled(count, unit),
+    set,
+  )
   return (
     <div class="measure">
       <input
@@ -53,7 +65,7 @@ export function Span({ value, set, label, attributes }: ControlProps): VNode {
         aria-label={label}
         autocomplete="off"
         inputMode="decimal"
-        placeholder={t('Off', 'Выкл.')}
+        placeholder={attributes.name === 'burst.max_wait_seconds' ? '' : t('Off', 'Выкл.')}
         value={span.count}
         onInput={(event) => type({ ...span, count: event.currentTarget.value })}
       />

@@ -1,10 +1,11 @@
 import type { Inbox } from '../../contract/answers.js'
+import type { Role } from '../../contract/keys.js'
 import { apiKey } from '../api/http.js'
 import { Cell } from '../lib/cell.js'
 import { randomHex } from '../lib/random.js'
 import { currentSignIn, hasSignInEnded, leaveSignIn, preference, remember, replaceSignIn } from '../lib/storage.js'
 
-export type Role = 'pipeline' | 'operator' | 'admin'
+export type { Role }
 
 /** The answer of `GET /v1/me`. */
 export interface Me {

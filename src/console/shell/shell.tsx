@@ -1,14 +1,15 @@
 import type { VNode } from 'preact'
 import { useEffect, useState } from 'preact/hooks'
 import type { Inbox } from '../../contract/answers.js'
-import { call, readList, tenantPath } from '../api/http.js'
+import { call, tenantPath } from '../api/http.js'
 import { connection, follow, useLiveReload } from '../api/live.js'
 import { SendOutcomes } from '../dialog/outcomes.js'
+import { HealthLine } from '../health/health-line.js'
 import { countOf } from '../inbox/counts.js'
 import { useCell } from '../lib/cell.js'
 import { link, place } from '../lib/route.js'
 import { preference } from '../lib/storage.js'
-import { useLoad } from '../lib/use-load.js'
+import { useLoad, useRepeated } from '../lib/use-load.js'
 import { Await, Button, Empty } from '../ui/parts.js'
 import { t } from '../words/language.js'
 import { useAlerts } from './alerts.js'
@@ -16,17 +17,18 @@ import { Brand } from './appearance.js'
 import { pagesFor } from './pages.js'
 import { type Me, operatorId } from './session.js'
 import { Sidebar } from './sidebar.js'
+import { readTenants } from './tenants.js'
 
 const MAX_LISTED_TENANTS = 500
 const TENANTS_REREAD_MS = 30_000
-/** Shown until a first message creates a tenant. The service's own sample request uses it. */
+/** Shown until the guide or a first message creates a tenant. The service's own sample request uses it. */
 const SAMPLE_TENANT = 'shop'
 const lastTenant = preference('tenant', '')
 
 /** The same id in the key's own tenant is another client, so nothing is opened in the link's place. */
 function OtherTenant({ asked, own }: { asked: string; own: string }): VNode {
   return (
-    <Empty icon="alert" title={t('This link is for another tenant', 'Это ссылка другой организации')}>
+    <Empty icon="alert" title={t('This link is for another shop', 'Это ссылка другого магазина')}>
       <p role="alert">
         {t(
           `It leads to “${asked}”, and your key opens only “${own}”.`,
@@ -77,6 +79,7 @@ function Workspace({ me, tenant, tenants }: { me: Me; tenant: string; tenants: s
         onLeave={() => setMenuOpen(false)}
       />
       <main key={here.page}>
+        <HealthLine tenant={tenant} me={me} />
         {status === 'lost' && (
           <p class="offline" role="status">
             {t(
@@ -102,20 +105,23 @@ function Workspace({ me, tenant, tenants }: { me: Me; tenant: string; tenants: s
 
 export function Shell({ me }: { me: Me }): VNode {
   const here = useCell(place)
-  const listed = useLoad(() => readList<{ tenant_id: string }>('v1/tenants', MAX_LISTED_TENANTS), [me])
-  const tenants = listed.data?.items.map((item) => item.tenant_id)
+  // A step of the guide may have made a shop.
+  const setupStep = here.page === 'setup' && here.item
+  const listed = useLoad(() => readTenants(MAX_LISTED_TENANTS), [me, here.tenant, setupStep])
+  const tenants = listed.data
   // Once chosen, a tenant stays: a new one that sorts first must not take the screen over.
   const usual = tenants?.includes(lastTenant.value) ? lastTenant.value : tenants?.[0]
   const tenant = me.tenant_id ?? here.tenant ?? usual
   useEffect(() => {
     if (tenant !== undefined) lastTenant.set(tenant)
   }, [tenant])
+  useRepeated(listed.reload, TENANTS_REREAD_MS)
+  const isFirstRun = tenants !== undefined && tenant === undefined && me.role === 'admin'
   useEffect(() => {
-    const timer = setInterval(listed.reload, TENANTS_REREAD_MS)
-    return () => clearInterval(timer)
-  }, [listed.reload])
+    if (isFirstRun) location.replace(link(SAMPLE_TENANT, 'setup'))
+  }, [isFirstRun])
 
-  if (tenants)
+  if (tenants && !isFirstRun)
     return <Workspace key={tenant ?? SAMPLE_TENANT} me={me} tenant={tenant ?? SAMPLE_TENANT} tenants={tenants} />
   return (
     <main class="gate">

@@ -1,6 +1,12 @@
 import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { SECRET_PREFIXES } from '../../contract/key-prefixes.js'
+import { apiKey } from '../api/http.js'
 import { connection } from '../api/live.js'
+import { Confirmation } from '../dialog/confirmation.js'
 import { link } from '../lib/route.js'
+import { ROLE_WORDS } from '../people/keys.js'
+import { NEW_SHOP } from '../setup/shop-step.js'
 import { Icon } from '../ui/icon.js'
 import { Button } from '../ui/parts.js'
 import { type Glossary, t, word } from '../words/language.js'
@@ -9,11 +15,6 @@ import { Appearance, Brand } from './appearance.js'
 import { pagesFor } from './pages.js'
 import { chosenOperatorId, type Me, signOut } from './session.js'
 
-const ROLES: Glossary = {
-  admin: ['Administrator', 'Администратор'],
-  operator: ['Operator', 'Оператор'],
-  pipeline: ['Pipeline', 'Интеграция'],
-}
 const STATUSES: Glossary = {
   connecting: ['Connecting', 'Подключение'],
   live: ['Live', 'На связи'],
@@ -27,6 +28,31 @@ interface Props {
   page: string
   count: string
   onLeave(): void
+}
+
+/** Someone who came by a link has no key to type, so they are asked first. */
+function SignOut(): VNode {
+  const [isAsked, setAsked] = useState(false)
+  const question = {
+    title: t('Sign out?', 'Выйти?'),
+    warnings: [
+      t(
+        'To come back here, you will need a new link from an administrator.',
+        'Чтобы вернуться, понадобится новая ссылка от администратора.',
+      ),
+    ],
+    confirm: t('Sign out anyway', 'Всё равно выйти'),
+    onConfirm: () => signOut('left'),
+  }
+  const cameByLink = apiKey.value?.startsWith(SECRET_PREFIXES.browser)
+  return (
+    <>
+      <Button look="quiet" onClick={() => (cameByLink ? setAsked(true) : signOut('left'))}>
+        {t('Sign out', 'Выйти')}
+      </Button>
+      {isAsked && <Confirmation question={question} onClose={() => setAsked(false)} />}
+    </>
+  )
 }
 
 function Identity({ me }: { me: Me }): VNode {
@@ -47,21 +73,30 @@ function Identity({ me }: { me: Me }): VNode {
     <div class="identity">
       <p>
         <strong>{me.name}</strong>
-        <small>{word(ROLES, me.role)}</small>
+        <small>{word(ROLE_WORDS, me.role)}</small>
       </p>
-      <Button look="quiet" onClick={() => signOut('left')}>
-        {t('Sign out', 'Выйти')}
-      </Button>
+      <SignOut />
     </div>
   )
+}
+
+/** The address holds the page, so a link to an anchor cannot do this. */
+function skipMenu(): void {
+  const main = document.querySelector('main')
+  main?.setAttribute('tabindex', '-1')
+  main?.addEventListener('blur', () => main.removeAttribute('tabindex'), { once: true })
+  main?.focus()
 }
 
 export function Sidebar({ me, tenant, tenants, page, count, onLeave }: Props): VNode {
   return (
     <aside class="sidebar">
+      <button type="button" class="button skip" onClick={skipMenu}>
+        {t('Skip the menu', 'Пропустить меню')}
+      </button>
       <Brand />
       <select
-        aria-label={t('Tenant', 'Организация')}
+        aria-label={t('Shop', 'Магазин')}
         value={tenant}
         onChange={(event) => location.assign(link(event.currentTarget.value, page))}
       >
@@ -71,6 +106,11 @@ export function Sidebar({ me, tenant, tenants, page, count, onLeave }: Props): V
           </option>
         ))}
       </select>
+      {me.role === 'admin' && me.tenant_id === null && tenants.length > 0 && (
+        <a class="add-shop" href={link(tenant, 'setup', NEW_SHOP)} onClick={onLeave}>
+          {t('Add a shop', 'Добавить магазин')}
+        </a>
+      )}
       <nav aria-label={t('Pages', 'Разделы')}>
         {pagesFor(me.role).map(({ id, title, icon }) => (
           <a key={id} href={link(tenant, id)} aria-current={id === page ? 'page' : undefined} onClick={onLeave}>

@@ -21,6 +21,8 @@ const PATHS = {
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
   plug: 'M9 3v5M15 3v5M6 8h12v4a6 6 0 01-12 0zM12 18v3',
   card: 'M3 6h18v12H3zM3 10h18M7 14.5h3',
+  person: 'M12 12a4 4 0 100-8 4 4 0 000 8M4.5 20.5a7.5 6 0 0115 0',
+  flag: 'M5 21V4h13l-3 4.5 3 4.5H5',
   cross: 'M6 6l12 12M18 6L6 18',
 }
 

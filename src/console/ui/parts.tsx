@@ -22,15 +22,16 @@ interface ButtonProps extends Parent {
   label?: string
 }
 
+/** A natively disabled button would drop the focus of whoever has just pressed it. */
 export function Button({ onClick, look, icon, disabled, label, children }: ButtonProps): VNode {
   return (
     <button
       type="button"
       class={`button ${look ?? ''}`}
-      disabled={disabled}
+      aria-disabled={disabled}
       aria-label={label}
       title={label}
-      onClick={onClick}
+      onClick={disabled ? undefined : onClick}
     >
       {icon && <Icon name={icon} />}
       {children}

@@ -50,6 +50,10 @@ function describeSetting([name, value]: [string, unknown]): string {
   return isSubject ? quoted(asText(value)) : `· ${name.replace(/[._]+/g, ' ')}: ${asText(value)}`
 }
 
+export function describeAction({ action_type: type, action_config: config }: Action): string {
+  return [word(ACTIONS, type), ...Object.entries(config).map(describeSetting)].join(' ')
+}
+
 export function ActionList({ actions }: { actions: Action[] }): VNode {
   return (
     <ul class="plain">
@@ -72,7 +76,7 @@ export function PlanFacts({ plan, rules = [], withheld_actions: withheld, govern
   return (
     <dl class="facts">
       <Fact label={t('Reason', 'Причина')}>{describeReason(plan)}</Fact>
-      <Fact label={t('Mode', 'Режим')}>{word(MODES, plan.operator_mode)}</Fact>
+      <Fact label={t('Handled as', 'Как в режиме')}>{word(MODES, plan.operator_mode)}</Fact>
       {goal && (
         <Fact label={t('Goal', 'Цель')}>
           <GoalLine goal={goal} />

@@ -42,7 +42,8 @@ function makeRegionsButtons(picture: Element, onOpen: (region: string) => void):
     picture.setAttribute('role', 'group')
     node.setAttribute('role', 'button')
     node.setAttribute('tabindex', '0')
-    node.setAttribute('aria-label', t(`Open ${region} in detail`, `Открыть ${region} подробно`))
+    // Its name is the text on it, which begins with the region's own.
+    node.setAttribute('aria-description', t('Opens in detail', 'Открывает подробно'))
     node.addEventListener('click', () => onOpen(region))
     node.addEventListener('keydown', (event) => {
       if (event.key !== 'Enter' && event.key !== ' ') return

@@ -1,5 +1,6 @@
 import type { EscalationEntry } from '../../contract/escalation-entry.js'
-import { t } from './language.js'
+import type { Details } from '../../contract/handovers.js'
+import { locale, t, word } from './language.js'
 import { describeChecks, RULES } from './rules.js'
 
 /** An entry has no field for its checks, but a dialog's gives their ids, each before a `;` or the final `.`. */
@@ -23,4 +24,12 @@ export function describeEscalation(entry: EscalationEntry): string {
   const checks = describeChecks(checksOf(entry))
   const sentence = checks ? `${rejected}: ${checks}.` : `${rejected}.`
   return entry.fallback_triggered ? `${sentence} ${describeFallback(entry)}` : sentence
+}
+
+/** Such as "The client is very unhappy: -0.9, with a limit of -0.7". */
+export function describeBreach({ metric, value, threshold }: Details['breaches'][number]): string {
+  const [shown, limit] = [value, threshold].map((number) =>
+    number.toLocaleString(locale(), { maximumSignificantDigits: 15 }),
+  )
+  return `${word(RULES, metric)}: ${t(`${shown}, with a limit of ${limit}`, `${shown} при пороге ${limit}`)}`
 }

@@ -6,8 +6,7 @@ import { t } from './language.js'
 
 export type ShownError = NonNullable<ProblemDocument['errors']>[number]
 
-/** `not_json` is the form's own, for text that it cannot send. */
-const IN_RUSSIAN: Record<Exclude<FieldErrorCode, 'invalid' | 'wrong_type'> | 'not_json', string> = {
+const IN_RUSSIAN: Record<Exclude<FieldErrorCode, 'invalid' | 'wrong_type'>, string> = {
   too_small: 'нужно не меньше {min}',
   not_above: 'нужно больше {above}',
   too_big: 'нужно не больше {max}',
@@ -28,7 +27,6 @@ const IN_RUSSIAN: Record<Exclude<FieldErrorCode, 'invalid' | 'wrong_type'> | 'no
   ambiguous_time_range: 'можно понять двояко: напишите 09:00-18:00, через полночь 10:00-02:00, а весь день 00:00-24:00',
   never_open: 'нужен хотя бы один рабочий день',
   not_a_date: 'нужна существующая дата в виде 2027-12-31 или 31.12.2027',
-  not_json: 'нужен корректный JSON',
 }
 
 const TYPES_IN_RUSSIAN: Record<string, string> = {
@@ -57,6 +55,7 @@ const MESSAGES_IN_RUSSIAN: [RegExp, string][] = [
   [/^must be the webhook endpoint's signing secret.*/, 'нужен секрет подписи вебхука (whsec_…)'],
   [/^must be the shop's number.*/, 'нужен номер магазина, shopId'],
   [/^must be whsec_ and .*/, 'нужно whsec_ и не меньше 16 байт в base64'],
+  [/^is cut short or lacks.*/, 'секрет обрезан или в конце нет «=»: библиотеки Standard Webhooks его не примут'],
   [/^must be a decimal amount.*/, 'нужна сумма, например 1500 или 1500,50'],
   [/^must be more than 0$/, 'нужно больше 0'],
   [/^must be an ISO 4217 code.*/, 'нужен код валюты, например RUB'],

@@ -5,6 +5,20 @@ export function formatCount(count: number): string {
   return count.toLocaleString(locale())
 }
 
+/** For a count that stops at a limit. */
+export function formatCapped(count: number, limit: number): string {
+  return formatCount(count) + (count >= limit ? '+' : '')
+}
+
+/** For an amount, alone or before its currency. The service drops trailing zeros, and 45.5 is not how a price is written. */
+export function padCents(money: string): string {
+  return money.replace(/^-?\d+\.\d(?!\d)/, '$&0')
+}
+
+export function describeMoney(amount: string | null, currency: string | null): string {
+  return padCents([amount, currency].filter(Boolean).join(' '))
+}
+
 export function formatShare(share: number): string {
   // Rounding must not turn "almost all" into "all", or "a few" into "none".
   const percent = share > 0 && share < 1 ? Math.min(99, Math.max(1, Math.round(share * 100))) : share * 100
@@ -22,6 +36,12 @@ export function formatSpan(ms: number): string {
   if (days > 0) return `${part(days, t('d', 'д'))} ${part(hours % 24, t('h', 'ч'))}`.trim()
   if (hours > 0) return `${part(hours, t('h', 'ч'))} ${part(minutes % 60, t('min', 'мин'))}`.trim()
   return minutes > 0 ? part(minutes, t('min', 'мин')) : `${seconds}\u00a0${t('s', 'с')}`
+}
+
+/** Rounds up to what is shown, so that "at most" stays true. */
+export function formatBound(ms: number): string {
+  const unitMs = ms > 86_400_000 ? 3_600_000 : ms > 60_000 ? 60_000 : 1000
+  return formatSpan(Math.ceil(ms / unitMs) * unitMs)
 }
 
 export function formatCountdown(ms: number): string {

@@ -79,7 +79,7 @@ export function describeNeed(need: DialogView['needs'][number], view: DialogView
   return isUnclaimed ? t(...WAITS.operator_response) : word(NEEDS, need.kind)
 }
 
-export function nameOf({ client, dialog_id: dialogId }: DialogView): string {
+export function nameOf({ client, dialog_id: dialogId }: Pick<DialogView, 'client' | 'dialog_id'>): string {
   return client.name || client.username?.replace(/^@?/, '@') || client.phone || client.email || dialogId
 }
 

@@ -1,5 +1,6 @@
 import { fillIn, REASONS, type Reason, type ReasonCode } from '../../../machines/reasons.js'
 import { own } from '../../contract/json.js'
+import { padCents } from './format.js'
 import { t, word } from './language.js'
 import { describeChecks } from './rules.js'
 import { describeField, GOALS } from './vocabulary.js'
@@ -86,7 +87,7 @@ export const REASONS_IN_RUSSIAN: Record<ReasonCode, string> = {
   muted: 'Отменён: диалог ушёл дальше, пока план ждал доставки',
   not_delivered: 'План не доставлен',
   not_delivered_because: 'План не доставлен: {cause}',
-  plan_dead: 'План не доставлен, исполнитель его не принял: {cause}',
+  plan_dead: 'План не доставлен: {cause}',
 
   operator_requested_payment: 'Оператор запросил у клиента оплату',
   payment_link: 'Клиенту отправляется ссылка на оплату',
@@ -109,6 +110,8 @@ export const REASONS_IN_RUSSIAN: Record<ReasonCode, string> = {
   other: '{text}',
 }
 
+const MONEY_PARAMS = ['amount', 'paid', 'requested', 'recorded', 'repeated']
+
 /** A code from a newer service than this page is shown as its sentence. */
 export function describeReason({ reason, reason_code: code, reason_params: params }: Reason): string {
   const russian = own(REASONS_IN_RUSSIAN, code)
@@ -117,6 +120,7 @@ export function describeReason({ reason, reason_code: code, reason_params: param
   for (const name of ['check', 'checks']) {
     if (name in params) inWords[name] = describeChecks(String(params[name]).split(', '))
   }
+  for (const name of MONEY_PARAMS) if (name in params) inWords[name] = padCents(String(params[name]))
   if ('goal' in params) inWords.goal = t(`“${word(GOALS, String(params.goal))}”`, word(GOALS, String(params.goal)))
   // The English sentence stays the service's own, which a developer may search for.
   if ('field' in params) inWords.field = t(String(params.field), describeField(String(params.field)))

@@ -69,7 +69,7 @@ export const RULES: Glossary = {
   'approval.approved': ['An operator approved', 'Оператор одобрил'],
   'approval.redraft': ['An operator asked for another draft', 'Оператор попросил переписать'],
   'approval.max_redrafts': ['Too many redrafts', 'Слишком много переделок'],
-  'approval.timeout.approve': ['Time ran out, so the draft is sent', 'Время вышло, черновик отправлен'],
+  'approval.timeout.approve': ['Time ran out, so the draft is approved', 'Время вышло, черновик одобрен'],
   'approval.timeout.escalate': ['Time ran out, so an operator is called', 'Время вышло, вызван оператор'],
   'approval.timeout.drop': ['Time ran out, so the draft is dropped', 'Время вышло, черновик удалён'],
   'mode.drops_draft': ['Manual mode drops the draft', 'Ручной режим отменяет черновик'],

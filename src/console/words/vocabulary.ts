@@ -1,9 +1,9 @@
 import type { delays } from '../../../machines/dialog/delays.js'
 import type { EventType } from '../../../machines/dialog/event-table.js'
-import type { ReasonCode } from '../../../machines/reasons.js'
-import type { Goal, GoalType, Mode, Plan, Tone } from '../../../machines/vocabulary.js'
+import type { Goal, GoalType, Mode, Tone } from '../../../machines/vocabulary.js'
 import type { WaitingKind } from '../../contract/answers.js'
 import { own } from '../../contract/json.js'
+import { type Outcome, outcomeOf } from '../../contract/plan-changes.js'
 import { type Glossary, type Phrase, t, word } from './language.js'
 
 export const MODES: Record<Mode, Phrase> = {
@@ -111,32 +111,19 @@ export const CAUSES: Glossary = {
   takeover: ['Operator took over', 'Оператор взял сам'],
 }
 
+/** What a plan decides. Whether anything sends it is another matter, so none of these says that it goes out. */
 export const OUTCOMES = {
-  sent: ['Reply goes out', 'Ответ уходит клиенту'],
+  sent: ['Bot may reply', 'Бот может ответить'],
   draft: ['Held for approval', 'На одобрение'],
   escalated: ['Operator is called', 'Вызван оператор'],
   waits: ['Waits for more messages', 'Ждёт новых сообщений'],
-  notice: ['Client gets a notice', 'Клиенту уходит уведомление'],
+  notice: ['Notice for the client', 'Уведомление для клиента'],
   closed: ['Dialog is closed', 'Диалог закрывается'],
   silent: ['No reply', 'Без ответа'],
   none: ['Nothing happens', 'Ничего не происходит'],
-} as const satisfies Glossary
+} as const satisfies Record<Outcome, Phrase>
 
-export type Outcome = keyof typeof OUTCOMES
-
-const QUIET_OUTCOMES: Partial<Record<ReasonCode, Outcome>> = {
-  burst_waits: 'waits',
-  handover_notice: 'notice',
-  away_notice: 'notice',
-  closed_by_silence: 'closed',
-}
-
-export function outcomeOf(plan: Plan | null): Outcome {
-  if (!plan) return 'none'
-  if (plan.actions_to_execute.some((action) => action.action_type === 'notify_operator_with_draft')) return 'draft'
-  if (plan.should_respond) return 'sent'
-  return plan.response_goal?.type === 'escalate' ? 'escalated' : (own(QUIET_OUTCOMES, plan.reason_code) ?? 'silent')
-}
+export { type Outcome, outcomeOf }
 
 const FIELDS: Glossary = {
   'device model': ['the device model', 'модель устройства'],
@@ -165,7 +152,7 @@ export function describeField(code: string): string {
   return t(...(own(FIELDS, words.replace(/^(client|owner) /, '')) ?? [`“${words}”`, `«${words}»`]))
 }
 
-export function describeGoal(goal: Goal | null): string {
+export function describeGoal(goal: Pick<Goal, 'type' | 'field_to_ask'> | null): string {
   if (!goal?.field_to_ask) return word(GOALS, goal?.type ?? 'none')
   const field = describeField(goal.field_to_ask)
   const question = t(`Ask for ${field}`, `Спросить ${field}`)
