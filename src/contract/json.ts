@@ -3,8 +3,9 @@
 // lossless-json 4.3, which is ahead of json-with-bigint; with a 20-digit id, both take 69 µs (medians, Node 20).
 
 // Node 20 has no JSON.rawJSON, so raw text crosses JSON.parse and JSON.stringify as a marked string.
-const MARK = `raw${crypto.getRandomValues(new Uint32Array(3)).join('_')}:`
-const MARKED = new RegExp(`"${MARK}(\\d+)"`, 'g')
+// The mark is short, since a body may hold 160,000 of them.
+const MARK = `_${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}:`
+const MARKED = new RegExp(`"${MARK}"`, 'g')
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source
 const STRING_OR_NUMBER = new RegExp(`${STRING}|-?\\d[\\d.eE+-]*`, 'g')
 const STRING_OR_PUNCTUATION = new RegExp(`${STRING}|[{}[\\],:]`, 'g')
@@ -18,7 +19,9 @@ export class RawJson {
   constructor(readonly text: string) {}
 
   toJSON(): unknown {
-    return rawTexts ? MARK + (rawTexts.push(this.text) - 1) : JSON.parse(this.text)
+    if (!rawTexts) return JSON.parse(this.text)
+    rawTexts.push(this.text)
+    return MARK
   }
 }
 
@@ -49,10 +52,11 @@ function wouldRound(literal: string): boolean {
   return /^-?\d+$/.test(literal) ? !Number.isSafeInteger(value) : !Number.isFinite(value)
 }
 
-/** In place, and not as a reviver, which takes longer than the two parses together. */
+/** Not as a reviver, which takes longer than the two parses together. */
 function withRawNumbers(value: unknown): unknown {
   if (typeof value === 'string') return value.startsWith(MARK) ? new RawJson(value.slice(MARK.length)) : value
   if (typeof value !== 'object' || value === null) return value
+  if (Array.isArray(value)) return value.map(withRawNumbers)
   const members = value as Record<string, unknown>
   for (const key of Object.keys(members)) members[key] = withRawNumbers(members[key])
   return members
@@ -73,7 +77,8 @@ export function stringifyJson(value: unknown, indent?: number): string {
   rawTexts = texts
   try {
     const json = JSON.stringify(value, null, indent)
-    return texts.length === 0 ? json : json.replace(MARKED, (_match, index: string) => texts[Number(index)] as string)
+    let next = 0
+    return texts.length === 0 ? json : json.replace(MARKED, () => texts[next++] as string)
   } finally {
     rawTexts = null
   }

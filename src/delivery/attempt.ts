@@ -7,6 +7,7 @@ import { isMuted } from '../dialogs/may-send.js'
 import { readRecord } from '../dialogs/record.js'
 import type { DialogKey } from '../dialogs/state.js'
 import type { Runner } from '../engine/runner/runner.js'
+import type { ThreadShares } from '../engine/thread-shares.js'
 import type { LaneKey } from '../store/outbox/claim-lanes.js'
 import type { NextPlan } from '../store/outbox/read-next-plans.js'
 import type { Settlement } from '../store/outbox/settle-lanes.js'
@@ -21,6 +22,7 @@ const WAITING_PAUSE_MS = 500
 export interface AttemptOptions {
   destinationOf: DestinationOf
   runner: Runner
+  shares: ThreadShares
   cache: TenantCache
   log: Log
   now(): number
@@ -49,7 +51,7 @@ function notTaken({ plan }: Delivery, error: string): WireEvent {
 }
 
 export async function attempt(
-  { cache, destinationOf, runner, log, now }: AttemptOptions,
+  { cache, destinationOf, runner, shares, log, now }: AttemptOptions,
   lane: LaneKey,
   next: NextPlan,
   signals: { deadline: AbortSignal; stop: AbortSignal },
@@ -58,8 +60,11 @@ export async function attempt(
   const key = { tenantId: lane.tenantId, dialogId: lane.dialogId }
   const tenant = await cache.tenant(lane.tenantId, next.revision)
   const destination = destinationOf(lane, tenant)
-  const delivery = buildDelivery(key, next, readRecord(next.record), tenant.settings)
-  const result = await destination.deliver(delivery, destination.keepsOwnTime ? signals.stop : signals.deadline)
+  const timed = <Result>(work: () => Result): Result =>
+    shares.timed(key.tenantId, next.record.length + next.state.length, work)
+  const delivery = timed(() => buildDelivery(key, next, readRecord(next.record), tenant.settings))
+  const signal = destination.keepsOwnTime ? signals.stop : signals.deadline
+  const result = await timed(() => destination.deliver(delivery, signal))
   const planId = delivery.plan.plan_id
   if (result.status === 'waiting') return { seq, outcome: 'released', due_ms: now() + WAITING_PAUSE_MS }
   if (result.status === 'sent') {

@@ -6,6 +6,7 @@ import { maySend, noticeIn, storedPlan } from '../dialogs/may-send.js'
 import { readRecord } from '../dialogs/record.js'
 import { type DialogKey, readDialogState } from '../dialogs/state.js'
 import { itemsOf } from '../dialogs/transcript.js'
+import { charsIn } from '../store/dialogs/list-history.js'
 import { listSpoken, readPlanReceipts, type SpokenRow } from '../store/dialogs/list-spoken.js'
 import type { Db } from '../store/store.js'
 
@@ -15,6 +16,8 @@ export type TranscriptPosition = [seq: number, itemsTaken: number]
 export interface TranscriptPage {
   items: TranscriptItem[]
   next: TranscriptPosition | null
+  /** The length of the entries that were read for it. */
+  readChars: number
 }
 
 function spokenPlan({ replied }: SpokenRow, { plan }: EntryRecord): Plan | null {
@@ -37,11 +40,12 @@ export async function readTranscript(
   )
   // After the reads, so that requests which wait for them hold only its text.
   const state = readDialogState(storedState)
+  const readChars = charsIn(rows)
   const items: TranscriptItem[] = []
   for (const [at, row] of rows.entries()) {
     const planId = planIds[at]
     const found = planId === undefined ? { reply: null, delivery: null } : receipts.get(planId)
-    if (items.length === limit || !found) return { items, next: [row.seq, 0] }
+    if (items.length === limit || !found) return { items, next: [row.seq, 0], readChars }
     const record = readRecord(row.record)
     const plan = spokenPlan(row, record)
     const [receipt, failure] = [found.reply, found.delivery].map((text) => JSON.parse(text ?? 'null'))
@@ -56,10 +60,10 @@ export async function readTranscript(
     })
     if (newestFirst) all.reverse()
     for (let taken = row.seq === from?.[0] ? from[1] : 0; taken < all.length; taken++) {
-      if (items.length === limit) return { items, next: [row.seq, taken] }
+      if (items.length === limit) return { items, next: [row.seq, taken], readChars }
       items.push(all[taken] as TranscriptItem)
     }
   }
   const last = rows.at(-1)
-  return { items, next: last?.hasNext ? [last.seq + (newestFirst ? -1 : 1), 0] : null }
+  return { items, next: last?.hasNext ? [last.seq + (newestFirst ? -1 : 1), 0] : null, readChars }
 }

@@ -3,23 +3,18 @@ import { type Context, Hono } from 'hono'
 import type { ZodType } from 'zod'
 import { decodeText, readBody } from '../contract/body.js'
 import { id, trimmedId, type WrittenId, writtenId } from '../contract/lenient.js'
-import { invalidInput, notFound, overloaded, Problem, validate } from '../contract/problem.js'
+import { invalidInput, notFound, Problem, validate } from '../contract/problem.js'
 import { describeError } from '../store/errors.js'
 import { type StoredIds, storedIds } from '../store/tenants/padded-ids.js'
 import { Authenticator, assertLocal, assertRole, assertTenant, type Caller, type HeaderReader } from './access.js'
 import { networkAddresses } from './addresses.js'
 import { Admission, DEFAULT_LIMITS, type Limits, type Ticket } from './admission.js'
-import { problemResponse, toProblem, unavailable } from './problems.js'
+import { Pacing } from './pacing.js'
+import { problemResponse, toProblem } from './problems.js'
 import type { Call, Route } from './route.js'
 import { ROUTES } from './routes/index.js'
 import type { HttpRuntime } from './runtime.js'
-import { Turns } from './turns.js'
 
-/** Collectors give up at 10 s, and need time left to try again. */
-const DEADLINE_MS = 4000
-/** Half of the database's pool, so that a tenant's reads and saves leave connections for messages. */
-const QUICK_AT_ONCE = 4
-const SLOW_AT_ONCE = 16
 const NO_IDS: StoredIds = { tenantId: '', dialogId: '', ownerId: '' }
 const NO_BYTES = Buffer.alloc(0)
 const NOBODY: Caller = { name: null, role: 'operator', tenantId: '' }
@@ -51,15 +46,6 @@ function idInPath(hono: Context, name: string): WrittenId | undefined {
   return written === undefined ? undefined : writtenId(readParam(hono, name, trimmedId), written)
 }
 
-function withinDeadline(answer: Response | Promise<Response>, spentMs: number): Promise<Response> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(unavailable()), DEADLINE_MS - spentMs)
-    Promise.resolve(answer)
-      .then(resolve, reject)
-      .finally(() => clearTimeout(timer))
-  })
-}
-
 /** Every route passes through the same gate: origin, load, key, role, tenant, then input. */
 export function createApp(
   runtime: HttpRuntime,
@@ -70,18 +56,7 @@ export function createApp(
   const admission = new Admission(limits)
   // Anyone can post to a hook or try a sign-in code, and must not use up the room of those with keys.
   const hookAdmission = new Admission(limits)
-  const [quickTurns, slowTurns] = [new Turns(QUICK_AT_ONCE), new Turns(SLOW_AT_ONCE)]
-
-  function answer(route: Route, call: Call, spentMs: number): Response | Promise<Response> {
-    const takesTurns = call.ownerId !== '' && route.access !== 'provider' && !route.isBatched
-    if (route.isSlow) return takesTurns ? slowTurns.run(call.ownerId, () => route.handle(call)) : route.handle(call)
-    if (!takesTurns) return withinDeadline(route.handle(call), spentMs)
-    // What has been answered 503 while it waited is not begun.
-    const lateMs = performance.now() + DEADLINE_MS - spentMs
-    const unlessLate = (): Response | Promise<Response> =>
-      performance.now() < lateMs ? route.handle(call) : Promise.reject(overloaded())
-    return withinDeadline(quickTurns.run(call.ownerId, unlessLate), spentMs)
-  }
+  const pacing = new Pacing()
 
   function report(error: unknown, route: Route, traceId: string | undefined): Problem {
     const problem = toProblem(error)
@@ -133,6 +108,8 @@ export function createApp(
         hono,
         bytes: bytes ?? NO_BYTES,
         text,
+        receivedMs: performance.now(),
+        storedChars: 0,
         recheckKey,
         networkAddresses() {
           const port = incomingOf(hono)?.socket.localPort
@@ -142,7 +119,7 @@ export function createApp(
         param: (name) => readParam(hono, name),
         body: () => readBody(text),
       }
-      return await answer(route, call, keyLookupMs)
+      return await pacing.answer(route, call, keyLookupMs)
     } catch (error) {
       const problem = report(error, route, call?.traceId)
       // Every provider retries a 500, and Chatwoot no 503.

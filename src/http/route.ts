@@ -20,6 +20,10 @@ export interface Call<Query = unknown> extends StoredIds {
   bytes: Buffer
   /** The same as text, unless a provider sent it. */
   text: string
+  /** When all of it had come, on the monotonic clock. */
+  receivedMs: number
+  /** A route that parses stored text adds its length, so that the time counts toward the tenant's share. */
+  storedChars: number
   /** The body as a JSON object, out of any wrapper. */
   body(): Body
   /** Throws once the key is revoked. For answers that go on. */

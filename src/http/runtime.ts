@@ -2,6 +2,7 @@ import type { Connections } from '../connections/connections.js'
 import type { Changes } from '../engine/changes.js'
 import type { Readiness } from '../engine/readiness.js'
 import type { Runner } from '../engine/runner/runner.js'
+import type { ThreadShares } from '../engine/thread-shares.js'
 import type { Store } from '../store/store.js'
 import type { Log } from '../telemetry/log.js'
 import type { Metrics } from '../telemetry/metrics.js'
@@ -12,6 +13,7 @@ export interface HttpRuntime {
   readonly store: Store
   readonly cache: TenantCache
   readonly runner: Runner
+  readonly shares: ThreadShares
   readonly changes: Changes
   readonly connections: Connections
   readonly readiness: Readiness

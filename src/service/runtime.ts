@@ -16,6 +16,7 @@ import type { DatabaseClock } from '../engine/database-clock.js'
 import { Loop } from '../engine/loop.js'
 import { Readiness } from '../engine/readiness.js'
 import { Runner } from '../engine/runner/runner.js'
+import { type ThreadClock, ThreadShares } from '../engine/thread-shares.js'
 import { fireDueTimers } from '../engine/timers.js'
 import { pruneAll } from '../engine/upkeep.js'
 import type { HttpRuntime } from '../http/runtime.js'
@@ -44,6 +45,7 @@ export interface RuntimeOptions {
   now?: () => number
   /** Kept in step with the database, if `now` comes from it. */
   clock?: DatabaseClock | undefined
+  threadClock?: ThreadClock | undefined
 }
 
 export class Runtime implements HttpRuntime {
@@ -51,6 +53,7 @@ export class Runtime implements HttpRuntime {
   readonly log: Log
   readonly now: () => number
   readonly metrics = new Metrics()
+  readonly shares: ThreadShares
   readonly cache: TenantCache
   readonly changes: Changes
   readonly runner: Runner
@@ -66,15 +69,25 @@ export class Runtime implements HttpRuntime {
   readonly #loops: Loop[]
   readonly #stopping = new AbortController()
 
-  constructor({ store, log, executorOf, connections, retentionDays, now = Date.now, clock }: RuntimeOptions) {
+  constructor({
+    store,
+    log,
+    executorOf,
+    connections,
+    retentionDays,
+    now = Date.now,
+    clock,
+    threadClock,
+  }: RuntimeOptions) {
     const { db } = store
     const { metrics } = this
+    const shares = new ThreadShares(threadClock)
     const cache = new TenantCache(db)
     const hasExecutor = executorOf !== undefined
     const onCommit = this.#committed.bind(this)
     const onDoubt = (key: DialogKey): void => this.changes.addInDoubt(key)
     const runner = new Runner(
-      { db, cache, metrics, now, hasExecutor, onCommit, onDoubt },
+      { db, cache, metrics, shares, now, hasExecutor, onCommit, onDoubt },
       store.kind === 'embedded' ? 1 : 2,
     )
     const onSettled = (key: DialogKey): void => this.changes.add(key)
@@ -85,6 +98,7 @@ export class Runtime implements HttpRuntime {
     this.now = now
     this.cache = cache
     this.runner = runner
+    this.shares = shares
     this.changes = new Changes(store)
     const wakeTasks = (): void => this.#taskLoop.wake()
     const { changes } = this
@@ -98,6 +112,7 @@ export class Runtime implements HttpRuntime {
       destinationOf,
       hasExecutor,
       runner,
+      shares,
       cache,
       metrics,
       log,

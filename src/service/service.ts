@@ -5,6 +5,7 @@ import { isStrictSecret, LOOSE_SECRET } from '../contract/connections.js'
 import { closeAgents, createAgents } from '../delivery/agents.js'
 import { WebhookExecutor } from '../delivery/webhook-executor.js'
 import { DatabaseClock } from '../engine/database-clock.js'
+import type { ThreadClock } from '../engine/thread-shares.js'
 import { createApp } from '../http/app.js'
 import { describeError } from '../store/errors.js'
 import { openStore } from '../store/open.js'
@@ -31,7 +32,11 @@ async function clockOf(store: Store, log: Log): Promise<DatabaseClock> {
 }
 
 /** Opens the store and builds the app. Background work begins with `runtime.start()`. */
-export async function openService(options: ServiceOptions, givenNow?: () => number): Promise<Service> {
+export async function openService(
+  options: ServiceOptions,
+  givenNow?: () => number,
+  threadClock?: ThreadClock,
+): Promise<Service> {
   const { executorUrl: url, executorSecret: secret, retentionDays, adminKey } = options
   const log = await createLog(options.logLevel)
   if (secret && !isStrictSecret(secret))
@@ -58,6 +63,7 @@ export async function openService(options: ServiceOptions, givenNow?: () => numb
     connections,
     now,
     clock,
+    threadClock,
   })
   // If this fails, the background loop tries again and logs why.
   await runtime.beginBackfill().catch(() => {})

@@ -22,6 +22,11 @@ test.each([
   expect(stringifyJson(parseJson(text))).toBe(text)
 })
 
+test('each long number stays with its key when keys are reordered, repeated or left out', () => {
+  const value = parseJson('{"b":1e999,"2":[2e999,{"1":3e999}],"c":4e999,"b":5e999,"d":6e999}')
+  expect(stringifyJson({ ...value, c: undefined })).toBe('{"2":[2e999,{"1":3e999}],"b":5e999,"d":6e999}')
+})
+
 test('numbers that a double holds stay numbers', () => {
   expect(parseJson('[9007199254740991,0.8500000000000001,1e100]')).toEqual([
     9007199254740991, 0.8500000000000001, 1e100,

@@ -11,8 +11,8 @@ describe.each(DATABASES)('on %s', (database) => {
   afterAll(() => service.close())
 
   function newRunner(overrides) {
-    const { store, cache, metrics, now } = service.runtime
-    return new Runner({ db: store.db, cache, metrics, now, hasExecutor: false, onCommit() {}, ...overrides }, 1)
+    const { store, cache, metrics, shares, now } = service.runtime
+    return new Runner({ db: store.db, cache, metrics, shares, now, hasExecutor: false, onCommit() {}, ...overrides }, 1)
   }
 
   function say(runner, dialog, text, fields) {

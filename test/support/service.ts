@@ -108,13 +108,16 @@ export async function openTestService(database = QUICKEST, overrides = {}, clock
     secretKey: SECRET_KEY,
     ...overrides,
   })
-  const { app, runtime, close } = await openService(options, () => clock.nowMs)
+  // Work takes no time unless a test says so, or a busy machine would make tenants rest.
+  const thread = { nowMs: () => performance.now(), busyMs: () => 0 }
+  const { app, runtime, close } = await openService(options, () => clock.nowMs, thread)
   const call = callerOf(app.request)
   return {
     app,
     runtime,
     options,
     clock,
+    thread,
     call,
     async dialog(settings, ids) {
       const dialog = dialogOn(call, ids)

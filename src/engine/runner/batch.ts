@@ -11,7 +11,8 @@ import type { Db } from '../../store/store.js'
 import type { Metrics } from '../../telemetry/metrics.js'
 import type { TenantCache } from '../../tenants/tenant-cache.js'
 import { contactsInHistory } from '../contacts.js'
-import { type Group, type Job, MAX_BATCH_CHARS, type Outcome } from './job.js'
+import type { ThreadShares } from '../thread-shares.js'
+import { charsOf, type Group, type Job, MAX_BATCH_CHARS, type Outcome } from './job.js'
 import type { RecentDialogs } from './recent-dialogs.js'
 import { type ReadDialog, WorkingCopy } from './working-copy.js'
 
@@ -19,6 +20,7 @@ export interface BatchOptions {
   db: Db
   cache: TenantCache
   metrics: Metrics
+  shares: ThreadShares
   now(): number
   /** EXECUTOR_URL is set. Without it, only connections get plans. */
   hasExecutor: boolean
@@ -42,6 +44,10 @@ interface Worked {
   write: DialogWrite | null
 }
 
+function largestRead({ group, found }: Part): number {
+  return Math.max(found[0]?.state?.length ?? 0, ...group.map(charsOf))
+}
+
 export class Batch {
   /** Groups that met a newer version than the one they read. */
   readonly conflicts = new Set<Group>()
@@ -63,6 +69,8 @@ export class Batch {
     const changed: Worked[] = []
     for (const part of parts) {
       if (this.#writtenChars > MAX_BATCH_CHARS) break
+      const stop = this.options.shares.stopwatch(part.group[0].key.tenantId)
+      const writtenBefore = this.#writtenChars
       try {
         // Timing costs as much as a planner does, so under load it is a sample: one dialog of each batch.
         const worked = await this.#work(part, part === parts[0] ? this.options.metrics.time : UNTIMED)
@@ -72,6 +80,7 @@ export class Batch {
       } catch (error) {
         this.#fail(part.group, error)
       }
+      stop(Math.max(largestRead(part), (this.#writtenChars - writtenBefore) / part.found.length))
     }
     if (changed.length > 0) await this.#commit(changed)
   }

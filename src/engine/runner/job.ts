@@ -13,12 +13,17 @@ import type { Lookup } from '../../store/dialogs/read-batch.js'
 /** Of a batch's inputs, of what it reads, and of what it records. One job may pass it. Parsed, it may take 22 MB. */
 export const MAX_BATCH_CHARS = 1024 * 1024
 
+/** A job that has not started by now never will, so its 503 means that nothing was stored. */
+export const MAX_WAIT_MS = 3000
+
 export interface Submission {
   key: DialogKey
   /** A timer input fires whatever is due, which may be nothing. */
   input: Input
   isDryRun?: boolean
   idempotency?: { key: string; body: unknown } | undefined
+  /** On the monotonic clock, if it has waited already. */
+  receivedMs?: number
 }
 
 export interface Outcome {
@@ -34,7 +39,6 @@ export interface Job extends Submission {
   name: string
   lookup: Lookup
   requestHash: string | undefined
-  /** On the monotonic clock. */
   receivedMs: number
   resolve(outcome: Outcome): void
   reject(error: unknown): void
@@ -42,6 +46,10 @@ export interface Job extends Submission {
 
 /** One dialog's jobs, in the order they came. */
 export type Group = [Job, ...Job[]]
+
+export function charsOf({ input }: Job): number {
+  return input.kind === 'timer' ? 0 : input.json.length
+}
 
 /** 128 bits, which a uuid column holds in 16 bytes. */
 export function digest(...parts: unknown[]): string {

@@ -1,10 +1,8 @@
 // The inputs that wait for a batch. Tenants take turns, and so do a tenant's dialogs.
 import { overloaded } from '../../contract/problem.js'
-import { type Group, type Job, MAX_BATCH_CHARS } from './job.js'
+import { charsOf, type Group, type Job, MAX_BATCH_CHARS, MAX_WAIT_MS } from './job.js'
 
 const MAX_BATCH_JOBS = 128
-/** A job that has not started by now never will, so its 503 means that nothing was stored. */
-const MAX_WAIT_MS = 3000
 
 type JobsByDialog = Map<string, Job[]>
 
@@ -51,22 +49,24 @@ export class JobQueue {
     if (jobs && dialogs.delete(name)) dialogs.set(name, jobs)
   }
 
-  /** The next batch, in which each waiting tenant has an equal part. */
-  take(): Group[] {
+  /** The next batch, in which each waiting tenant has an equal part, unless it rests. */
+  take(isResting: (tenantId: string) => boolean): Group[] {
     const groups: Group[] = []
     const room: Room = { jobs: MAX_BATCH_JOBS, chars: MAX_BATCH_CHARS }
     const part = Math.ceil(MAX_BATCH_JOBS / this.#tenants.size)
-    this.#tenants = inTurn(this.#tenants, (dialogs) => {
+    this.#tenants = inTurn(this.#tenants, (dialogs, tenantId) => {
       if (room.jobs <= 0 || room.chars <= 0) return undefined
       const jobsForOthers = Math.max(0, room.jobs - part)
       const hasRoom = (): boolean => room.jobs > jobsForOthers && room.chars > 0
+      const rests = isResting(tenantId)
       const left = inTurn(dialogs, (jobs, name) => {
         if (!hasRoom() || this.#busy.has(name)) return undefined
-        const group = takeFrom(jobs, room, hasRoom)
-        if (group.length > 0) {
-          this.#busy.add(name)
-          groups.push(group as Group)
-        }
+        refuseExpired(jobs)
+        if (jobs.length === 0) return null
+        // One loop fires the timers of every tenant, and waits for each.
+        if (rests && !jobs.some(({ input }) => input.kind === 'timer')) return undefined
+        this.#busy.add(name)
+        groups.push(takeFrom(jobs, room, hasRoom))
         return jobs.length > 0 ? jobs : null
       })
       return left.size > 0 ? left : null
@@ -97,17 +97,20 @@ function inTurn<T>(waiting: Map<string, T>, serve: (value: T, key: string) => T 
   return next
 }
 
-function takeFrom(jobs: Job[], room: Room, hasRoom: () => boolean): Job[] {
+function refuseExpired(jobs: Job[]): void {
   const expiredMs = performance.now() - MAX_WAIT_MS
+  while (jobs[0] && jobs[0].receivedMs < expiredMs) jobs.shift()?.reject(overloaded())
+}
+
+/** There is room for the first. */
+function takeFrom(jobs: Job[], room: Room, hasRoom: () => boolean): Group {
   const taken: Job[] = []
   while (jobs.length > 0 && hasRoom()) {
     const job = jobs.shift() as Job
-    if (job.receivedMs < expiredMs) job.reject(overloaded())
-    else {
-      taken.push(job)
-      room.jobs--
-      room.chars -= job.input.kind === 'timer' ? 0 : job.input.json.length
-    }
+    taken.push(job)
+    room.jobs--
+    room.chars -= charsOf(job)
+    refuseExpired(jobs)
   }
-  return taken
+  return taken as Group
 }

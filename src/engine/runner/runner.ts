@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { keyOf } from '../../dialogs/state.js'
+import { REST_CHECK_MS } from '../thread-shares.js'
 import { Batch, type BatchOptions } from './batch.js'
 import { digest, type Group, lookupFor, type Outcome, type Submission } from './job.js'
 import { JobQueue } from './queue.js'
@@ -13,6 +14,7 @@ export class Runner {
   readonly #recent: RecentDialogs
   #batchesInFlight = 0
   #isScheduled = false
+  #restCheck: NodeJS.Timeout | undefined
 
   /** With two batches in flight, this process plans one while the database writes the other. */
   constructor(
@@ -25,10 +27,10 @@ export class Runner {
   /** Resolves after the commit. */
   submit(submission: Submission): Promise<Outcome> {
     return new Promise((resolve, reject) => {
-      const { key, input, isDryRun, idempotency } = submission
+      const { key, input, isDryRun, idempotency, receivedMs = performance.now() } = submission
       const lookup = lookupFor(submission)
       const requestHash = idempotency && digest(idempotency.body)
-      const receivedMs = performance.now()
+      this.options.shares.hearFrom(key.tenantId)
       this.#queue.add({ key, name: keyOf(key), input, isDryRun, lookup, requestHash, receivedMs, resolve, reject })
       this.#schedule()
     })
@@ -45,11 +47,21 @@ export class Runner {
     setImmediate(() => {
       this.#isScheduled = false
       while (this.#batchesInFlight < this.maxBatchesInFlight) {
-        const groups = this.#queue.take()
+        const groups = this.#queue.take(this.#isResting)
         if (groups.length === 0) return
         void this.#run(groups)
       }
     })
+  }
+
+  /** Nothing else may happen by the end of a rest, so the queue is looked at again. */
+  readonly #isResting = (tenantId: string): boolean => {
+    if (this.options.shares.restMs(tenantId) === 0) return false
+    this.#restCheck ??= setTimeout(() => {
+      this.#restCheck = undefined
+      this.#schedule()
+    }, REST_CHECK_MS)
+    return true
   }
 
   async #run(groups: Group[]): Promise<void> {

@@ -10,7 +10,7 @@ import { type DialogKey, readDialogState } from '../../dialogs/state.js'
 import { readTranscript } from '../../engine/transcript.js'
 import { viewOf } from '../../engine/views.js'
 import { eraseDialog } from '../../store/dialogs/erase-dialog.js'
-import { type HistoryRow, listHistory } from '../../store/dialogs/list-history.js'
+import { charsIn, type HistoryRow, listHistory } from '../../store/dialogs/list-history.js'
 import { readPlan } from '../../store/dialogs/read-plan.js'
 import { readStates, type StateRow } from '../../store/dialogs/read-states.js'
 import { int4, mapItems, order, pageOf, paging } from '../paging.js'
@@ -26,6 +26,7 @@ async function readExisting(call: Call): Promise<StateRow> {
   const { tenantId, dialogId } = dialogKey(call)
   const [row] = await readStates(call.runtime.store.db, tenantId, [dialogId])
   if (!row) throw notFound('dialog')
+  call.storedChars += row.state.length
   return row
 }
 
@@ -81,6 +82,7 @@ export const dialogRoutes: Route[] = [
         newestFirst: direction === 'newest',
       })
       if (rows.length === 0) await readExisting(call)
+      call.storedChars += charsIn(rows)
       return json(
         mapItems(
           pageOf(rows, rows.at(-1)?.hasNext === true, (row) => row.seq),
@@ -101,7 +103,7 @@ export const dialogRoutes: Route[] = [
       const { state: storedState } = await readExisting(call)
       const { db } = call.runtime.store
       const { settings } = await call.runtime.cache.current(call.tenantId)
-      const { items, next } = await readTranscript(
+      const { items, next, readChars } = await readTranscript(
         db,
         dialogKey(call),
         { storedState, settings },
@@ -111,6 +113,7 @@ export const dialogRoutes: Route[] = [
           newestFirst: direction === 'newest',
         },
       )
+      call.storedChars += readChars
       return json(pageOf(items, next !== null, () => next))
     },
   }),
@@ -127,6 +130,7 @@ export const dialogRoutes: Route[] = [
       const seq = seqOfPlan(planId) ?? 0
       const [row] = await readPlan(store.db, { ...key, seq })
       if (!row) throw notFound('plan')
+      call.storedChars += row.record.length + row.state.length
       const { settings } = await cache.tenant(key.tenantId, row.revision)
       const record = readRecord(row.record)
       if (record.plan?.plan_id !== planId) throw notFound('plan')

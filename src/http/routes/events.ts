@@ -1,11 +1,12 @@
 import { eventAnswerSchema } from '../../contract/answers.js'
 import { eventSchema, readEvent, recordedEvent, rolesFor } from '../../contract/events.js'
+import { stringifyJson } from '../../contract/json.js'
 import { isBlank } from '../../contract/lenient.js'
 import { invalidInput } from '../../contract/problem.js'
 import { assertRole } from '../access.js'
-import { ANY_KEY, json, type Route, route } from '../route.js'
+import { ANY_KEY, type Route, route } from '../route.js'
 import { DIALOG, dialogKey } from './dialogs.js'
-import { asksForDryRun, IDEMPOTENCY_HEADER, idempotencyOf } from './messages.js'
+import { asksForDryRun, IDEMPOTENCY_HEADER, idempotencyOf, rendered } from './messages.js'
 
 export const eventRoutes: Route[] = [
   route({
@@ -32,18 +33,20 @@ export const eventRoutes: Route[] = [
       const recorded = recordedEvent(body.value, event)
       const input = { kind: 'event', event, json: recorded, actor: operator ?? caller.name ?? 'pipeline' } as const
       const asksToSend = event.type === 'reply.ready'
+      const key = dialogKey(call)
       const { status, plan, dialog, clearance } = await runtime.runner.submit({
-        key: dialogKey(call),
+        key,
         input,
         // Whether to send is decided afresh each time, and a repeat is safe with no key.
         idempotency: asksToSend ? undefined : idempotencyOf(call, body),
+        receivedMs: call.receivedMs,
       })
-      return json({
-        status,
-        plan,
-        dialog,
-        ...(asksToSend && { send: !!clearance, text: clearance?.text ?? null, actions: clearance?.actions ?? [] }),
-      })
+      const verdict = asksToSend && {
+        send: !!clearance,
+        text: clearance?.text ?? null,
+        actions: clearance?.actions ?? [],
+      }
+      return rendered(call, key, () => stringifyJson({ status, plan, dialog, ...verdict }))
     },
   }),
 ]

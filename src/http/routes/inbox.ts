@@ -53,7 +53,8 @@ export const inboxRoutes: Route[] = [
       ...paging(z.tuple([z.number().min(0).max(1e14).nullable(), id])),
     }),
     answer: pageSchema(dialogViewSchema),
-    async handle({ runtime, tenantId, query }) {
+    async handle(call) {
+      const { runtime, tenantId, query } = call
       const { q, limit, waiting_for: kind, order = q === undefined ? 'oldest' : 'recent' } = query
       const listing: DialogListing = {
         tenantId,
@@ -72,6 +73,7 @@ export const inboxRoutes: Route[] = [
       }
       const rows = await (listing.search ? search : listDialogs)(runtime.store, listing)
       const { items, next_cursor } = page(rows, limit, (row) => [row.sinceMs, row.dialogId])
+      for (const { state } of items) call.storedChars += state.length
       return json({ items: await readableViews(runtime, tenantId, items), next_cursor })
     },
   }),

@@ -39,6 +39,14 @@ export async function keyOfMessage({ caller, runtime }: Call, message: Message, 
   return key
 }
 
+/** A small input may get a large answer, since it shows the dialog's draft. */
+export function rendered({ runtime }: Call, { tenantId }: DialogKey, render: () => string): Response {
+  const stop = runtime.shares.stopwatch(tenantId)
+  const text = render()
+  stop(text.length)
+  return jsonText(text)
+}
+
 /** A collector written for n8n calls the same route under `/webhook/`. */
 export function withWebhookAlias(original: Route): Route[] {
   return [original, { ...original, path: `/webhook${original.path}` }]
@@ -55,7 +63,6 @@ export const messageRoutes: Route[] = withWebhookAlias(
     body: messageSchema,
     answer: messageAnswerSchema,
     async handle(call) {
-      const startMs = performance.now()
       const body = call.body()
       const { message, passthrough, isDryRun } = readMessage(body, asksForDryRun(call))
       const key = await keyOfMessage(call, message, body)
@@ -69,12 +76,13 @@ export const messageRoutes: Route[] = withWebhookAlias(
         input,
         isDryRun,
         idempotency: idempotencyOf(call, body),
+        receivedMs: call.receivedMs,
       })
-      return jsonText(
+      return rendered(call, key, () =>
         withMembers(json, {
           plan,
           planner: { status: isDryRun ? 'dry_run' : status === 'applied' ? 'planned' : status, rules, dialog },
-          block3_duration_ms: Math.round(performance.now() - startMs),
+          block3_duration_ms: Math.round(performance.now() - call.receivedMs),
         }),
       )
     },

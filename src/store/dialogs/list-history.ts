@@ -19,6 +19,10 @@ export const HISTORY_COLUMNS: SQL = sql`seq, type, ${toMs(sql`at`)} as "atMs", a
 
 export const HISTORY_BYTES: SQL = bytesOf('input', 'record')
 
+export function charsIn(rows: HistoryRow[]): number {
+  return rows.reduce((sum, { input, record }) => sum + (input?.length ?? 0) + record.length, 0)
+}
+
 export async function listHistory(
   db: Db,
   key: DialogKey,
