@@ -15,6 +15,7 @@ import { growth } from './scenarios/growth.js'
 import { LARGE_CASES } from './scenarios/growth-cases.js'
 import { inbox } from './scenarios/inbox.js'
 import { memory } from './scenarios/memory.js'
+import { noisy } from './scenarios/noisy.js'
 import { replay } from './scenarios/replay.js'
 import type { Options, Scenario } from './scenarios/scenario.js'
 import { timers } from './scenarios/timers.js'
@@ -26,6 +27,7 @@ const SCENARIOS: Record<string, Scenario> = {
   governance,
   timers,
   replay,
+  noisy,
   growth,
   inbox,
   channel,
@@ -64,7 +66,7 @@ const command = new Command('npm run bench --')
     someOf(CONTENDER_NAMES, text).flatMap((wanted) => CONTENDERS.filter(({ name }) => name === wanted)),
   )
   .option('--cases <cases>', `for growth: ${LARGE_CASES.join(',')}`, (text) => someOf(LARGE_CASES, text))
-  .option('--against <folder>', 'for baseline and backlog: a built checkout of the service to compare with')
+  .option('--against <folder>', 'for baseline, backlog and noisy: another built checkout of the service')
   .option('--seconds <seconds>', 'the length of a round', upTo(600))
   .option('--rounds <count>', 'the number of rounds', upTo(100, 'whole number'))
   .option('--warmup <seconds>', 'the load before the first round', upTo(600))

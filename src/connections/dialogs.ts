@@ -8,7 +8,7 @@ import { id } from '../contract/lenient.js'
 import { readMessage } from '../contract/message.js'
 import { Problem, validate } from '../contract/problem.js'
 import type { Submission } from '../engine/runner/job.js'
-import { readTranscript } from '../engine/transcript.js'
+import { readSpoken } from '../engine/transcript.js'
 import { viewOf } from '../engine/views.js'
 import type { SavedConnection } from '../store/connections/saved.js'
 import { readStates, type StateRow } from '../store/dialogs/read-states.js'
@@ -88,13 +88,13 @@ export class TenantDialogs implements Dialogs {
   }
 
   async #transcriptOf(row: StateRow, limit: number): Promise<TranscriptItem[]> {
-    const { items } = await readTranscript(
+    const spoken = await readSpoken(
       this.host.store.db,
       { tenantId: this.saved.tenantId, dialogId: row.dialogId },
       { storedState: row.state, settings: this.tenant.settings },
       { from: undefined, limit, newestFirst: true },
     )
-    return items.reverse()
+    return spoken.build().items.reverse()
   }
 
   getsDraftText(dialogId: string): boolean {

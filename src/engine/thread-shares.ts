@@ -11,12 +11,16 @@ const UNSEEN_MS_PER_CHAR = 5 / 2 ** 20
 const SHARE = 1 / 4
 /** A tenant that has been quiet may take this much at once. */
 const BURST_MS = 2000
+const RUNNING_OUT_MS = 500
 /** Less than an input may wait. */
 const LONGEST_REST_MS = 2500
 /** How often inputs that wait for a rest to end are looked at. */
 export const REST_CHECK_MS = 20
 /** Another tenant wants the thread for this long after it was heard from. */
 const COMPANY_MS = 10_000
+
+/** Charges a tenant for the time so far, given the length of the text that it went on, and returns that cost. */
+export type Stop = (tenantId: string, chars: number) => number
 
 export interface ThreadClock {
   nowMs(): number
@@ -46,33 +50,45 @@ export class ThreadShares {
 
   /** Zero for a tenant that is within its share, or alone. */
   restMs(tenantId: string): number {
-    const paidAtMs = this.#paidAtMs.get(tenantId)
-    if (paidAtMs === undefined) return 0
-    const nowMs = this.clock.nowMs()
-    const companyAtMs = tenantId === this.#latest.tenantId ? this.#otherAtMs : this.#latest.atMs
-    return nowMs - companyAtMs > COMPANY_MS ? 0 : Math.max(0, paidAtMs - nowMs)
+    return Math.max(0, this.#owedMs(tenantId))
   }
 
-  /** Call the result with the length of the text that was worked on. What was timed meanwhile is left out. */
-  stopwatch(tenantId: string): (chars: number) => void {
+  /** It rests, or soon will. */
+  isRunningOut(tenantId: string): boolean {
+    return this.#owedMs(tenantId) > -RUNNING_OUT_MS / SHARE
+  }
+
+  /** For work that waits for no I/O. What others timed meanwhile is left out. */
+  stopwatch(): Stop {
     const startMs = this.#untimedMs()
-    return (chars) => {
-      if (chars <= LARGE_CHARS) return
+    return (tenantId, chars) => {
+      if (chars <= LARGE_CHARS) return 0
       const spentMs = Math.max(0, this.#untimedMs() - startMs)
+      const costMs = Math.max(0, spentMs + chars * UNSEEN_MS_PER_CHAR - FREE_MS)
       this.#timedMs += spentMs
-      this.#charge(tenantId, spentMs + chars * UNSEEN_MS_PER_CHAR - FREE_MS)
+      if (costMs > 0) this.#charge(tenantId, costMs)
+      return costMs
     }
   }
 
   /** Times only what `work` does before it first waits. */
   timed<Result>(tenantId: string, chars: number, work: () => Result): Result {
     if (chars <= LARGE_CHARS) return work()
-    const stop = this.stopwatch(tenantId)
+    const stop = this.stopwatch()
     try {
       return work()
     } finally {
-      stop(chars)
+      stop(tenantId, chars)
     }
+  }
+
+  /** Below zero while it has time in hand. */
+  #owedMs(tenantId: string): number {
+    const paidAtMs = this.#paidAtMs.get(tenantId)
+    if (paidAtMs === undefined) return -Infinity
+    const nowMs = this.clock.nowMs()
+    const companyAtMs = tenantId === this.#latest.tenantId ? this.#otherAtMs : this.#latest.atMs
+    return nowMs - companyAtMs > COMPANY_MS ? -Infinity : paidAtMs - nowMs
   }
 
   #untimedMs(): number {
@@ -80,7 +96,6 @@ export class ThreadShares {
   }
 
   #charge(tenantId: string, costMs: number): void {
-    if (costMs <= 0) return
     const nowMs = this.clock.nowMs()
     const earliestMs = nowMs - BURST_MS / SHARE
     for (const [known, paidAtMs] of this.#paidAtMs) if (paidAtMs < earliestMs) this.#paidAtMs.delete(known)

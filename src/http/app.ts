@@ -89,7 +89,8 @@ export function createApp(
       const tenant = idInPath(hono, 'tenant_id')
       const ids = tenant ? await storedIds(runtime.store.db, tenant, idInPath(hono, 'dialog_id')) : NO_IDS
       if (tenant && !isHook) assertTenant(caller, ids.ownerId)
-      ticket?.assignTo(ids.ownerId || (caller.tenantId ?? `\n${caller.name}`))
+      const owner = ids.ownerId || caller.tenantId || `\n${caller.name}`
+      ticket?.assignTo(owner)
       const query = route.query && validate(route.query, hono.req.query())
       const bytes =
         route.body &&
@@ -108,8 +109,7 @@ export function createApp(
         hono,
         bytes: bytes ?? NO_BYTES,
         text,
-        receivedMs: performance.now(),
-        storedChars: 0,
+        payer: ids.tenantId || owner,
         recheckKey,
         networkAddresses() {
           const port = incomingOf(hono)?.socket.localPort

@@ -1,5 +1,6 @@
 // When a request that has been let in may begin, and how long it has.
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
+// An input is never held before the runner has it, since a later one could then pass it.
+import { setTimeout as sleep } from 'node:timers/promises'
 import { overloaded } from '../contract/problem.js'
 import { MAX_WAIT_MS } from '../engine/runner/job.js'
 import { LARGE_CHARS, REST_CHECK_MS } from '../engine/thread-shares.js'
@@ -12,11 +13,16 @@ const DEADLINE_MS = 4000
 /** Half of the database's pool, so that a tenant's reads and saves leave connections for messages. */
 const QUICK_AT_ONCE = 4
 const SLOW_AT_ONCE = 16
-/** Few, or a tenant's whole share could go on reading bodies that then wait too long to be planned. */
-const LARGE_AT_ONCE = 8
-const NAMED_TENANT = /"tenant_id"\s*:\s*"?([^",}]{1,200})/
-/** No tenant's id holds a line break. */
-const WITHOUT_KEY = '\n'
+/** Parsing is about a fifth of an input's cost, so a tenant's share finishes this much before it has waited too long. */
+const MAX_PARSED_MS = 120
+const NAMED_TENANT = /"tenant_id"\s*:([^,}]{1,200})/
+
+/** One sender's large bodies that are parsed and not yet answered. */
+interface Parsed {
+  payer: string
+  count: number
+  costMs: number
+}
 
 function withinDeadline(answer: Response | Promise<Response>, spentMs: number): Promise<Response> {
   return new Promise((resolve, reject) => {
@@ -27,62 +33,72 @@ function withinDeadline(answer: Response | Promise<Response>, spentMs: number): 
   })
 }
 
-/** Whose share pays for parsing a body. Only a key for every tenant needs the guess, which decides nothing else. */
-function payerOf({ tenantId, caller, text }: Call): string {
-  if (tenantId || caller.tenantId !== null) return tenantId || caller.tenantId || WITHOUT_KEY
-  const named = NAMED_TENANT.exec(text)?.[1]?.trim()
-  // A copy, since a part of a string keeps the whole in memory.
-  return named ? Buffer.from(named).toString() : `\n${caller.name}`
+/** Tells apart the tenants of a key for all of them, before the body is parsed. Nobody is charged by it. */
+function senderOf({ tenantId, caller, payer, text }: Call): string {
+  return tenantId || caller.tenantId !== null ? payer : JSON.stringify([payer, NAMED_TENANT.exec(text)?.[1]])
+}
+
+/** Charges what the route does before it first waits, which is where it parses the body. */
+function begin(route: Route, call: Call): { answer: Promise<Response>; costMs: number } {
+  const stop = call.runtime.shares.stopwatch()
+  const answer = (async () => route.handle(call))()
+  return { answer, costMs: stop(call.payer, call.text.length) }
 }
 
 export class Pacing {
   readonly #quick = new Turns(QUICK_AT_ONCE)
   readonly #slow = new Turns(SLOW_AT_ONCE)
-  readonly #large = new Turns(LARGE_AT_ONCE)
   readonly #starts = new Turns(1)
+  readonly #parsed = new Map<string, Parsed>()
 
   /** `spentMs` of its deadline are gone already. */
   answer(route: Route, call: Call, spentMs: number): Response | Promise<Response> {
-    const { ownerId, tenantId, text, runtime } = call
-    const { shares } = runtime
+    const { ownerId, payer, text, runtime } = call
     const takesTurns = ownerId !== '' && route.access !== 'provider' && !route.isBatched
-    const isLarge = text.length > LARGE_CHARS
-    if (!takesTurns && !isLarge) return route.isSlow ? route.handle(call) : withinDeadline(route.handle(call), spentMs)
-
-    const payer = payerOf(call)
-    const handle = (): Response | Promise<Response> => shares.timed(payer, text.length, () => route.handle(call))
-    if (takesTurns) shares.hearFrom(tenantId)
-    if (route.isSlow) return takesTurns ? this.#slow.run(ownerId, handle) : handle()
-
-    const handleAndRender = async (): Promise<Response> => {
-      // The runner times a batched input itself: the wait for its batch is others' work.
-      const stop = shares.stopwatch(payer)
-      try {
-        return await handle()
-      } finally {
-        stop(call.storedChars + (takesTurns ? text.length : 0))
-      }
-    }
-    const inTurn = async (): Promise<Response> => {
-      await this.#mayStart(payer, call, isLarge, spentMs)
-      return handleAndRender()
-    }
-    return withinDeadline(takesTurns ? this.#quick.run(ownerId, inTurn) : this.#large.run(payer, inTurn), spentMs)
+    if (takesTurns) runtime.shares.hearFrom(payer)
+    if (route.isSlow) return takesTurns ? this.#slow.run(ownerId, () => begin(route, call).answer) : route.handle(call)
+    if (!takesTurns && text.length <= LARGE_CHARS) return withinDeadline(route.handle(call), spentMs)
+    const lateMs = performance.now() + MAX_WAIT_MS - spentMs
+    return withinDeadline(
+      takesTurns
+        ? this.#quick.run(ownerId, () => this.#afterRest(route, call, lateMs))
+        : this.#withLargeBody(route, call, lateMs),
+      spentMs,
+    )
   }
 
-  /** One at a time, so that each sees what the one before it cost. What has waited too long is not begun. */
-  #mayStart(payer: string, { runtime, receivedMs }: Call, isLarge: boolean, spentMs: number): Promise<void> {
-    const lateMs = receivedMs + MAX_WAIT_MS - spentMs
-    return this.#starts.run(payer, async () => {
-      // Other requests get a turn of the event loop between two large ones.
-      if (isLarge) await nextTurn()
+  async #afterRest(route: Route, call: Call, lateMs: number): Promise<Response> {
+    // One at a time, so that they keep their order. What has waited too long is not begun.
+    await this.#starts.run(call.payer, async () => {
       for (;;) {
-        const restMs = runtime.shares.restMs(payer)
+        const restMs = call.runtime.shares.restMs(call.payer)
         if (performance.now() + restMs >= lateMs) throw overloaded()
         if (restMs === 0) return
-        // A little longer, so that inputs which are parsed already go first.
+        // A little longer, so that the tenant's inputs go first.
         await sleep(restMs + 2 * REST_CHECK_MS)
       }
     })
+    return begin(route, call).answer
+  }
+
+  async #withLargeBody(route: Route, call: Call, lateMs: number): Promise<Response> {
+    const { shares } = call.runtime
+    const sender = senderOf(call)
+    const parsed = this.#parsed.get(sender) ?? { payer: call.payer, count: 0, costMs: 0 }
+    // Or its whole share would go on parsing bodies that then wait too long to be planned.
+    if (parsed.costMs > MAX_PARSED_MS && shares.isRunningOut(parsed.payer)) throw overloaded()
+    const { answer, costMs } = begin(route, call)
+    this.#parsed.set(sender, parsed)
+    parsed.payer = call.payer
+    parsed.count++
+    parsed.costMs += costMs
+    const [{ status }] = await Promise.allSettled([answer])
+    // The runner has paced what it answered. Anything else is paced by holding its answer.
+    const isPaced = route.isBatched && status === 'fulfilled'
+    const restMs = isPaced ? 0 : Math.min(shares.restMs(call.payer), lateMs - performance.now())
+    if (restMs > 0) await sleep(restMs)
+    parsed.costMs -= costMs
+    if (--parsed.count === 0) this.#parsed.delete(sender)
+    return answer
   }
 }

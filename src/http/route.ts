@@ -20,10 +20,6 @@ export interface Call<Query = unknown> extends StoredIds {
   bytes: Buffer
   /** The same as text, unless a provider sent it. */
   text: string
-  /** When all of it had come, on the monotonic clock. */
-  receivedMs: number
-  /** A route that parses stored text adds its length, so that the time counts toward the tenant's share. */
-  storedChars: number
   /** The body as a JSON object, out of any wrapper. */
   body(): Body
   /** Throws once the key is revoked. For answers that go on. */
@@ -32,6 +28,8 @@ export interface Call<Query = unknown> extends StoredIds {
   networkAddresses(): string[]
   /** Logs and counts a failure that comes after the answer has begun. */
   report(error: unknown): Problem
+  /** Whose share of the thread pays for it: its tenant, or its key until a body names one. */
+  payer: string
   /** For the log. */
   traceId?: string
 }
@@ -79,6 +77,24 @@ export function jsonText(text: string, status = 200, headers?: Record<string, st
 
 export function json(value: unknown, status?: number, headers?: Record<string, string>): Response {
   return jsonText(stringifyJson(value), status, headers)
+}
+
+/** An answer that is made from `chars` of stored text, with no more reads. The time counts toward the tenant's share. */
+export async function jsonFromStored({ runtime, payer }: Call, chars: number, build: () => unknown): Promise<Response> {
+  const stop = runtime.shares.stopwatch()
+  try {
+    return json(await build())
+  } finally {
+    stop(payer, chars)
+  }
+}
+
+/** A small input may get a large answer, since that shows the dialog's draft. */
+export function rendered({ runtime, payer }: Call, render: () => string): Response {
+  const stop = runtime.shares.stopwatch()
+  const text = render()
+  stop(payer, text.length)
+  return jsonText(text)
 }
 
 export function noContent(): Response {

@@ -49,11 +49,11 @@ describe('the accounts', () => {
     expect(shares.restMs('noisy')).toBe(0)
   })
 
-  test("a read that waits through another's work, or for the database, is not charged for it", () => {
-    const stop = shares.stopwatch('quiet')
+  test("time that went on another's timed work, or on waiting, is not charged again", () => {
+    const stop = shares.stopwatch()
     shares.timed('noisy', LARGE, () => spend(60_000))
     time.now += 60_000
-    stop(LARGE)
+    stop('quiet', LARGE)
     shares.hearFrom('noisy')
     expect(shares.restMs('quiet')).toBe(0)
   })
@@ -97,12 +97,18 @@ describe('the service', () => {
     })
   }
 
+  const post = (body, path = '/elo-block3-planner') => service.call('POST', path, body)
   const get = (suffix) => ok(service.call('GET', noisy.path + suffix))
 
   test.each([
     ['a large message', () => noisy.say(LONG)],
-    ['a large message that is refused', () => noisy.post({ ...LONG, operator_mode: 'sideways' })],
-    ['a large body for one planner', () => ok(service.call('POST', '/elo-response-planner', noisy.message(LONG)))],
+    [
+      'one that names another tenant first',
+      () => ok(post({ meta: { tenant_id: quiet.tenant }, ...noisy.message(LONG) })),
+    ],
+    ['one in a string', () => ok(post(JSON.stringify(JSON.stringify(noisy.message(LONG)))))],
+    ['a large event that is refused', () => noisy.attempt('sideways', LONG)],
+    ['a large body for one planner', () => ok(post(noisy.message(LONG), '/elo-response-planner'))],
     ['large settings', () => noisy.configure({ bot: { knowledge: FILE.data } })],
     ['a small message to a fat dialog', () => noisy.say()],
     ['an event for it', () => noisy.send('operator.note', { text: 'Hm' })],
@@ -123,6 +129,28 @@ describe('the service', () => {
     expect([restOf(noisy), restOf(quiet)]).toEqual([2500, 0])
   })
 
+  test("what others do while a large read waits for the database is not the reader's", async () => {
+    await fatten()
+    const { cache } = service.runtime
+    const current = cache.current.bind(cache)
+    const waited = vi.spyOn(cache, 'current').mockImplementation((tenantId) => {
+      time.busy += 60_000
+      return current(tenantId)
+    })
+    onTestFinished(() => waited.mockRestore())
+    await get('/transcript')
+    expect([waited.mock.calls.length, restOf(noisy)]).toEqual([1, 0])
+  })
+
+  test('a tenant is no company for itself, however it writes its id; one that only asks a planner is', async () => {
+    time.now += 60_000
+    const escaped = JSON.stringify(noisy.message(LONG)).replace('-', '\\u002d')
+    await slowly(() => ok(post(escaped)))
+    expect(restOf(noisy)).toBe(0)
+    await ok(post(quiet.message(), '/elo-response-planner'))
+    expect(restOf(noisy)).toBe(2500)
+  })
+
   /** Leaves 1 ms of a rest, on a clock that stands still. */
   async function makeRest() {
     await fatten()
@@ -130,16 +158,36 @@ describe('the service', () => {
     time.now += restOf(noisy) - 1
   }
 
-  test("a resting tenant's messages and reads wait while another's are answered, and then go on", async () => {
+  test("a resting tenant's messages and reads wait while another's are answered, and then go on in order", async () => {
     await makeRest()
     const answered = []
-    const held = [noisy.say(), noisy.say(LONG), noisy.view()].map((answer, n) => answer.then(() => answered.push(n)))
-    for (const fields of [{}, LONG, {}]) await quiet.say(fields)
+    const held = []
+    for (const ask of [() => noisy.say({ ...LONG, text: 'first' }), () => noisy.say({ text: 'second' }), noisy.view]) {
+      held.push(ask().then((answer) => answered.push(answer)))
+      await quiet.say(LONG)
+    }
     await quiet.view()
     expect(answered).toEqual([])
     time.now += 60_000
     await Promise.all(held)
-    expect((await noisy.history()).filter(({ type }) => type === 'message')).toHaveLength(3)
+    expect((await noisy.history()).slice(1).map(({ input }) => input.text)).toEqual(['first', 'second'])
+  })
+
+  test('while it rests with a costly body parsed, its next one is refused unparsed, and nothing else is', async () => {
+    await makeRest()
+    const submit = vi.spyOn(service.runtime.runner, 'submit')
+    onTestFinished(() => submit.mockRestore())
+    time.step = 200
+    const held = [noisy.say(LONG)]
+    await vi.waitFor(() => expect(submit).toHaveBeenCalled())
+    time.step = 0
+    expect((await noisy.post(LONG)).body.code).toBe('overloaded')
+    expect(submit).toHaveBeenCalledTimes(1)
+    held.push(noisy.say())
+    await quiet.say(LONG)
+    time.now += 60_000
+    await Promise.all(held)
+    expect(await noisy.history()).toHaveLength(3)
   })
 
   test('its timers fire all the same, since one loop waits for those of every tenant', async () => {

@@ -69,7 +69,7 @@ export class Batch {
     const changed: Worked[] = []
     for (const part of parts) {
       if (this.#writtenChars > MAX_BATCH_CHARS) break
-      const stop = this.options.shares.stopwatch(part.group[0].key.tenantId)
+      const stop = this.options.shares.stopwatch()
       const writtenBefore = this.#writtenChars
       try {
         // Timing costs as much as a planner does, so under load it is a sample: one dialog of each batch.
@@ -80,7 +80,8 @@ export class Batch {
       } catch (error) {
         this.#fail(part.group, error)
       }
-      stop(Math.max(largestRead(part), (this.#writtenChars - writtenBefore) / part.found.length))
+      const writtenEach = (this.#writtenChars - writtenBefore) / part.found.length
+      stop(part.group[0].key.tenantId, Math.max(largestRead(part), writtenEach))
     }
     if (changed.length > 0) await this.#commit(changed)
   }

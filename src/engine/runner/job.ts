@@ -22,8 +22,6 @@ export interface Submission {
   input: Input
   isDryRun?: boolean
   idempotency?: { key: string; body: unknown } | undefined
-  /** On the monotonic clock, if it has waited already. */
-  receivedMs?: number
 }
 
 export interface Outcome {
@@ -39,6 +37,7 @@ export interface Job extends Submission {
   name: string
   lookup: Lookup
   requestHash: string | undefined
+  /** On the monotonic clock. */
   receivedMs: number
   resolve(outcome: Outcome): void
   reject(error: unknown): void

@@ -110,7 +110,6 @@ function takeFrom(jobs: Job[], room: Room, hasRoom: () => boolean): Group {
     taken.push(job)
     room.jobs--
     room.chars -= charsOf(job)
-    refuseExpired(jobs)
   }
   return taken as Group
 }

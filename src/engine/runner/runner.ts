@@ -27,9 +27,10 @@ export class Runner {
   /** Resolves after the commit. */
   submit(submission: Submission): Promise<Outcome> {
     return new Promise((resolve, reject) => {
-      const { key, input, isDryRun, idempotency, receivedMs = performance.now() } = submission
+      const { key, input, isDryRun, idempotency } = submission
       const lookup = lookupFor(submission)
       const requestHash = idempotency && digest(idempotency.body)
+      const receivedMs = performance.now()
       this.options.shares.hearFrom(key.tenantId)
       this.#queue.add({ key, name: keyOf(key), input, isDryRun, lookup, requestHash, receivedMs, resolve, reject })
       this.#schedule()

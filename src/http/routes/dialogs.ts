@@ -7,14 +7,14 @@ import { maySend, storedPlan } from '../../dialogs/may-send.js'
 import { seqOfPlan } from '../../dialogs/plan-id.js'
 import { readRecord } from '../../dialogs/record.js'
 import { type DialogKey, readDialogState } from '../../dialogs/state.js'
-import { readTranscript } from '../../engine/transcript.js'
+import { readSpoken } from '../../engine/transcript.js'
 import { viewOf } from '../../engine/views.js'
 import { eraseDialog } from '../../store/dialogs/erase-dialog.js'
 import { charsIn, type HistoryRow, listHistory } from '../../store/dialogs/list-history.js'
 import { readPlan } from '../../store/dialogs/read-plan.js'
 import { readStates, type StateRow } from '../../store/dialogs/read-states.js'
 import { int4, mapItems, order, pageOf, paging } from '../paging.js'
-import { ADMINS, ANY_KEY, type Call, json, noContent, type Route, route, TENANT } from '../route.js'
+import { ADMINS, ANY_KEY, type Call, jsonFromStored, noContent, type Route, route, TENANT } from '../route.js'
 
 export const DIALOG = `${TENANT}/dialogs/:dialog_id`
 
@@ -26,7 +26,6 @@ async function readExisting(call: Call): Promise<StateRow> {
   const { tenantId, dialogId } = dialogKey(call)
   const [row] = await readStates(call.runtime.store.db, tenantId, [dialogId])
   if (!row) throw notFound('dialog')
-  call.storedChars += row.state.length
   return row
 }
 
@@ -53,7 +52,10 @@ export const dialogRoutes: Route[] = [
     access: ANY_KEY,
     summary: 'Read a dialog',
     answer: dialogViewSchema,
-    handle: async (call) => json(await viewOf(call.runtime, call.tenantId, await readExisting(call))),
+    async handle(call) {
+      const row = await readExisting(call)
+      return jsonFromStored(call, row.state.length, () => viewOf(call.runtime, call.tenantId, row))
+    },
   }),
   route({
     method: 'DELETE',
@@ -82,8 +84,7 @@ export const dialogRoutes: Route[] = [
         newestFirst: direction === 'newest',
       })
       if (rows.length === 0) await readExisting(call)
-      call.storedChars += charsIn(rows)
-      return json(
+      return jsonFromStored(call, charsIn(rows), () =>
         mapItems(
           pageOf(rows, rows.at(-1)?.hasNext === true, (row) => row.seq),
           historyEntry,
@@ -103,7 +104,7 @@ export const dialogRoutes: Route[] = [
       const { state: storedState } = await readExisting(call)
       const { db } = call.runtime.store
       const { settings } = await call.runtime.cache.current(call.tenantId)
-      const { items, next, readChars } = await readTranscript(
+      const { chars, build } = await readSpoken(
         db,
         dialogKey(call),
         { storedState, settings },
@@ -113,8 +114,10 @@ export const dialogRoutes: Route[] = [
           newestFirst: direction === 'newest',
         },
       )
-      call.storedChars += readChars
-      return json(pageOf(items, next !== null, () => next))
+      return jsonFromStored(call, chars, () => {
+        const { items, next } = build()
+        return pageOf(items, next !== null, () => next)
+      })
     },
   }),
   route({
@@ -130,12 +133,13 @@ export const dialogRoutes: Route[] = [
       const seq = seqOfPlan(planId) ?? 0
       const [row] = await readPlan(store.db, { ...key, seq })
       if (!row) throw notFound('plan')
-      call.storedChars += row.record.length + row.state.length
       const { settings } = await cache.tenant(key.tenantId, row.revision)
-      const record = readRecord(row.record)
-      if (record.plan?.plan_id !== planId) throw notFound('plan')
-      const stored = storedPlan(seq, record, row.author, row.is_overtaken)
-      return json({ plan: stored.plan, may_send: maySend(stored, readDialogState(row.state), settings) })
+      return jsonFromStored(call, row.record.length + row.state.length, () => {
+        const record = readRecord(row.record)
+        if (record.plan?.plan_id !== planId) throw notFound('plan')
+        const stored = storedPlan(seq, record, row.author, row.is_overtaken)
+        return { plan: stored.plan, may_send: maySend(stored, readDialogState(row.state), settings) }
+      })
     },
   }),
 ]

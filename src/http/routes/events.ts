@@ -4,9 +4,9 @@ import { stringifyJson } from '../../contract/json.js'
 import { isBlank } from '../../contract/lenient.js'
 import { invalidInput } from '../../contract/problem.js'
 import { assertRole } from '../access.js'
-import { ANY_KEY, type Route, route } from '../route.js'
+import { ANY_KEY, type Route, rendered, route } from '../route.js'
 import { DIALOG, dialogKey } from './dialogs.js'
-import { asksForDryRun, IDEMPOTENCY_HEADER, idempotencyOf, rendered } from './messages.js'
+import { asksForDryRun, IDEMPOTENCY_HEADER, idempotencyOf } from './messages.js'
 
 export const eventRoutes: Route[] = [
   route({
@@ -33,20 +33,18 @@ export const eventRoutes: Route[] = [
       const recorded = recordedEvent(body.value, event)
       const input = { kind: 'event', event, json: recorded, actor: operator ?? caller.name ?? 'pipeline' } as const
       const asksToSend = event.type === 'reply.ready'
-      const key = dialogKey(call)
       const { status, plan, dialog, clearance } = await runtime.runner.submit({
-        key,
+        key: dialogKey(call),
         input,
         // Whether to send is decided afresh each time, and a repeat is safe with no key.
         idempotency: asksToSend ? undefined : idempotencyOf(call, body),
-        receivedMs: call.receivedMs,
       })
       const verdict = asksToSend && {
         send: !!clearance,
         text: clearance?.text ?? null,
         actions: clearance?.actions ?? [],
       }
-      return rendered(call, key, () => stringifyJson({ status, plan, dialog, ...verdict }))
+      return rendered(call, () => stringifyJson({ status, plan, dialog, ...verdict }))
     },
   }),
 ]

@@ -13,7 +13,7 @@ import { isUnavailable } from '../../store/errors.js'
 import { indexQueued } from '../../store/search/index-queued.js'
 import type { Store } from '../../store/store.js'
 import { page, paging } from '../paging.js'
-import { ANY_KEY, json, type Route, route, TENANT } from '../route.js'
+import { ANY_KEY, json, jsonFromStored, type Route, route, TENANT } from '../route.js'
 import { Slots } from '../slots.js'
 
 const MAX_QUERY_LENGTH = 200
@@ -73,8 +73,11 @@ export const inboxRoutes: Route[] = [
       }
       const rows = await (listing.search ? search : listDialogs)(runtime.store, listing)
       const { items, next_cursor } = page(rows, limit, (row) => [row.sinceMs, row.dialogId])
-      for (const { state } of items) call.storedChars += state.length
-      return json({ items: await readableViews(runtime, tenantId, items), next_cursor })
+      const chars = items.reduce((sum, { state }) => sum + state.length, 0)
+      return jsonFromStored(call, chars, async () => ({
+        items: await readableViews(runtime, tenantId, items),
+        next_cursor,
+      }))
     },
   }),
   route({

@@ -10,7 +10,7 @@ import type { DialogKey } from '../../dialogs/state.js'
 import type { Submission } from '../../engine/runner/job.js'
 import { storedIds } from '../../store/tenants/padded-ids.js'
 import { assertTenant } from '../access.js'
-import { type Call, jsonText, type Route, route } from '../route.js'
+import { type Call, type Route, rendered, route } from '../route.js'
 
 export const IDEMPOTENCY_HEADER = { 'Idempotency-Key': 'A repeat with the same key and body gets the first plan' }
 
@@ -28,8 +28,10 @@ export function idempotencyOf({ header }: Call, body: Body): Submission['idempot
 }
 
 /** A dry run may leave its ids out. No stored id is empty, so it then meets a new dialog under default settings. */
-export async function keyOfMessage({ caller, runtime }: Call, message: Message, { value }: Body): Promise<DialogKey> {
+export async function keyOfMessage(call: Call, message: Message, { value }: Body): Promise<DialogKey> {
+  const { caller, runtime } = call
   const tenant = writtenId(message.tenant_id ?? '', value.tenant_id)
+  if (tenant.id && caller.tenantId === null) call.payer = tenant.id
   const { ownerId, ...key } = await storedIds(
     runtime.store.db,
     tenant,
@@ -37,14 +39,6 @@ export async function keyOfMessage({ caller, runtime }: Call, message: Message, 
   )
   if (tenant.id) assertTenant(caller, ownerId)
   return key
-}
-
-/** A small input may get a large answer, since it shows the dialog's draft. */
-export function rendered({ runtime }: Call, { tenantId }: DialogKey, render: () => string): Response {
-  const stop = runtime.shares.stopwatch(tenantId)
-  const text = render()
-  stop(text.length)
-  return jsonText(text)
 }
 
 /** A collector written for n8n calls the same route under `/webhook/`. */
@@ -62,7 +56,9 @@ export const messageRoutes: Route[] = withWebhookAlias(
     requestHeaders: IDEMPOTENCY_HEADER,
     body: messageSchema,
     answer: messageAnswerSchema,
+    isBatched: true,
     async handle(call) {
+      const startMs = performance.now()
       const body = call.body()
       const { message, passthrough, isDryRun } = readMessage(body, asksForDryRun(call))
       const key = await keyOfMessage(call, message, body)
@@ -76,13 +72,12 @@ export const messageRoutes: Route[] = withWebhookAlias(
         input,
         isDryRun,
         idempotency: idempotencyOf(call, body),
-        receivedMs: call.receivedMs,
       })
-      return rendered(call, key, () =>
+      return rendered(call, () =>
         withMembers(json, {
           plan,
           planner: { status: isDryRun ? 'dry_run' : status === 'applied' ? 'planned' : status, rules, dialog },
-          block3_duration_ms: Math.round(performance.now() - call.receivedMs),
+          block3_duration_ms: Math.round(performance.now() - startMs),
         }),
       )
     },

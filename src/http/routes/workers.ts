@@ -22,6 +22,7 @@ const actions = z.array(plannedActionSchema)
 
 async function settingsFor(call: Call, message: Message): Promise<Settings> {
   const { tenantId } = await keyOfMessage(call, message, call.body())
+  if (tenantId) call.runtime.shares.hearFrom(tenantId)
   return (tenantId ? await call.runtime.cache.current(tenantId) : NEW_TENANT).settings
 }
 
@@ -81,6 +82,7 @@ const modeRouter = route({
     }),
     reason: z.string(),
   }),
+  isBatched: true,
   async handle(call) {
     const message = validate(modeRouterSchema, call.body().value)
     const settings = await settingsFor(call, message)
