@@ -5,8 +5,10 @@
 export const LARGE_CHARS = 16 * 1024
 /** Of each piece of work, so that a long but plain message costs nothing. */
 const FREE_MS = 0.5
-/** What no stopwatch sees of a text: sockets, the collector, and the database's write, which its whole batch waits for. */
+/** What no stopwatch sees of a text: sockets, and the database's write, which its whole batch waits for. */
 const UNSEEN_MS_PER_CHAR = 5 / 2 ** 20
+/** Work that goes on longer is on dense JSON, which leaves the collector about as much again to do. */
+export const LONG_MS = 25
 /** Well under half, so that most requests of others find the thread free. */
 const SHARE = 1 / 4
 /** A tenant that has been quiet may take this much at once. */
@@ -41,7 +43,7 @@ export class ThreadShares {
   /** When a tenant other than the latest was last heard from. */
   #otherAtMs = -Infinity
 
-  constructor(private readonly clock: ThreadClock = EVENT_LOOP) {}
+  constructor(readonly clock: ThreadClock = EVENT_LOOP) {}
 
   hearFrom(tenantId: string): void {
     if (tenantId !== this.#latest.tenantId) this.#otherAtMs = this.#latest.atMs
@@ -64,7 +66,8 @@ export class ThreadShares {
     return (tenantId, chars) => {
       if (chars <= LARGE_CHARS) return 0
       const spentMs = Math.max(0, this.#untimedMs() - startMs)
-      const costMs = Math.max(0, spentMs + chars * UNSEEN_MS_PER_CHAR - FREE_MS)
+      const unseenMs = chars * UNSEEN_MS_PER_CHAR + Math.max(0, spentMs - LONG_MS)
+      const costMs = Math.max(0, spentMs + unseenMs - FREE_MS)
       this.#timedMs += spentMs
       if (costMs > 0) this.#charge(tenantId, costMs)
       return costMs

@@ -13,7 +13,7 @@ const DEADLINE_MS = 4000
 /** Half of the database's pool, so that a tenant's reads and saves leave connections for messages. */
 const QUICK_AT_ONCE = 4
 const SLOW_AT_ONCE = 16
-/** Parsing is about a fifth of an input's cost, so a tenant's share finishes this much before it has waited too long. */
+/** Parsing is about a fifth of an input's cost, so a share gets through this much within the time that an input may wait. */
 const MAX_PARSED_MS = 120
 const NAMED_TENANT = /"tenant_id"\s*:([^,}]{1,200})/
 
@@ -45,6 +45,17 @@ function begin(route: Route, call: Call): { answer: Promise<Response>; costMs: n
   return { answer, costMs: stop(call.payer, call.text.length) }
 }
 
+/** Throws if the rest would end too late for the request to begin. */
+async function rested({ runtime, payer }: Call, lateMs: number): Promise<void> {
+  for (;;) {
+    const restMs = runtime.shares.restMs(payer)
+    if (performance.now() + restMs >= lateMs) throw overloaded()
+    if (restMs === 0) return
+    // A little longer, so that the tenant's inputs go first.
+    await sleep(restMs + 2 * REST_CHECK_MS)
+  }
+}
+
 export class Pacing {
   readonly #quick = new Turns(QUICK_AT_ONCE)
   readonly #slow = new Turns(SLOW_AT_ONCE)
@@ -67,18 +78,16 @@ export class Pacing {
     )
   }
 
+  /** They start in order. Once the share runs out they also end in order, so that each sees what the last one cost. */
   async #afterRest(route: Route, call: Call, lateMs: number): Promise<Response> {
-    // One at a time, so that they keep their order. What has waited too long is not begun.
-    await this.#starts.run(call.payer, async () => {
-      for (;;) {
-        const restMs = call.runtime.shares.restMs(call.payer)
-        if (performance.now() + restMs >= lateMs) throw overloaded()
-        if (restMs === 0) return
-        // A little longer, so that the tenant's inputs go first.
-        await sleep(restMs + 2 * REST_CHECK_MS)
-      }
+    const { shares } = call.runtime
+    const { answer } = await this.#starts.run(call.payer, async () => {
+      await rested(call, lateMs)
+      const begun = begin(route, call)
+      if (shares.isRunningOut(call.payer)) await begun.answer
+      return begun
     })
-    return begin(route, call).answer
+    return answer
   }
 
   async #withLargeBody(route: Route, call: Call, lateMs: number): Promise<Response> {

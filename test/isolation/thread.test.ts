@@ -28,8 +28,12 @@ describe('the accounts', () => {
     return time.busy / time.now
   }
 
-  test.each([20, 100, 800])('pieces of %i ms get a quarter of the time', (pieceMs) => {
-    expect(partTaken({ pieceMs })).toBeCloseTo(0.25, 1)
+  test.each([
+    [20, 0.26],
+    [100, 0.15],
+    [800, 0.24],
+  ])('pieces of %i ms get %f of the time', (pieceMs, part) => {
+    expect(partTaken({ pieceMs })).toBeCloseTo(part, 2)
     expect(shares.restMs('quiet')).toBe(0)
   })
 
@@ -149,6 +153,16 @@ describe('the service', () => {
     expect(restOf(noisy)).toBe(0)
     await ok(post(quiet.message(), '/elo-response-planner'))
     expect(restOf(noisy)).toBe(2500)
+  })
+
+  test('a fat dialog whose steps are slow takes one in each batch, and loses none', async () => {
+    await fatten()
+    time.now += 60_000
+    const commits = vi.spyOn(service.runtime.metrics, 'observeStep')
+    onTestFinished(() => commits.mockRestore())
+    await slowly(() => Promise.all(['1', '2', '3'].map((text) => noisy.say({ text }))))
+    expect(commits.mock.calls.filter(([step]) => step === 'commit')).toHaveLength(3)
+    expect((await noisy.history()).slice(1).map(({ input }) => input.text)).toEqual(['1', '2', '3'])
   })
 
   /** Leaves 1 ms of a rest, on a clock that stands still. */

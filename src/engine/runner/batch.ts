@@ -11,7 +11,7 @@ import type { Db } from '../../store/store.js'
 import type { Metrics } from '../../telemetry/metrics.js'
 import type { TenantCache } from '../../tenants/tenant-cache.js'
 import { contactsInHistory } from '../contacts.js'
-import type { ThreadShares } from '../thread-shares.js'
+import { LARGE_CHARS, LONG_MS, type ThreadShares } from '../thread-shares.js'
 import { charsOf, type Group, type Job, MAX_BATCH_CHARS, type Outcome } from './job.js'
 import type { RecentDialogs } from './recent-dialogs.js'
 import { type ReadDialog, WorkingCopy } from './working-copy.js'
@@ -112,7 +112,7 @@ export class Batch {
   }
 
   async #work(part: Part, time: Stopwatch): Promise<Worked> {
-    const { db, cache, hasExecutor, now } = this.options
+    const { db, cache, hasExecutor, now, shares } = this.options
     const { group, found, isGuess } = part
     const [{ key, lookup }] = group
     const { state: stored, contact, failing_since_ms: failingSinceMs, revision, stamp } = found[0] as LookupResult
@@ -130,6 +130,7 @@ export class Batch {
     }
     const copy = new WorkingCopy(key, dialog, { db, tenant, cache, nowMs, time, hasExecutor })
     const answers: Worked['answers'] = []
+    const untilMs = (stored?.length ?? 0) > LARGE_CHARS ? shares.clock.busyMs() + LONG_MS : null
     for (const [index, result] of found.entries()) {
       try {
         answers.push({ outcome: await copy.run(group[index] as Job, result) })
@@ -138,6 +139,8 @@ export class Batch {
       }
       // Settings can make a plan far larger than its input.
       if (this.#writtenChars + copy.recordedChars > MAX_BATCH_CHARS) break
+      // Each step of a fat dialog may be slow, however small its input.
+      if (untilMs !== null && shares.clock.busyMs() > untilMs) break
     }
     this.#writtenChars += copy.recordedChars
     const write = group.every((job) => job.isDryRun) ? null : copy.toWrite()
