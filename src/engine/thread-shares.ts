@@ -6,9 +6,9 @@ export const LARGE_CHARS = 16 * 1024
 /** Of each piece of work, so that a long but plain message costs nothing. */
 const FREE_MS = 0.5
 /** What no stopwatch sees of a text: sockets, and the database's write, which its whole batch waits for. */
-const UNSEEN_MS_PER_CHAR = 5 / 2 ** 20
+const UNSEEN_MS_PER_CHAR = 3 / 2 ** 20
 /** Work that goes on longer is on dense JSON, which leaves the collector about as much again to do. */
-export const LONG_MS = 25
+export const LONG_MS = 100
 /** Well under half, so that most requests of others find the thread free. */
 const SHARE = 1 / 4
 /** A tenant that has been quiet may take this much at once. */

@@ -82,10 +82,12 @@ export function json(value: unknown, status?: number, headers?: Record<string, s
 /** An answer that is made from `chars` of stored text, with no more reads. The time counts toward the tenant's share. */
 export async function jsonFromStored({ runtime, payer }: Call, chars: number, build: () => unknown): Promise<Response> {
   const stop = runtime.shares.stopwatch()
+  let text = ''
   try {
-    return json(await build())
+    text = stringifyJson(await build())
+    return jsonText(text)
   } finally {
-    stop(payer, chars)
+    stop(payer, chars + text.length)
   }
 }
 

@@ -30,7 +30,7 @@ describe('the accounts', () => {
 
   test.each([
     [20, 0.26],
-    [100, 0.15],
+    [300, 0.15],
     [800, 0.24],
   ])('pieces of %i ms get %f of the time', (pieceMs, part) => {
     expect(partTaken({ pieceMs })).toBeCloseTo(part, 2)
