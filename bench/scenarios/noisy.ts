@@ -32,7 +32,7 @@ const NOISES: Record<string, (connection: number, filler: string) => Request> = 
   'Reads of a fat dialog': () => ['/v1/tenants/noisy/dialogs/fat'],
 }
 
-/** Zero if the connection broke, as it may when an upload is refused halfway. */
+/** Zero if the connection broke. */
 async function statusOf({ server }: Subject, [path, body]: Request): Promise<number> {
   try {
     const response = await fetch(`http://127.0.0.1:${server.port}${path}`, body ? { method: 'POST', body } : {})

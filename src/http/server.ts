@@ -14,7 +14,9 @@ export interface Listening {
 }
 
 export async function listen(app: Hono, host: string, port: number): Promise<Listening> {
-  const handle = getRequestListener(app.fetch)
+  // Its cleanup closes a socket 500 ms after an early refusal, under whichever request comes next on it.
+  // Node drops the rest of a refused body by itself, within `requestTimeout`.
+  const handle = getRequestListener(app.fetch, { autoCleanupIncoming: false })
   let isClosing = false
   // Keep-alive outlasts the 60 s of common load balancers, so that it is never our side that closes under a request.
   const timeouts = {

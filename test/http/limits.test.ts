@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { request } from 'node:http'
+import { connect } from 'node:net'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { createApp } from '../../src/http/app.js'
 import { listen } from '../../src/http/server.js'
@@ -37,6 +38,25 @@ function beginUpload(text) {
 
 const statusBecomes = (status, send) =>
   vi.waitFor(async () => expect((await send()).status).toBe(status), { timeout: 20_000 })
+
+test('a connection whose upload was refused early serves its next request, however late the rest comes', async () => {
+  const socket = connect(Number(new URL(server.url).port), '127.0.0.1').on('error', () => {})
+  let heard = ''
+  socket.on('data', (chunk) => (heard += chunk))
+  const head = (bytes) => `POST /elo-block3-planner HTTP/1.1\r\nhost: localhost\r\ncontent-length: ${bytes}\r\n\r\n`
+  vi.useFakeTimers({ toFake: ['setTimeout'] })
+  try {
+    socket.write(head(MIB + 1))
+    await once(socket, 'data')
+    vi.advanceTimersByTime(5000)
+  } finally {
+    vi.useRealTimers()
+  }
+  socket.write(bodyOf(MIB + 1) + head(1000) + bodyOf(1000))
+  await vi.waitFor(() => expect(socket.destroyed || heard.includes('"plan"')).toBe(true), { timeout: 20_000 })
+  socket.destroy()
+  expect(heard.match(/HTTP\/1.1 \d+/g)).toEqual(['HTTP/1.1 413', 'HTTP/1.1 200'])
+})
 
 test.each([
   [MIB, 200],
