@@ -3,7 +3,7 @@ import { type HealthRow, readHealth } from '../store/connections/health.js'
 import { type SavedConnection, shareOf } from '../store/connections/saved.js'
 import { countDeliveries, readOldestFailure, readReporters } from '../store/outbox/read-standing.js'
 import type { Tenant } from '../store/tenants/read-tenant.js'
-import { connectionFor } from '../tenants/wiring.js'
+import { channelNames, connectionFor } from '../tenants/wiring.js'
 import { CONNECTION_ACTOR } from './dialogs.js'
 import { faultCodeOf } from './fault-code.js'
 import type { Host } from './host.js'
@@ -39,7 +39,7 @@ async function readFaults(host: Host, tenantId: string, tenant: Tenant): Promise
 
 async function readSending(host: Host, tenantId: string, tenant: Tenant): Promise<TenantHealth['sending']> {
   const executor = connectionFor(tenant, 'executor') ? 'own' : host.hasExecutor ? 'default' : null
-  const channels = tenant.connections.filter(({ role }) => role === 'channel').map(({ name }) => name)
+  const channels = channelNames(tenant)
   const isSetUp = executor !== null || channels.length > 0
   const reporters = isSetUp ? [] : await readReporters(host.store.db, tenantId)
   return {

@@ -20,6 +20,7 @@ export { goalSchema, plannedActionSchema, planSchema }
 const time = z.iso.datetime()
 const stateValue = z.union([z.string(), object]).meta({ description: 'An XState state value' })
 
+/** `unanswered` is a client in manual mode whom no operator has answered. */
 export const WAITING_KINDS = [...WAITS, 'unanswered'] as const
 export type WaitingKind = (typeof WAITING_KINDS)[number]
 

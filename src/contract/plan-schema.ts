@@ -71,5 +71,3 @@ export const planSchema = z.object({
   ...reason,
   agent: agentSchema.nullable(),
 }) satisfies z.ZodType<Plan>
-
-/** `unanswered` is a client in manual mode whom no operator has answered. */

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { PART_BYTES, partsIn } from '../contract/body.js'
 import { Pool } from '../engine/pool.js'
 import { Running } from '../engine/running.js'
+import { Turns } from '../engine/turns.js'
 import { describeError } from '../store/errors.js'
 import { claimLanes } from '../store/outbox/claim-lanes.js'
 import { type Head, type NextPlan, readNextPlans } from '../store/outbox/read-next-plans.js'
@@ -24,6 +25,7 @@ const NO_ROOM_PAUSE_MS = 250
 /** No plan counts for more, so that there is room for any in the end. */
 const MAX_PLAN_WEIGHT = LARGE_PLANS.common / 2
 const LAST_SETTLE_PAUSE_MS = 100
+const EVERY_TENANT = ''
 
 export interface DispatcherOptions extends AttemptOptions, LedgerOptions {
   metrics: Metrics
@@ -38,7 +40,7 @@ export class Dispatcher {
   readonly #deadlines = new Deadlines()
   readonly #busy = new Busy()
   readonly #largeBytes = new Pool(LARGE_PLANS)
-  #lastLargeRead: Promise<NextPlan | null> = Promise.resolve(null)
+  readonly #largeReads = new Turns(1)
   #isStopping = false
 
   constructor(private readonly options: DispatcherOptions) {
@@ -132,18 +134,17 @@ export class Dispatcher {
   }
 
   /** One at a time, so that they take one of the pool's connections. */
-  #readLarge(lane: LeasedLane): Promise<NextPlan | null> {
+  async #readLarge(lane: LeasedLane): Promise<NextPlan | null> {
     const { db, log } = this.options
-    this.#lastLargeRead = this.#lastLargeRead
-      .then(() => (this.#isStopping ? [] : readNextPlans(db, [lane], { readsLarge: true })))
-      .then(
-        ([head]) => (head?.record ? head : null),
-        (error) => {
-          log.warn(describeError(error), 'a large plan could not be read')
-          return null
-        },
+    try {
+      const [head] = await this.#largeReads.run(EVERY_TENANT, () =>
+        this.#isStopping ? [] : readNextPlans(db, [lane], { readsLarge: true }),
       )
-    return this.#lastLargeRead
+      return head?.record ? head : null
+    } catch (error) {
+      log.warn(describeError(error), 'a large plan could not be read')
+      return null
+    }
   }
 
   async #attempt(lane: LeasedLane, next: NextPlan, deadline: AbortSignal): Promise<AttemptResult> {

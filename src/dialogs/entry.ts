@@ -1,6 +1,7 @@
 import type { StateValue } from 'xstate'
 import type { Author } from '../../machines/dialog/outputs.js'
 import type { Action, GoalType, Plan, Unanswered } from '../../machines/vocabulary.js'
+import { RawJson } from '../contract/json.js'
 import type { GovernanceRecord } from '../governance/govern.js'
 
 /** What the history shows of a step, beside its input. */
@@ -54,4 +55,12 @@ export interface Entry {
   /** The message whose fields go with this entry's delivery. */
   messageSeq: number | null
   measures: Measures
+}
+
+type Stored = Pick<Entry, 'seq' | 'type' | 'atMs' | 'actor' | 'traceId' | 'input'>
+
+/** As the API answers with it. */
+export function shownEntry({ seq, type, atMs, actor, traceId, input }: Stored, record: EntryRecord): object {
+  const at = new Date(atMs).toISOString()
+  return { ...record, seq, type, at, actor, trace_id: traceId, input: input && new RawJson(input) }
 }

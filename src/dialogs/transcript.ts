@@ -1,10 +1,12 @@
 // Who said what, read off the history. Nothing is stored twice, so it covers whatever the history does.
+
 import type { Receipt } from '../../machines/dialog/context.js'
 import type { Author } from '../../machines/dialog/outputs.js'
 import type { Plan } from '../../machines/vocabulary.js'
 import type { ReplyStatus, TranscriptItem } from '../contract/conversation.js'
 import { parseJson } from '../contract/json.js'
 import { mediaIn, shownText } from '../contract/shown.js'
+import type { EntryRecord } from './entry.js'
 import { noticeIn } from './may-send.js'
 
 export interface SpokenEntry {
@@ -33,6 +35,11 @@ export interface ReplyFacts {
   wasReplaced: boolean
   /** As of now. */
   maySend: boolean
+}
+
+/** The entry's plan, if it has words for the client. */
+export function spokenPlan({ replied }: Pick<SpokenEntry, 'replied'>, { plan }: EntryRecord): Plan | null {
+  return replied || noticeIn(plan) ? plan : null
 }
 
 /** What is stored about a reply's way to the client. */

@@ -12,6 +12,11 @@ const DISK_FULL_MEMORY_MS = 15_000
 const RECONNECT_PAUSE_MS = 1000
 const SILENT_PROBES = 2
 
+/** It did not answer, as opposed to refusing a write. */
+function isSilence(error: unknown): boolean {
+  return isUnavailable(error) && describeError(error).code !== READ_ONLY
+}
+
 export class Readiness {
   #diskFullAtMs = Number.NEGATIVE_INFINITY
   #reconnectedAtMs = Number.NEGATIVE_INFINITY
@@ -39,8 +44,7 @@ export class Readiness {
       await probeWrite(this.store.db)
       this.#failedProbes = 0
     } catch (error) {
-      const isSilent = isUnavailable(error) && describeError(error).code !== READ_ONLY
-      if (isSilent && ++this.#failedProbes >= SILENT_PROBES) this.store.abandonScans?.()
+      if (isSilence(error) && ++this.#failedProbes >= SILENT_PROBES) this.store.abandonScans?.()
       throw error
     }
   }
@@ -48,7 +52,7 @@ export class Readiness {
   /** Throws a 503 that says why not. `atMs` is on the monotonic clock. */
   async assertReady(atMs: number = performance.now()): Promise<void> {
     await probeWrite(this.store.db).catch((error) => {
-      if (isUnavailable(error) && describeError(error).code !== READ_ONLY) throw error
+      if (isSilence(error)) throw error
       this.note(error)
       throw new Problem(503, 'database_unavailable', 'The database refuses writes. The log has the cause.')
     })

@@ -1,13 +1,11 @@
-import type { Plan } from '../../machines/vocabulary.js'
 import type { TranscriptItem } from '../contract/conversation.js'
 import type { Settings } from '../contract/settings.js'
-import type { EntryRecord } from '../dialogs/entry.js'
-import { maySend, noticeIn, storedPlan } from '../dialogs/may-send.js'
+import { maySend, storedPlan } from '../dialogs/may-send.js'
 import { readRecord } from '../dialogs/record.js'
 import { type DialogKey, readDialogState } from '../dialogs/state.js'
-import { itemsOf } from '../dialogs/transcript.js'
+import { itemsOf, spokenPlan } from '../dialogs/transcript.js'
 import { charsIn } from '../store/dialogs/list-history.js'
-import { listSpoken, readPlanReceipts, type SpokenRow } from '../store/dialogs/list-spoken.js'
+import { listSpoken, readPlanReceipts } from '../store/dialogs/list-spoken.js'
 import type { Db } from '../store/store.js'
 
 /** An entry gives up to two items, so a page may end within one. */
@@ -16,10 +14,6 @@ export type TranscriptPosition = [seq: number, itemsTaken: number]
 export interface TranscriptPage {
   items: TranscriptItem[]
   next: TranscriptPosition | null
-}
-
-function spokenPlan({ replied }: SpokenRow, { plan }: EntryRecord): Plan | null {
-  return replied || noticeIn(plan) ? plan : null
 }
 
 /** Reads a page's `chars` of stored text. `build` then makes the page, with no more reads. */

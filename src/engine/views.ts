@@ -17,7 +17,11 @@ interface ViewOptions {
   now(): number
 }
 
-async function contactsOf({ store }: ViewOptions, tenantId: string, rows: StateRow[]): Promise<Contact[]> {
+export async function contactsOf(
+  { store }: Pick<ViewOptions, 'store'>,
+  tenantId: string,
+  rows: StateRow[],
+): Promise<Contact[]> {
   const old = rows.filter(({ contact }) => contact === null).map(({ dialogId }) => ({ tenantId, dialogId }))
   const found = await contactsInHistory(store.db, old)
   return rows.map(({ contact }) => (contact === null ? found.shift() : JSON.parse(contact)))

@@ -1,7 +1,7 @@
+import { Turns } from '../engine/turns.js'
 import type { Db } from '../store/store.js'
 import { listEscalations } from '../store/tenants/escalation-log.js'
 import { Slots } from './slots.js'
-import { Turns } from './turns.js'
 
 const PAGE = 500
 /** Each holds a page for as long as its reader likes. */

@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { overloaded } from '../contract/problem.js'
 import { MAX_WAIT_MS } from '../engine/runner/job.js'
 import { LARGE_CHARS, REST_CHECK_MS } from '../engine/thread-shares.js'
+import { Turns } from '../engine/turns.js'
 import { unavailable } from './problems.js'
 import type { Call, Route } from './route.js'
-import { Turns } from './turns.js'
 
 /** Collectors give up at 10 s, and need time left to try again. */
 const DEADLINE_MS = 4000

@@ -1,6 +1,6 @@
 import { Problem } from '../contract/problem.js'
 import { Pool } from '../engine/pool.js'
-import { Turns } from './turns.js'
+import { Turns } from '../engine/turns.js'
 
 /** Bounds how many of one kind of long answer this process gives at a time. A few more are kept for tenants with next to none. */
 export class Slots {

@@ -19,6 +19,10 @@ export function hasAnyExecutor(tenant: Tenant, hasDefault: boolean): boolean {
   return hasDefault || connectionFor(tenant, 'executor') !== undefined
 }
 
+export function channelNames({ connections }: Tenant): string[] {
+  return connections.filter(({ role }) => role === 'channel').map(({ name }) => name)
+}
+
 export function channelOf({ connections }: Tenant, dialogId: string): SavedConnection | undefined {
   return connections.find(({ role, name }) => role === 'channel' && dialogId.startsWith(`${name}:`))
 }

@@ -1,4 +1,5 @@
 // An undelivered plan as its shop sees it: for whom it is, what it holds, and what an attempt would still do.
+
 import { isPaymentRequest } from '../../../machines/action-list.js'
 import type { Receipt } from '../../../machines/dialog/context.js'
 import { UnreadableStateError } from '../../../machines/durable.js'
@@ -8,8 +9,9 @@ import type { Settings } from '../../contract/settings.js'
 import { isSuperseded, maySend, noticeIn, reachesClient, type StoredPlan, storedPlan } from '../../dialogs/may-send.js'
 import { readRecord } from '../../dialogs/record.js'
 import { type DialogState, readDialogState } from '../../dialogs/state.js'
+import { clientOf } from '../../dialogs/view.js'
 import { statusOf } from '../../dialogs/waiting.js'
-import { viewOf } from '../../engine/views.js'
+import { contactsOf } from '../../engine/views.js'
 import { readPlan } from '../../store/dialogs/read-plan.js'
 import { readStates } from '../../store/dialogs/read-states.js'
 import type { OutboxRow } from '../../store/outbox/list-deliveries.js'
@@ -22,7 +24,7 @@ import { actionsToRun } from './reply-fate.js'
 const MAX_TEXT_LENGTH = 300
 const MAX_ACTIONS = 20
 
-type Reader = Pick<Host, 'store' | 'cache' | 'log' | 'now'>
+type Reader = Pick<Host, 'store' | 'now'>
 type Fate = DeliveryDetails['for_client']
 
 function isIn({ lane, dialogId, omitsPayment }: OutboxRow, tenant: Tenant, action: PlannedAction): boolean {
@@ -75,8 +77,9 @@ async function describe(reader: Reader, tenant: Tenant, row: OutboxRow): Promise
     return due.some((action) => action.client_facing) ? 'goes' : whyStopped(stored, state, settings)
   }
 
+  const [contact = {}] = await contactsOf(reader, tenantId, [dialog])
   return {
-    client: (await viewOf(reader, tenantId, dialog)).client,
+    client: clientOf(contact),
     reply: row.lane === 'main' ? replyIn(stored, receipt) : null,
     actions: [...new Set(own.map(({ action_type: type }) => cut(type, MAX_TEXT_LENGTH)))].slice(0, MAX_ACTIONS),
     for_client: await fate(),

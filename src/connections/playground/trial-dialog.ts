@@ -10,10 +10,10 @@ import { type Contact, contactAfter } from '../../contract/shown.js'
 import { DialogDriver } from '../../dialogs/driver.js'
 import type { Entry } from '../../dialogs/entry.js'
 import type { EventInput, Input } from '../../dialogs/input.js'
-import { maySend, noticeIn, type StoredPlan, storedPlan } from '../../dialogs/may-send.js'
+import { maySend, type StoredPlan, storedPlan } from '../../dialogs/may-send.js'
 import { type DialogKey, NEW_DIALOG } from '../../dialogs/state.js'
 import type { Applied, StepResult } from '../../dialogs/step.js'
-import { itemsOf } from '../../dialogs/transcript.js'
+import { itemsOf, spokenPlan } from '../../dialogs/transcript.js'
 import { dialogView } from '../../dialogs/view.js'
 
 const MAX_ENTRIES = 600
@@ -86,8 +86,8 @@ export class TrialDialog {
   transcript(): TranscriptItem[] {
     const { state, receipts } = this.driver
     return this.entries.flatMap((entry) => {
-      const { seq, record, replied } = entry
-      const plan = replied || noticeIn(record.plan) ? record.plan : null
+      const { seq, record } = entry
+      const plan = spokenPlan(entry, record)
       const stored = plan && this.#plans.get(plan.plan_id)
       const attempts = this.outbox.some((queued) => queued.seq === seq) ? 0 : null
       return itemsOf(

@@ -1,11 +1,10 @@
 // Runs a chat under a tenant's saved settings. Only the model is called, and nothing is stored.
 import { nextTimer } from '../../../machines/durable.js'
-import { RawJson } from '../../contract/json.js'
 import type { ModelAnswer, PlaygroundAnswer, PlaygroundRequest, PlaygroundStep } from '../../contract/playground.js'
-import type { Entry } from '../../dialogs/entry.js'
+import { shownEntry } from '../../dialogs/entry.js'
 import { accountOf } from '../../dialogs/prepare-message.js'
 import type { Tenant } from '../../store/tenants/read-tenant.js'
-import { connectionFor, hasAnyExecutor } from '../../tenants/wiring.js'
+import { channelNames, connectionFor, hasAnyExecutor } from '../../tenants/wiring.js'
 import { type Links, providerError } from '../links.js'
 import type { WriteRequest, Written } from '../writer.js'
 import { APPLIED, type Outcome, Steps, within } from './steps.js'
@@ -18,7 +17,7 @@ export type Tried = Omit<PlaygroundAnswer, 'entries'> & { entries: object[] }
 const iso = (ms: number): string => new Date(ms).toISOString()
 
 function setupOf(tenant: Tenant, hasDefaultExecutor: boolean, named: string | undefined): Setup {
-  const channels = tenant.connections.filter(({ role }) => role === 'channel').map(({ name }) => name)
+  const channels = channelNames(tenant)
   return {
     // One that was deleted since the chat began gives way to another.
     channel: channels.find((name) => name === named) ?? channels[0] ?? null,
@@ -29,10 +28,6 @@ function setupOf(tenant: Tenant, hasDefaultExecutor: boolean, named: string | un
     has_payments: connectionFor(tenant, 'payments') !== undefined,
     has_checks: tenant.settings.governance.enabled,
   }
-}
-
-function shown({ seq, type, atMs, actor, traceId, input, record }: Entry): object {
-  return { ...record, seq, type, at: iso(atMs), actor, trace_id: traceId, input: input && new RawJson(input) }
 }
 
 /** With no activity, so that a try leaves the connection's health as it was. */
@@ -121,7 +116,7 @@ export async function tryChat(
     setup,
     steps: taken,
     is_writing: isWriting,
-    entries: entries.map(shown),
+    entries: entries.map((entry) => shownEntry(entry, entry.record)),
     transcript: dialog.transcript(),
     also_sent: channel.alsoSent,
     next_timer: timer && { name: timer.name, at: iso(timer.dueMs) },

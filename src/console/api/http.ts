@@ -25,6 +25,20 @@ export function unreachable(): ApiError {
   return new ApiError({ status: 0, code: 'unreachable', detail: 'The service did not answer.' })
 }
 
+const MAX_SAVE_ATTEMPTS = 5
+
+/** `save` reads, and writes on the condition that nothing has changed. It runs again if someone saves in between. */
+export async function againIfOvertaken(save: () => Promise<unknown>): Promise<void> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      await save()
+      return
+    } catch (error) {
+      if (problemOf(error)?.status !== 412 || attempt === MAX_SAVE_ATTEMPTS) throw error
+    }
+  }
+}
+
 /** The request may have taken effect all the same. */
 export function isUnanswered(error: unknown): boolean {
   const status = problemOf(error)?.status

@@ -1,7 +1,16 @@
 // Between a connection on the wire and the text in its form.
 import type { Connection, ConnectionType } from '../../contract/connections.js'
 import { isRecord } from '../../contract/json.js'
-import { ApiError, call, isUnanswered, problemOf, readJson, request, tenantPath } from '../api/http.js'
+import {
+  ApiError,
+  againIfOvertaken,
+  call,
+  isUnanswered,
+  problemOf,
+  readJson,
+  request,
+  tenantPath,
+} from '../api/http.js'
 import { t } from '../words/language.js'
 import { type Field, KINDS } from './kinds.js'
 
@@ -9,7 +18,6 @@ import { type Field, KINDS } from './kinds.js'
 export type Typed = Record<string, string | null>
 
 const ANSWER_ONLY = ['name', 'hook_path', 'hook_url', 'secrets', 'status']
-const MAX_SAVE_ATTEMPTS = 5
 const NAME = /^[\w-]{1,40}$/
 const PERSON = /^(\d+)[\s:=,;–—-]+([^\s:=,;–—-].*)$/
 
@@ -109,17 +117,12 @@ function assertNoClash(typed: Typed, seen: Connection, saved: Connection): void 
 }
 
 /** The edit goes on top of what is there now, and again if someone saves in between. */
-async function edit(path: string, type: ConnectionType, typed: Typed, seen: Connection | undefined): Promise<void> {
-  for (let attempt = 1; ; attempt++) {
+function edit(path: string, type: ConnectionType, typed: Typed, seen: Connection | undefined): Promise<void> {
+  return againIfOvertaken(async () => {
     const { saved, etag } = await readTagged(path)
     if (seen) assertNoClash(typed, seen, saved)
-    try {
-      await call(path, { method: 'PUT', body: { ...bodyOf(type, typed, saved), type }, headers: { 'if-match': etag } })
-      return
-    } catch (error) {
-      if (problemOf(error)?.status !== 412 || attempt === MAX_SAVE_ATTEMPTS) throw error
-    }
-  }
+    await call(path, { method: 'PUT', body: { ...bodyOf(type, typed, saved), type }, headers: { 'if-match': etag } })
+  })
 }
 
 async function add(path: string, type: ConnectionType, typed: Typed): Promise<void> {

@@ -2,6 +2,7 @@ import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import type { PlaygroundAnswer } from '../../contract/playground.js'
 import { link } from '../lib/route.js'
+import { asChoices } from '../settings/names.js'
 import { Button, Failure, Notice, Select, Skeleton } from '../ui/parts.js'
 import { type Phrase, t } from '../words/language.js'
 import { isTooLong, useTriedChat } from './chat-state.js'
@@ -101,7 +102,7 @@ export function PlaygroundChat({ tenant, mayConnect = false }: { tenant: string;
         {channels.length > 1 && (
           <Select
             label={t('Channel', 'Канал')}
-            options={Object.fromEntries(channels.map((name) => [name, [name, name]]))}
+            options={asChoices(channels)}
             value={answer?.setup.channel ?? ''}
             onChange={(name) => chat.startOver(name)}
           />

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import type { PlaygroundAnswer } from '../../contract/playground.js'
 import { useCell } from '../lib/cell.js'
+import { asChoices } from '../settings/names.js'
 import { Options } from '../ui/parts.js'
 import { type Glossary, t } from '../words/language.js'
 import type { TriedChat } from './chat-state.js'
@@ -11,7 +12,7 @@ export function SignalChoices({ chat, setup }: { chat: TriedChat; setup: Playgro
   const count = Object.values(signals).filter((value) => value.trim()).length
   const stages: Glossary = {
     '': ['None', 'Нет'],
-    ...Object.fromEntries([...setup.stages, signals.stage].filter(Boolean).map((name) => [name, [name, name]])),
+    ...asChoices([...setup.stages, signals.stage].filter(Boolean)),
   }
   const set = (name: keyof Signals, value: string): void =>
     chat.form.set({ ...chat.form.value, signals: { ...signals, [name]: value } })

@@ -1,8 +1,6 @@
 import { fingerprint } from '../../../machines/action-list.js'
 import type { Settings } from '../../contract/settings.js'
-import { isUnanswered, problemOf, readJson, request, tenantPath, unreachable } from '../api/http.js'
-
-const MAX_SAVE_ATTEMPTS = 5
+import { againIfOvertaken, isUnanswered, problemOf, readJson, request, tenantPath, unreachable } from '../api/http.js'
 
 export interface Stored<Document = unknown> {
   etag: string
@@ -51,14 +49,9 @@ export async function saveSettings(tenant: string, edited: Stored): Promise<Stor
 }
 
 /** Changes the settings as they are now, and again if someone saves in between, so that no other save is undone. */
-export async function changeSettings(tenant: string, change: (present: Settings) => unknown): Promise<void> {
-  for (let attempt = 1; ; attempt++) {
+export function changeSettings(tenant: string, change: (present: Settings) => unknown): Promise<void> {
+  return againIfOvertaken(async () => {
     const { etag, document } = await readSettings<Settings>(tenant)
-    try {
-      await saveSettings(tenant, { etag, document: change(document) })
-      return
-    } catch (error) {
-      if (problemOf(error)?.status !== 412 || attempt === MAX_SAVE_ATTEMPTS) throw error
-    }
-  }
+    await saveSettings(tenant, { etag, document: change(document) })
+  })
 }

@@ -3,6 +3,7 @@ import { dialogViewSchema, historyEntrySchema, pageSchema, planStatusSchema } fr
 import { transcriptItemSchema } from '../../contract/conversation.js'
 import { RawJson, stringifyJson } from '../../contract/json.js'
 import { notFound } from '../../contract/problem.js'
+import { shownEntry } from '../../dialogs/entry.js'
 import { maySend, storedPlan } from '../../dialogs/may-send.js'
 import { seqOfPlan } from '../../dialogs/plan-id.js'
 import { readRecord } from '../../dialogs/record.js'
@@ -30,19 +31,8 @@ async function readExisting(call: Call): Promise<StateRow> {
 }
 
 /** As text, so that only one record of a page is parsed at a time. */
-function historyEntry({ seq, type, atMs, actor, traceId, input, record }: HistoryRow): RawJson {
-  const at = new Date(atMs).toISOString()
-  return new RawJson(
-    stringifyJson({
-      ...readRecord(record),
-      seq,
-      type,
-      at,
-      actor,
-      trace_id: traceId,
-      input: input && new RawJson(input),
-    }),
-  )
+function historyEntry(row: HistoryRow): RawJson {
+  return new RawJson(stringifyJson(shownEntry(row, readRecord(row.record))))
 }
 
 export const dialogRoutes: Route[] = [

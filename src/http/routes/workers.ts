@@ -11,6 +11,7 @@ import type { Message } from '../../contract/message.js'
 import { validate } from '../../contract/problem.js'
 import type { Settings } from '../../contract/settings.js'
 import { actionPlannerSchema, modeRouterSchema, readGoal, responsePlannerSchema } from '../../contract/workers.js'
+import type { DialogKey } from '../../dialogs/state.js'
 import { planActions, withoutForbidden } from '../../planning/action-planner.js'
 import { escalatedByAction } from '../../planning/propose.js'
 import { planResponse } from '../../planning/response-planner.js'
@@ -20,10 +21,17 @@ import { keyOfMessage, withWebhookAlias } from './messages.js'
 
 const actions = z.array(plannedActionSchema)
 
-async function settingsFor(call: Call, message: Message): Promise<Settings> {
-  const { tenantId } = await keyOfMessage(call, message, call.body())
-  if (tenantId) call.runtime.shares.hearFrom(tenantId)
-  return (tenantId ? await call.runtime.cache.current(tenantId) : NEW_TENANT).settings
+async function readRequest<Request extends Message>(
+  call: Call,
+  schema: z.ZodType<Request>,
+): Promise<{ message: Request; key: DialogKey; settings: Settings }> {
+  const body = call.body()
+  const message = validate(schema, body.value)
+  const key = await keyOfMessage(call, message, body)
+  const { shares, cache } = call.runtime
+  if (key.tenantId) shares.hearFrom(key.tenantId)
+  const { settings } = key.tenantId ? await cache.current(key.tenantId) : NEW_TENANT
+  return { message, key, settings }
 }
 
 /** A notification that the caller already has is added again only if the chart gave it a type of its own. */
@@ -41,8 +49,8 @@ const responsePlanner = route({
   body: responsePlannerSchema,
   answer: z.object({ should_respond: z.boolean(), response_goal: goalSchema.nullable(), reason: z.string() }),
   async handle(call) {
-    const message = validate(responsePlannerSchema, call.body().value)
-    const { reply, goal, why } = planResponse(message, await settingsFor(call, message))
+    const { message, settings } = await readRequest(call, responsePlannerSchema)
+    const { reply, goal, why } = planResponse(message, settings)
     return json({ should_respond: reply, response_goal: goal, reason: why.reason })
   },
 })
@@ -55,8 +63,7 @@ const actionPlanner = route({
   body: actionPlannerSchema,
   answer: z.object({ actions_to_execute: actions, reason: z.string() }),
   async handle(call) {
-    const request = validate(actionPlannerSchema, call.body().value)
-    const settings = await settingsFor(call, request)
+    const { message: request, settings } = await readRequest(call, actionPlannerSchema)
     const { actions: planned, rules } = planActions(request, readGoal(request.response_goal, settings.tone), settings)
     return json({
       actions_to_execute: marked(settings, planned),
@@ -84,8 +91,7 @@ const modeRouter = route({
   }),
   isBatched: true,
   async handle(call) {
-    const message = validate(modeRouterSchema, call.body().value)
-    const settings = await settingsFor(call, message)
+    const { message, key, settings } = await readRequest(call, modeRouterSchema)
     const goal = readGoal(message.response_goal, settings.tone)
     const given = message.actions_to_execute.map((written) => readAction(written, settings))
     const { actions: allowed, forbidden } = withoutForbidden(given, settings)
@@ -98,7 +104,6 @@ const modeRouter = route({
       json: '{}',
       proposal: escalatedByAction(proposal, settings) ?? proposal,
     } as const
-    const key = await keyOfMessage(call, message, call.body())
     const plan = (await call.runtime.runner.submit({ key, input, isDryRun: true })).plan as Plan
     const isHeldBack = plan.actions_to_execute.every((action) => !action.client_facing)
     return json({

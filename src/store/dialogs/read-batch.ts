@@ -1,4 +1,5 @@
-import { type SQL, sql } from 'drizzle-orm'
+import { sql } from 'drizzle-orm'
+import { bytesOf } from '../one-read.js'
 import { dialogs, events, receipts, tenants } from '../schema.js'
 import { type Db, jsonParam, statement } from '../store.js'
 import { isOvertaken } from './read-plan.js'
@@ -45,12 +46,7 @@ export const NOTHING_FOUND: LookupResult = {
   plan_is_overtaken: null,
 }
 
-/** It fetches no long value. */
-function bytesOf(column: string): SQL {
-  return sql.raw(`coalesce(octet_length(${column}), 0)`)
-}
-
-const PARSED_BYTES = sql`is_first::int * ${sql.join(['state', 'repeated', 'receipt', 'request_record', 'plan_record'].map(bytesOf), sql` + `)}`
+const PARSED_BYTES = sql`is_first::int * ${bytesOf('state')} + ${bytesOf('repeated', 'receipt', 'request_record', 'plan_record')}`
 /** A state is parsed once, but each answer shows it. Text takes far less of the heap, so there may be more of it. */
 const SHOWN_FACTOR = 8
 const maxBytes = sql`${sql.placeholder('maxBytes')}::int`

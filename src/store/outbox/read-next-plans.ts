@@ -1,5 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm'
 import { isOvertaken, type PlanRow } from '../dialogs/read-plan.js'
+import { bytesOf } from '../one-read.js'
 import { dialogs, events, outbox, tenants } from '../schema.js'
 import { type Db, jsonParam, statement, toMs } from '../store.js'
 import type { LaneKey } from './claim-lanes.js'
@@ -30,7 +31,6 @@ const SMALL_BYTES = sql.raw(String(16 * 1024))
 export function withHeads(rows: SQL, readsLarge: SQL = sql`false`): SQL {
   const texts = ['input', 'message', 'record', 'state']
   const ifFits = texts.map((text) => sql.raw(`case when fits then ${text} end as ${text}`))
-  const sizes = sql.raw(texts.map((text) => `coalesce(octet_length(${text}), 0)`).join(' + '))
   return sql`
     select i.*, head.* from ${rows} left join lateral (
       select seq, attempts, omits_payment, is_shared, duration_ms, queued_ms, type, trace_id, author, is_overtaken, revision,
@@ -51,7 +51,7 @@ export function withHeads(rows: SQL, readsLarge: SQL = sql`false`): SQL {
         lateral (select * from ${dialogs} d where d.tenant_id = o.tenant_id and d.dialog_id = o.dialog_id limit 1) d
         offset 0
       ) plan,
-      lateral (select ${sizes} as bytes) weighed,
+      lateral (select ${bytesOf(...texts)} as bytes) weighed,
       lateral (select ${readsLarge} or bytes <= ${SMALL_BYTES} as fits) judged
       offset 0
     ) head on true`
